@@ -1,0 +1,10 @@
+"""Finds the bundled files: beside the package in a checkout, inside it in a wheel."""
+
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+
+
+def asset_path(*parts: str) -> Path:
+    root = _PACKAGE if (_PACKAGE / "assets").is_dir() else _PACKAGE.parent
+    return root.joinpath("assets", *parts)

@@ -1,0 +1,110 @@
+"""Checks on values that come from a game. Each names the field and says what would be right."""
+
+import difflib
+import math
+from collections.abc import Iterable
+from numbers import Integral, Real
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ._vectors import Floats
+
+T = TypeVar("T")
+
+# A double still resolves a millionth of a pixel here, and squares cannot overflow.
+LARGEST = 1e9
+
+Pair = Any  # a tuple, Vec2d, pygame.Vector2, numpy row: anything that holds two numbers
+
+
+def brief(value: object) -> str:
+    text = repr(value)
+    return text if len(text) <= 60 else text[:57] + "..."
+
+
+def suggestion(word: str, known: Iterable[str]) -> str:
+    """' Did you mean ...?' for a near miss, else nothing."""
+    close = difflib.get_close_matches(word.lower(), list(known), n=1)
+    return f" Did you mean {close[0]!r}?" if close else ""
+
+
+def real(name: str, value: Any) -> float:
+    if type(value) is float:
+        return value
+    if isinstance(value, bool) or not isinstance(value, Real):
+        raise TypeError(f"{name} must be a number, not {brief(value)}.")
+    try:
+        return float(value)
+    except OverflowError:
+        raise ValueError(f"{name} is too large: keep it under {LARGEST:g}.") from None
+
+
+def number(name: str, value: Any, low: float = -LARGEST, high: float = LARGEST) -> float:
+    result = real(name, value)
+    if not low <= result <= high:
+        raise ValueError(f"{name} must be a finite number from {low:g} to {high:g}, not {result}.")
+    return result
+
+
+def whole(name: str, value: Any, low: float = 0, high: float = LARGEST) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise TypeError(f"{name} must be a whole number, not {brief(value)}.")
+    if not low <= int(value) <= high:
+        allowed = f"{low:,.0f} or more" if high == math.inf else f"from {low:,.0f} to {high:,.0f}"
+        raise ValueError(f"{name} must be {allowed}, not {brief(value)}.")
+    return int(value)
+
+
+def items(name: str, value: Any, count: int | None, example: str) -> list[Any]:
+    """The members of an ordered collection, which must number `count` if that is given."""
+    try:
+        if isinstance(value, str | bytes | dict | set | frozenset):
+            raise TypeError
+        length = len(value)
+    except TypeError:
+        raise TypeError(f"{name} must be {example}, not {brief(value)}.") from None
+    if count is not None and length != count:
+        raise ValueError(f"{name} must be {example}, not {brief(value)}.")
+    return list(value)
+
+
+def point(name: str, value: Pair) -> complex:
+    if type(value) is not tuple or len(value) != 2:
+        value = items(name, value, 2, "a pair of numbers, (x, y)")
+    return complex(number(name, value[0]), number(name, value[1]))
+
+
+def area(name: str, value: Any) -> tuple[float, float, float, float]:
+    # A pygame.Rect unpacks as (left, top, width, height), which would be misread.
+    if hasattr(value, "bottomright"):
+        value = (value.left, value.top, value.right, value.bottom)
+    edges = items(name, value, 4, "four numbers, (left, top, right, bottom)")
+    left, top, right, bottom = (number(name, edge) for edge in edges)
+    if right < left or bottom < top:
+        raise ValueError(
+            f"{name} is (left, top, right, bottom), so it needs left <= right and "
+            f"top <= bottom, not {brief(value)}."
+        )
+    return left, top, right, bottom
+
+
+def array(name: str, value: Any, low: float = -LARGEST, high: float = LARGEST) -> Floats:
+    try:
+        result = np.asarray(value)
+    except ValueError:
+        raise ValueError(f"{name} must have rows of one length, not {brief(value)}.") from None
+    if result.dtype.kind not in "iuf":
+        raise TypeError(f"{name} must hold numbers only, not {brief(value)}.")
+    bad = ~((result >= low) & (result <= high))
+    if bad.any():
+        raise ValueError(
+            f"{name} must hold finite numbers from {low:g} to {high:g}, not {result[bad][0]}."
+        )
+    return result.astype(np.float64)
+
+
+def instance(name: str, value: object, kind: type[T]) -> T:
+    if not isinstance(value, kind):
+        raise TypeError(f"{name} must be a {kind.__name__}, not {brief(value)}.")
+    return value

@@ -1,0 +1,1 @@
+"""Frozen, checked descriptions of missiles, targets and launchers."""

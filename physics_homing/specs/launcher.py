@@ -1,0 +1,26 @@
+"""What fires missiles."""
+
+import math
+from dataclasses import dataclass
+
+from .._fields import Flag, Nested, Number, Spec, Whole, param
+from .missile import MissileSpec
+
+
+@dataclass(frozen=True, kw_only=True)
+class LauncherSpec(Spec):
+    """A kind of launcher."""
+
+    missile: MissileSpec = param(MissileSpec(), Nested((MissileSpec,)), "What it fires.")
+    turn_rate: float | None = param(
+        None, Number("rad/s"), "How fast the barrel turns. None: at once. 0: it is fixed."
+    )
+    barrel: float = param(0.0, Number("px"), "Missiles start this far from the pivot.")
+    cooldown: float = param(0.25, Number("s"), "The least time from one salvo to the next.")
+    ammo: int | None = param(None, Whole(), "The missiles that it holds. None: no end of them.")
+    automatic: bool = param(False, Flag(), "It fires whenever it is ready and can get a lock.")
+    salvo: int = param(1, Whole(1, 10_000), "Missiles for each pull of the trigger.")
+    fan: float = param(
+        0.0, Number("rad", 0, math.tau), "The angle from a salvo's first missile to its last."
+    )
+    interval: float = param(0.0, Number("s"), "The time between the missiles of a salvo.")

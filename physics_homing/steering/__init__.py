@@ -1,0 +1,1 @@
+"""Steering as pure array functions: no pymunk, no state."""

@@ -1,0 +1,64 @@
+"""The assist: turn round for a target astern, leave an orbit, and never turn past the target."""
+
+import numpy as np
+
+from .._vectors import TINY, Floats, Mask
+from .pursuit import Chase
+
+# Having stepped in, the assist holds on until the plain rule would pass this well inside the hit
+# radius. Handed back on the very edge, half of the flights would graze past.
+SURE_HIT = 0.5
+# Plan to pass within this share of the hit radius, which leaves room for the step's error.
+_GRAZE = 0.8
+# Take over once the arc to the target needs this share of the rule's limit.
+_TIGHT = 0.7
+# In rad a step. A missile that turns faster than this gains room by flying straight.
+_FASTEST_SWERVE = 0.5
+
+
+def cross_product_misses(chase: Chase, turn_rate: Floats, hit_radius: Floats) -> Mask:
+    """Where the orbit formula foresees a miss.
+
+    The plain rule conserves r |sin e| exp(-r / R). At the closest approach sin e is 1, so the
+    missile comes within h <= R just if that constant is at most h exp(-h / R).
+    """
+    turn_radius = chase.speed / (turn_rate + TINY) + TINY
+    near = np.minimum(hit_radius, turn_radius)
+    decay = np.exp((near - chase.distance) / turn_radius)
+    misses: Mask = np.abs(chase.local.imag) * decay > near
+    return misses
+
+
+def assisted(
+    chase: Chase, spin: Floats, limit: Floats, hit_radius: Floats, lag: Floats, *, urgent: bool
+) -> Floats:
+    """`spin`, corrected within `limit`. `urgent` says that these missiles would surely miss.
+
+    `lag` is how far ahead, in steps, the drive puts the centre of the turning circle: a half
+    when it moves and then turns, minus a half when it turns and then moves.
+    """
+    ahead, abeam = chase.local.real, np.abs(chase.local.imag)
+    # Dead astern, rounding would pick the side; this picks the same one on every machine.
+    side = np.where(chase.local.imag < -TINY * np.maximum(-ahead, 0), -1.0, 1.0)
+    graze = _GRAZE * hit_radius
+    along = ahead - lag * chase.speed * chase.dt
+    # The arc that just grazes the target needs the spin needed / room.
+    needed = 2 * chase.speed * (abeam - graze)
+    room = np.maximum(along * along + abeam * abeam - graze * graze, 0) * limit
+    towards = limit
+    if not urgent:
+        towards = np.where((ahead < 0) | (needed > _TIGHT * room), limit, spin * side)
+    # Stopping a hair short keeps rounding from flipping the side on the next step.
+    error = np.maximum(np.arctan2(abeam, ahead + 0.0) - TINY, 0)
+    towards = np.minimum(towards, error / chase.dt)
+    # No turn reaches the inside of the turning circle; the shortest way there turns away first.
+    away = np.where(limit * chase.dt < _FASTEST_SWERVE, -limit, 0)
+    result: Floats = np.where(needed > room, away, towards) * side
+    return result
+
+
+def without_overshoot(chase: Chase, spin: Floats) -> Floats:
+    """`spin`, held between no turn and the turn that faces the aim point."""
+    error = np.arctan2(chase.local.imag, chase.local.real + 0.0) / chase.dt
+    result: Floats = np.clip(spin, np.minimum(error, 0), np.maximum(error, 0))
+    return result

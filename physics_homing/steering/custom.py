@@ -1,0 +1,76 @@
+"""A game's own rules: the one-missile adapter, and the checks on what a rule returns."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from .. import _checks as checks
+from .._vectors import Floats, from_pairs
+from .pursuit import Pursuit
+from .rules import Command
+
+SteeringRule = Callable[[Pursuit], Any]
+
+
+class RuleError(ValueError):
+    """A game's steering rule or scoring function raised, or returned something unusable."""
+
+
+def name_of(function: object) -> str:
+    return getattr(function, "__qualname__", None) or checks.brief(function)
+
+
+@dataclass(frozen=True, repr=False)
+class _PerMissile:
+    function: SteeringRule
+
+    def __repr__(self) -> str:
+        return f"per_missile({name_of(self.function)})"
+
+    def __call__(self, pursuit: Pursuit) -> Any:
+        answers = [self.function(pursuit[row]) for row in range(len(pursuit))]
+        if answers and isinstance(answers[0], tuple):
+            return tuple(np.array(column) for column in zip(*answers, strict=True))
+        return np.array(answers)
+
+
+def per_missile(function: SteeringRule) -> SteeringRule:
+    """Make a rule from a function that takes one missile and returns its spin, or (spin, speed)."""
+    if not callable(function):
+        raise TypeError(f"function must be callable, not {checks.brief(function)}.")
+    return _PerMissile(function)
+
+
+def declared_limit(rule: SteeringRule) -> float | None:
+    """The `turn_limit` attribute by which a rule tells the assist how hard it may turn."""
+    limit = getattr(rule.function if isinstance(rule, _PerMissile) else rule, "turn_limit", None)
+    return None if limit is None else checks.number(f"{name_of(rule)}.turn_limit", limit, 0)
+
+
+def run_rule(rule: SteeringRule, pursuit: Pursuit) -> Command:
+    try:
+        answer = rule(pursuit)
+    except Exception as error:
+        raise RuleError(f"The steering rule {name_of(rule)} raised {error!r}.") from error
+    try:
+        return _command(answer if isinstance(answer, tuple) else (answer,), len(pursuit))
+    except (TypeError, ValueError) as error:
+        raise RuleError(f"The steering rule {name_of(rule)} gave a bad answer: {error}") from None
+
+
+def _command(parts: tuple[Any, ...], count: int) -> Command:
+    if not 1 <= len(parts) <= 3:
+        raise ValueError("return spins, (spins, speeds) or (spins, speeds, memory).")
+    spin = _shaped("spins", parts[0], (count,), -checks.LARGEST)
+    speed = _shaped("speeds", parts[1], (count,), 0) if len(parts) > 1 else None
+    memory = _shaped("memory", parts[2], (count, 2), -checks.LARGEST) if len(parts) > 2 else None
+    return Command(spin, speed, None if memory is None else from_pairs(memory))
+
+
+def _shaped(name: str, values: Any, shape: tuple[int, ...], low: float) -> Floats:
+    result = checks.array(name, values, low)
+    if result.shape != shape:
+        raise ValueError(f"{name} must have shape {shape}, a row a missile, not {result.shape}.")
+    return result
