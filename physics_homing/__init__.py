@@ -1,0 +1,58 @@
+"""Homing missiles for 2D games, on pymunk. Units are pixels, seconds and radians."""
+
+from .events import Destroyed, Event, Expired, Explosion, Hit, Locked, LockLost, Respawned
+from .sim.launcher import Launcher
+from .sim.missile import Missile
+from .sim.snapshot import Snapshot
+from .sim.target import Target
+from .sim.world import World
+from .specs.launcher import LauncherSpec
+from .specs.missile import Blast, Launch, MissileSpec, Seeker, Thrust, Weave
+from .specs.motion import Bounce, Circling, Drift, Flee, Follow, Marker, Waypoints
+from .specs.target import FlareSpec, Respawn, TargetSpec
+from .steering.custom import RuleError, per_missile
+from .steering.pursuit import Pursuit
+from .steering.rules import CrossProduct, EasedTurn, Face, FixedTurn, Seek
+
+__version__ = "1.0.0"
+
+__all__ = [
+    "Blast",
+    "Bounce",
+    "Circling",
+    "CrossProduct",
+    "Destroyed",
+    "Drift",
+    "EasedTurn",
+    "Event",
+    "Expired",
+    "Explosion",
+    "Face",
+    "FixedTurn",
+    "FlareSpec",
+    "Flee",
+    "Follow",
+    "Hit",
+    "Launch",
+    "Launcher",
+    "LauncherSpec",
+    "LockLost",
+    "Locked",
+    "Marker",
+    "Missile",
+    "MissileSpec",
+    "Pursuit",
+    "Respawn",
+    "Respawned",
+    "RuleError",
+    "Seek",
+    "Seeker",
+    "Snapshot",
+    "Target",
+    "TargetSpec",
+    "Thrust",
+    "Waypoints",
+    "Weave",
+    "World",
+    "per_missile",
+]
