@@ -19,9 +19,9 @@ class Bus:
         """Call the callbacks, also for the events that they cause. Then raise the first error."""
         events = self.queue
         heard = 0
+        self._raise_interrupt()
         try:
             if self.listeners:
-                self._raise_interrupt()
                 for event in events:
                     heard += 1
                     self._tell(event)

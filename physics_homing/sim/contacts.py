@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from .._vectors import NO_ROWS, Floats, Ints, Mask, Vectors, best_of_groups
+from .._vectors import NO_ROWS, TINY, Floats, Ints, Mask, Vectors, best_of_groups
 from . import features, sweep, teams
 from ._batch import Frame
 from .handler import MOST_SHAPES
@@ -124,7 +124,8 @@ class Contacts:
             sim, missile, shape
         )
         when = sweep.first_touch(start, self.move[missile], radius, shape, solids, self.poses)
-        return Touches(missile, shape, when, start).only(when <= 1)
+        # A touch at the very end is left to the next step, when pymunk's handlers will see it too.
+        return Touches(missile, shape, when, start).only(when < 1 - TINY)
 
     def _correct(self, end: Frame, dt: float) -> bool:
         """Replace the foreseen motion with the true one. Returns whether they differ."""

@@ -84,7 +84,7 @@ class Hangar:
         missile._alive = False
         del self.flying[missile], self.by_body[missile._body]
         sim.fleet.spent.append(missile)
-        if missile._lent and not sim.busy:
+        if missile._lent:
             missile._pose_body()
         if missile._hull is not None:
             sim.lives.remove(missile._hull)

@@ -14,6 +14,7 @@ from pymunk import Vec2d
 from .. import _checks as checks
 from ..events import Destroyed, Explosion, Respawned
 from ..specs.missile import EXPLOSION_RADIUS
+from ..specs.motion import Flee, Follow
 from ..specs.target import TargetSpec
 from . import motion
 from .arena import as_vec
@@ -44,7 +45,7 @@ class Lives:
         self._check_room()
         body = motion.body_for(spec)
         body.position, body.velocity = as_vec(self._sim.arena.inside(position)), as_vec(velocity)
-        return self._begin(self._enrol(spec, body, self._shape(body, spec.radius, kind), kind))
+        return self._begin(self._enrol(spec, body, self._shape(body, spec, kind), kind))
 
     def track(self, body: pymunk.Body, spec: TargetSpec) -> Target:
         self._check_room()
@@ -62,7 +63,7 @@ class Lives:
         """The target that lets a missile be shot down."""
         spec, body = missile.spec, missile.body
         hull = TargetSpec(radius=spec.radius, health=spec.health or 1, team=spec.team)
-        target = self._enrol(hull, body, self._shape(body, spec.radius, MISSILE), MISSILE)
+        target = self._enrol(hull, body, self._shape(body, hull, MISSILE), MISSILE)
         target._missile = missile
         return self._begin(target)
 
@@ -119,10 +120,10 @@ class Lives:
         if len(self.by_body) >= MOST_TARGETS:
             raise ValueError(f"A world holds at most {MOST_TARGETS:,} targets: remove some first.")
 
-    def _shape(self, body: pymunk.Body, radius: float, kind: int) -> pymunk.Shape:
-        shape = pymunk.Circle(body, radius)
+    def _shape(self, body: pymunk.Body, spec: TargetSpec, kind: int) -> pymunk.Shape:
+        shape = pymunk.Circle(body, spec.radius)
         shape.sensor = kind != TARGET
-        shape.elasticity = 1
+        shape.elasticity = 0 if isinstance(spec.motion, Follow | Flee) else 1
         # The library's targets pass through each other, so that each keeps to its own motion.
         shape.filter = pymunk.ShapeFilter(group=self._sim.handler.collision_type + 2**31)
         return shape

@@ -1,0 +1,199 @@
+"""Step times against the plain loop, taken in turn in one process: docs/performance.md.
+
+Run: python benchmarks/speed.py [cruise battle swarm few crowd scale sleeping memory]
+"""
+
+import gc
+import math
+import sys
+import time
+import tracemalloc
+
+import numpy as np
+import pymunk
+from baseline import Loop
+
+import physics_homing as ph
+
+DT, COUNT, SIDE = 1 / 60, 10_000, 4000
+TOUGH = ph.TargetSpec(health=math.inf)
+RING = np.arange(16) * math.tau / 16
+OUT_OF_REACH = SIDE / 2 + 20_000 * np.c_[np.cos(RING), np.sin(RING)]
+
+
+class Ours:
+    """The library with the default spec, behind the loop's three methods."""
+
+    def __init__(self, space=None):
+        self.world = ph.World(space, seed=1)
+
+    def add_target(self, position):
+        self.world.add_target(position, TOUGH)
+
+    def fire(self, position, angle):
+        self.world.fire(position, angle)
+
+    def step(self, dt):
+        before = len(self.world.missiles)
+        self.world.step(dt)
+        return before - len(self.world.missiles)
+
+
+def scatter(game, count, rng):
+    for x, y, angle in rng.uniform(0, (SIDE, SIDE, math.tau), (count, 3)).tolist():
+        game.fire((x, y), angle)
+
+
+def prepared(game, targets, count=COUNT):
+    for position in targets:
+        game.add_target(position)
+    scatter(game, count, np.random.default_rng(1))
+    game.step(DT)
+    return game
+
+
+def timed(action, steps):
+    """The milliseconds that each of `steps` calls took."""
+    times = []
+    for _ in range(steps):
+        start = time.perf_counter()
+        action()
+        times.append(time.perf_counter() - start)
+    return np.array(times) * 1000
+
+
+def stepped(game, steps):
+    gc.collect()
+    return timed(lambda: game.step(DT), steps)
+
+
+def report(name, ours, loop):
+    print(
+        f"{name}: {loop.mean() / ours.mean():.2f}x the loop's speed (ours {ours.mean():.3f} ms, "
+        f"p99 {np.percentile(ours, 99):.2f}, worst {ours.max():.2f}; loop {loop.mean():.3f} ms)"
+    )
+
+
+def loop_cruise():
+    return stepped(prepared(Loop(), OUT_OF_REACH), 60)
+
+
+def cruise():
+    loop = loop_cruise()
+    game = prepared(Ours(), OUT_OF_REACH)
+    ours = stepped(game, 300)
+    report("cruise", ours, loop)
+    bare = timed(lambda: game.world.space.step(DT), 300).mean()
+    print(f"  {ours.mean() / bare:.1f}x pymunk's own step over the same bodies ({bare:.3f} ms)")
+
+
+def battle():
+    def fight(game, steps):
+        rng = np.random.default_rng(2)
+        prepared(game, rng.uniform(0, SIDE, (16, 2)))
+        gc.collect()
+        return timed(lambda: scatter(game, game.step(DT), rng), steps)
+
+    loop = fight(Loop(), 300)
+    report("battle", fight(Ours(), 300), loop)
+
+
+def swarm():
+    """Launched from a ring, so that the whole swarm closes in before any of it hits."""
+    loop, game, rng = loop_cruise(), Ours(), np.random.default_rng(1)
+    for position in ((-40, -40), (40, -40), (-40, 40), (40, 40)):
+        game.add_target(position)
+    bearing, distance = rng.uniform(0, math.tau, COUNT), rng.uniform(1000, 1100, COUNT)
+    starts = distance[:, None] * np.c_[np.cos(bearing), np.sin(bearing)]
+    game.world.fire_many(starts, bearing + math.pi + rng.uniform(-1, 1, COUNT))
+    game.step(DT)
+    gc.collect()
+    times = []
+    while len(game.world.missiles) == COUNT:
+        times.extend(timed(lambda: game.step(DT), 1))
+    report("swarm", np.array(times), loop)
+
+
+def few():
+    def space_with(count):
+        space, rng = pymunk.Space(), np.random.default_rng(3)
+        for x, y, vx, vy in rng.uniform((0, 0, -20, -20), (SIDE, SIDE, 20, 20), (count, 4)):
+            body = pymunk.Body(1, 100)
+            body.position, body.velocity = (x, y), (vx, vy)
+            space.add(body, pymunk.Circle(body, 8))
+        return space
+
+    def play(game):
+        # The loop's missiles pass through the game's bodies and ours explode, so ours are replaced.
+        rng = np.random.default_rng(2)
+        prepared(game, OUT_OF_REACH[::4], 10)
+        return timed(lambda: scatter(game, game.step(DT), rng), 300)
+
+    for name, bodies in (("10 missiles alone", 0), ("10 missiles among 2,000 bodies", 2000)):
+        rounds = [
+            (play(Ours(space_with(bodies))), play(Loop(space_with(bodies)))) for _ in range(5)
+        ]
+        report(name, *np.concatenate(rounds, axis=1))
+
+
+def crowd():
+    loop, rng = loop_cruise().mean(), np.random.default_rng(4)
+
+    def show(name, times):
+        print(
+            f"{name}: worst step {times.max() / loop:.2f} of the loop's cruise step "
+            f"({times.max():.1f} ms; p99 {np.percentile(times, 99):.1f}, mean {times.mean():.1f})"
+        )
+
+    def armed(targets, walls):
+        world = ph.World(seed=1)
+        for position in targets:
+            world.add_target(position, ph.TargetSpec(respawn=ph.Respawn(1, (0, 0, SIDE, SIDE))))
+        for start in rng.uniform(0, SIDE, (walls, 2)):
+            world.add_wall(start, start + rng.uniform(-150, 150, 2))
+        world.fire_many(rng.uniform(0, SIDE, (COUNT, 2)), rng.uniform(0, math.tau, COUNT))
+        gc.collect()
+        return world
+
+    world = armed(rng.uniform(0, SIDE, (1000, 2)), 200)
+    times = timed(lambda: world.step(DT), 180)
+    show("1,000 targets and 200 walls, first step", times[:1])
+    show("1,000 targets and 200 walls, later steps", times[1:])
+    world = armed([(-9000, 2000), *(OUT_OF_REACH * 2)], 0)
+    world.step(DT)
+    gc.collect()
+    world.targets[0].destroy()
+    show("a whole swarm loses its target", timed(lambda: world.step(DT), 30))
+
+
+def scale():
+    means = {
+        n: stepped(prepared(Ours(), OUT_OF_REACH, n), 120).mean() for n in (1000, COUNT, 100_000)
+    }
+    print(
+        "scale:", ", ".join(f"{n:,}: {t:.2f} ms ({t / means[1000]:.1f}x)" for n, t in means.items())
+    )
+
+
+def sleeping():
+    loop, space = loop_cruise(), pymunk.Space()
+    space.sleep_time_threshold = 0.5
+    report("cruise with sleeping on", stepped(prepared(Ours(space), OUT_OF_REACH), 60), loop)
+
+
+def memory():
+    gc.collect()
+    tracemalloc.start()
+    game = prepared(Ours(), OUT_OF_REACH)
+    python_bytes = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    # tracemalloc does not see pymunk's C struct for a body.
+    c_bytes = pymunk._chipmunk_cffi.ffi.sizeof("struct cpBody")
+    print(f"memory: {python_bytes / len(game.world.missiles) + c_bytes:.0f} bytes a missile")
+
+
+if __name__ == "__main__":
+    cases = [cruise, battle, swarm, few, crowd, scale, sleeping, memory]
+    for case in cases:
+        if case.__name__ in sys.argv[1:] or len(sys.argv) == 1:
+            case()

@@ -1,0 +1,214 @@
+"""A world inside a game's own Space."""
+
+import copy
+import math
+import sys
+
+import numpy as np
+import pymunk
+import pytest
+from flying import DT, TOUGH, ball, box, names, only, run
+
+import physics_homing as ph
+from physics_homing.sim._batch import Frame
+
+
+def game(sleeping):
+    space = pymunk.Space()
+    space.gravity, space.damping = (0, 900), 0.9
+    if sleeping:
+        space.sleep_time_threshold = 0.2
+    floor = pymunk.Segment(space.static_body, (-900, 100), (900, 100), 5)
+    floor.friction = 1
+    space.add(floor)
+    crates = [box(space, (60 * n, 60 - 9 * n), (30, 30))[0] for n in range(6)]
+    crates[0].center_of_gravity = (3, 2)
+    return space, crates
+
+
+def states(bodies):
+    return [(b.position, b.velocity, b.angle, b.is_sleeping) for b in bodies]
+
+
+@pytest.mark.parametrize("sleeping", [False, True])
+def test_the_games_bodies_move_exactly_as_without_the_library(sleeping):
+    (alone, expected), (shared, crates) = game(sleeping), game(sleeping)
+    world = ph.World(shared)
+    world.track(crates[1])
+    for step in range(180):
+        drive = ("physics", "kinematic", "thrust")[step % 3]
+        world.fire((0, -3000), 0, ph.MissileSpec(drive=drive, lifetime=0.3))
+        if step < 20:
+            expected[5].force = crates[5].force = (400, 0)
+            expected[4].torque = crates[4].torque = 900
+        alone.step(DT)
+        world.step(DT)
+        assert states(crates) == states(expected)
+    assert crates[1].is_sleeping == sleeping
+
+
+def test_bodies_still_asleep_after_sleeping_is_turned_off_are_left_alone():
+    space, crates = game(sleeping=True)
+    for _ in range(180):
+        space.step(DT)
+    space.sleep_time_threshold = math.inf
+    before = states(crates)
+    world = ph.World(space)
+    missile = world.fire((0, -500), 0)
+    run(world, 1)
+    assert (states(crates), missile.position) == (before, pytest.approx((300, -500)))
+
+
+def test_both_write_paths_give_the_same_events():
+    def events(threshold):
+        world = ph.World(seed=1, gravity=(0, 100))
+        world.space.sleep_time_threshold = threshold
+        rng = np.random.default_rng(1)
+        for place in rng.uniform(0, 600, (5, 2)):
+            world.add_target(place, ph.TargetSpec(respawn=ph.Respawn(0.2, (0, 0, 600, 600))))
+        for drive in ("physics", "kinematic", "thrust"):
+            world.fire_many(rng.uniform(0, 600, (30, 2)), 0, ph.MissileSpec(drive=drive))
+        return [repr(event).split("shape=")[0] for event in run(world, 4)]
+
+    assert events(0.1) == events(math.inf)
+    assert len(events(0.1)) > 300
+
+
+def test_batch_columns_match_the_bodies():
+    space, crates = game(sleeping=False)
+    crates[2].angular_velocity, crates[2].velocity, crates[2].angle = 3, (4, 5), 6
+    frame = Frame(space)
+    (row,) = frame.locate(np.array([crates[2].id]))
+    values = frame.position[row], frame.velocity[row], frame.angle[row], frame.spin[row]
+    assert values == (120 + 42j, 4 + 5j, 6, 3)
+
+
+def test_close_leaves_the_space_as_it_was_and_copying_works_meanwhile():
+    space, crates = game(sleeping=False)
+    before = list(space.bodies), list(space.shapes)
+    hook = sys.unraisablehook
+    with ph.World(space) as world:
+        world.track(crates[0])
+        world.add_target((0, -300), ph.TargetSpec(respawn=ph.Respawn()))
+        world.add_walls((-2000, -2000, 2000, 2000))
+        world.add_flare((500, -500))
+        missile = world.fire((0, -600), 0, ph.MissileSpec(health=1))
+        run(world, 0.2)
+        assert len(copy.deepcopy(space).bodies) == len(space.copy().bodies) == len(space.bodies)
+        world.fire((0, -300), 0)
+        world.before_step(DT)
+    assert (list(space.bodies), list(space.shapes)) == before
+    assert (missile.alive, sys.unraisablehook) == (False, hook)
+    world.close()
+    for call in (lambda: world.step(DT), lambda: world.fire((0, 0), 0)):
+        with pytest.raises(RuntimeError, match="closed"):
+            call()
+
+
+def test_the_halves_must_alternate():
+    world = ph.World()
+    with pytest.raises(RuntimeError, match="without before_step"):
+        world.after_step()
+    world.before_step(DT)
+    for call in (world.before_step, world.step, world.advance):
+        with pytest.raises(RuntimeError, match="after_step"):
+            call(DT)
+    world.space.step(DT)
+    assert (world.after_step(), world.time) == ([], DT)
+
+
+def test_two_worlds_share_a_space_and_the_games_handlers_stay():
+    space, begun = pymunk.Space(), []
+    space.on_collision(begin=lambda arbiter, *_: begun.append(arbiter.shapes))
+    worlds, hook = [ph.World(space), ph.World(space)], sys.unraisablehook
+    targets = [world.add_target((200, 300 * n)) for n, world in enumerate(worlds)]
+    for world in worlds:
+        world.fire((0, 150), 0)
+    hits = []
+    for _ in range(90):
+        for world in worlds:
+            world.before_step(DT)
+        space.step(DT)
+        hits += [hit.target for world in worlds for hit in only(ph.Hit, world.after_step())]
+    assert (hits, len(begun), sys.unraisablehook) == (targets, 2, hook)
+    with pytest.raises(ValueError, match="another world"):
+        ph.World(space, collision_type=worlds[0].collision_type)
+
+
+def test_a_static_body_with_far_flung_shapes_is_aimed_at_where_they_are():
+    world = ph.World()
+    body = pymunk.Body(body_type=pymunk.Body.STATIC)
+    hut = pymunk.Poly(body, [(500, 300), (540, 300), (520, 340)])
+    world.space.add(body, hut, pymunk.Segment(body, (520, 340), (520, 380), 1))
+    world.track(body)
+    world.fire((0, 50), 0)
+    assert [hit.shape for hit in only(ph.Hit, run(world, 3))] == [hut]
+    assert (body.space, body.body_type) == (world.space, pymunk.Body.STATIC)
+
+
+@pytest.mark.parametrize("between_halves", [False, True])
+def test_a_teleport_sweeps_nothing(between_halves):
+    world = ph.World()
+    body, _ = ball(world.space, (-500, 0))
+    world.track(body, TOUGH)
+    missile = world.fire((0, 0), 0, ph.MissileSpec(speed=0))
+    world.before_step(DT)
+    world.space.step(DT)
+    if between_halves:
+        body.position = (500, 0)
+    world.after_step()
+    body.position = (500, 0)
+    run(world, 0.1)
+    assert missile.alive
+
+
+def test_a_velocity_set_between_the_halves_and_substeps_are_swept():
+    world = ph.World()
+    body, shape = ball(world.space, (-500, 0))
+    world.fire((0, 0), 0, ph.MissileSpec(speed=0))
+    world.before_step(DT)
+    body.velocity = (60_000, 0)
+    for _ in range(3):
+        world.space.step(DT / 3)
+    assert [hit.shape for hit in only(ph.Hit, world.after_step())] == [shape]
+
+
+def test_a_raw_handler_may_remove_its_body_fire_and_destroy():
+    world = ph.World()
+    body, shape = ball(world.space, (100, 0))
+    shape.collision_type = 5
+    world.track(body)
+    bystander, fresh = world.fire((0, 900), 0, target=(900, 900)), []
+
+    def begin(arbiter, space, data):
+        space.remove(body, shape)
+        bystander.destroy()
+        world.fire((0, 500), 0).remove()
+        fresh.append(world.fire((0, -500), 0))
+
+    world.space.on_collision(5, None, begin=begin)
+    world.fire((0, 0), 0)
+    events = run(world, 1)
+    assert names(events) == ["Locked", "Explosion", "Hit", "Explosion", "Destroyed", "Explosion"]
+    assert (list(world.missiles), list(world.space.bodies)) == (fresh, [fresh[0].body])
+
+
+def test_the_game_may_remove_a_missiles_body():
+    world = ph.World()
+    gone, kept = world.fire((0, 0), 0), world.fire((0, 50), 0)
+    world.step(DT)
+    world.space.remove(gone.body)
+    assert run(world, 0.5) == []
+    assert (list(world.missiles), kept.position.x) == ([kept], pytest.approx(155))
+
+
+def test_a_body_that_is_not_finite_is_named_before_anything_moves():
+    world = ph.World()
+    body, _ = ball(world.space, (100, 0))
+    missile = world.fire((0, 0), 0)
+    body.velocity = (math.nan, 0)
+    with pytest.raises(ValueError, match="nan"):
+        world.step(DT)
+    body.velocity = (0, 0)
+    world.step(DT)
+    assert (missile.position, world.time) == ((5, 0), DT)
