@@ -1,0 +1,68 @@
+"""The `physics-homing` command. Each module registers one subcommand."""
+
+import argparse
+import os
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from .. import __version__
+from .._checks import suggestion
+
+__all__ = ["main"]
+
+_COMMANDS = ()
+_MISTAKE, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ValueError(f"{message}. See '{self.prog} --help'.")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command line, and return its exit status."""
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # its greeting would spoil --json
+    try:
+        status = _run(list(sys.argv[1:] if argv is None else argv))
+        print(end="", flush=True)  # a closed pipe must show here, not as Python exits
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _PIPE_CLOSED
+    except (ValueError, TypeError, OSError) as error:
+        print(f"physics-homing: {_message(error)}", file=sys.stderr)
+        return _MISTAKE
+    return status
+
+
+def _run(words: list[str]) -> int:
+    parser = _Parser(
+        prog="physics-homing",
+        description="Homing missiles for 2D games. With no command, it plays the first scene.",
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for command in _COMMANDS:
+        command.register(commands)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
+        words.insert(0, "play")
+    if not words[0].startswith("-") and words[0] not in commands.choices:
+        advice = suggestion(words[0], commands.choices)
+        raise ValueError(
+            f"{words[0]!r} is not one of the commands: {', '.join(commands.choices)}."
+            + (advice or f" To play a scene: physics-homing play {words[0]}")
+        )
+    try:
+        args = parser.parse_args(words)
+    except SystemExit:  # --help or --version has been printed
+        return 0
+    status: int = args.run(args)
+    return status
+
+
+def _message(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename is not None:
+        return f"{error.filename}: {error.strerror}."
+    return str(error)

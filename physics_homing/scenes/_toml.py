@@ -1,0 +1,116 @@
+"""The one place that reads and writes a file: encodings, limits and the format version."""
+
+import codecs
+import os
+import re
+import secrets
+import tomllib
+import unicodedata
+from pathlib import Path
+from typing import Any
+
+import tomli_w
+
+from .. import _checks as checks
+
+FORMAT = 1
+MOST_BYTES = 512_000
+DEEPEST = 16
+
+FilePath = str | os.PathLike[str]
+Table = dict[str, Any]
+
+_MARKS = (  # UTF-32's mark begins with UTF-16's, so it comes first
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+_TEXT_OR_COMMENT = re.compile(
+    r'"""(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)'
+    r"|'''.*?(?:'{3,5}|\Z)"
+    r'|"(?:\\.|[^"\\\n])*"?'
+    r"|'[^'\n]*'?"
+    r"|#[^\n]*",
+    re.DOTALL,
+)
+
+
+class FileFormatError(ValueError):
+    """A scene or weapon file is wrong. The message names the file, the key and the fix."""
+
+
+def read(path: FilePath) -> Table:
+    """A file's keys, apart from `format`. The caller adds the file's name to a ValueError."""
+    with Path(path).open("rb") as file:
+        data = file.read(MOST_BYTES + 1)
+    if len(data) > MOST_BYTES:
+        raise ValueError(f"the file is larger than the limit of {MOST_BYTES:,} bytes.")
+    text = re.sub(r"\r\n?", "\n", _decoded(data)).lstrip("\ufeff").rstrip("\x1a")
+    text = unicodedata.normalize("NFC", text)  # so that an accented name equals itself
+    _check_depth(text)
+    try:
+        table = tomllib.loads(text)
+    except ValueError as error:
+        raise ValueError(f"this is not valid TOML: {error}.{_line_of(error, text)}") from None
+    version = table.pop("format", None)
+    if version is None:
+        raise ValueError(f"format is missing. Begin the file with the line: format = {FORMAT}")
+    if isinstance(version, bool) or version != FORMAT:
+        newer = type(version) is int and version > FORMAT
+        advice = " Upgrade physics-homing to read this file." if newer else ""
+        raise ValueError(f"format must be {FORMAT}, not {checks.brief(version)}.{advice}")
+    return table
+
+
+def write(table: Table, path: FilePath, overwrite: bool) -> None:
+    """Write the whole file or nothing."""
+    data = tomli_w.dumps({"format": FORMAT, **table}).encode()
+    if len(data) > MOST_BYTES:
+        raise ValueError(f"{path} would be larger than the limit of {MOST_BYTES:,} bytes.")
+    final = Path(os.path.realpath(path))
+    draft = final.parent / f".{secrets.token_hex(8)}.tmp"
+    try:
+        draft.write_bytes(data)
+        if not overwrite:
+            final.touch(exist_ok=False)  # claims the name, even against another process
+        draft.replace(final)
+    except OSError as error:
+        raise type(error)(error.errno, error.strerror, os.fspath(path)) from None
+    finally:
+        if draft.exists():
+            draft.unlink()
+
+
+def _decoded(data: bytes) -> str:
+    encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
+    if not encodings and b"\0" in data[:2]:
+        encodings = ["utf-16-le" if data[0] else "utf-16-be"]
+    for encoding in encodings or ("utf-8", "cp1252"):  # the second is Notepad's "ANSI"
+        try:
+            return data.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+    raise ValueError("this is not a text file. Save it as UTF-8.")
+
+
+def _check_depth(text: str) -> None:
+    """The parser recurses on brackets and is quadratic in a dotted key, so look first."""
+    depth = dots = 0
+    for sign in re.findall(r"[][{}.,=\n]", _TEXT_OR_COMMENT.sub("", text)):
+        depth += (sign in "[{") - (sign in "]}")
+        dots = dots + 1 if sign == "." else 0
+        if max(depth, dots) > DEEPEST:
+            raise ValueError(f"values are nested deeper than the limit of {DEEPEST} levels.")
+
+
+def _line_of(error: ValueError, text: str) -> str:
+    found = re.search(r"at line (\d+)", str(error))
+    if not found:
+        return ""
+    line = text.split("\n")[int(found[1]) - 1].strip()
+    if re.search("[\u201c\u201d\u2018\u2019]", line):
+        return f' Use straight quotes (") in {checks.brief(line)}.'
+    if re.search(r"=\s*-?\d+,\d+\s*(#|$)", line):
+        return f" Write numbers as 1234.5, with no comma, in {checks.brief(line)}."
+    return f" The line is {checks.brief(line)}."
