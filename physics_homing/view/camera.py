@@ -1,0 +1,138 @@
+"""Where the world appears on a Surface."""
+
+import math
+from typing import Any, Self
+
+import numpy as np
+import pygame
+from pymunk import Vec2d
+
+from .. import _checks as checks
+from .._checks import Pair
+from .._vectors import Floats, Ints, Vectors
+
+_LEAST_ZOOM, _MOST_ZOOM = 1e-9, 1e4
+_MOST_LAPS = 2  # copies of a wrapping arena to each side of the one in the middle of the view
+
+
+class Camera:
+    """`offset` is the world point at the Surface's top left corner. Both fields can be set.
+
+    >>> Camera((100, 50), zoom=2).to_screen((110, 60))
+    Vec2d(20.0, 20.0)
+    """
+
+    def __init__(self, offset: Pair = (0, 0), zoom: float = 1) -> None:
+        self.offset = offset
+        self.zoom = zoom
+
+    def __repr__(self) -> str:
+        return f"Camera(offset={tuple(self.offset)}, zoom={self._zoom})"
+
+    @classmethod
+    def centered(cls, point: Pair, size: Pair, zoom: float = 1) -> Self:
+        """A camera that shows `point` in the middle of a Surface of this size."""
+        camera = cls(zoom=zoom)
+        camera._offset = checks.point("point", point) - _size(size) / 2 / camera.zoom
+        return camera
+
+    @classmethod
+    def fit(cls, area: Any, size: Pair) -> Self:
+        """The closest camera that shows all of (left, top, right, bottom), centred."""
+        left, top, right, bottom = checks.area("area", area)
+        if left == right or top == bottom:
+            raise ValueError(f"area must have a width and a height, not {checks.brief(area)}.")
+        screen = _size(size)
+        zoom = min(screen.real / (right - left), screen.imag / (bottom - top), _MOST_ZOOM)
+        return cls.centered(((left + right) / 2, (top + bottom) / 2), size, zoom)
+
+    @property
+    def offset(self) -> Vec2d:
+        """The world point at the top left corner."""
+        return Vec2d(self._offset.real, self._offset.imag)
+
+    @offset.setter
+    def offset(self, offset: Pair) -> None:
+        self._offset = checks.point("offset", offset)
+
+    @property
+    def zoom(self) -> float:
+        """Screen pixels to a world pixel."""
+        return self._zoom
+
+    @zoom.setter
+    def zoom(self, zoom: float) -> None:
+        self._zoom = checks.number("zoom", zoom, _LEAST_ZOOM, _MOST_ZOOM)
+
+    def to_screen(self, point: Pair) -> Vec2d:
+        """Where a world point is drawn."""
+        place = (checks.point("point", point) - self._offset) * self._zoom
+        return Vec2d(place.real, place.imag)
+
+    def to_world(self, point: Pair) -> Vec2d:
+        """The world point under a screen point, such as the mouse."""
+        place = checks.point("point", point) / self._zoom + self._offset
+        return Vec2d(place.real, place.imag)
+
+
+class Viewport:
+    """One frame's Surface, camera and arena: it finds where things show, if they do."""
+
+    def __init__(
+        self, surface: pygame.Surface, camera: Camera | None, wrap: Vec2d | None = None
+    ) -> None:
+        self.surface = checks.instance("surface", surface, pygame.Surface)
+        camera = Camera() if camera is None else checks.instance("camera", camera, Camera)
+        self.zoom = camera.zoom
+        self.size = complex(*surface.get_size())
+        self._offset = complex(*camera.offset)
+        self._lap = None if wrap is None else complex(*wrap) * self.zoom
+
+    def find(self, points: Vectors, reach: Floats | float) -> tuple[Ints, Vectors]:
+        """The rows of the world points within `reach` screen pixels of the view, and their places.
+
+        A wrapping arena repeats, so a point on a seam comes back once for each side.
+        """
+        half, lap = self.size / 2, self._lap
+        places = (points - self._offset) * self.zoom - half
+        if lap is None:
+            rows = self._in_view(places, reach)
+            return rows, places[rows] + half
+        places.real -= np.round(places.real / lap.real) * lap.real
+        places.imag -= np.round(places.imag / lap.imag) * lap.imag
+        most = float(np.max(reach, initial=0))
+        across, down = _laps(half.real + most, lap.real), _laps(half.imag + most, lap.imag)
+        shifts = np.array([complex(x, y) for x in across for y in down])
+        copies = places + shifts[:, None]
+        found = self._in_view(copies, reach)
+        return found % max(len(points), 1), copies.ravel()[found] + half
+
+    def blit(self, images: list[pygame.Surface], corners: Vectors) -> None:
+        """Blit many images, each to the pixel that is nearest its top left corner."""
+        x, y = (
+            np.floor(part + 0.5).astype(np.int32).tolist() for part in (corners.real, corners.imag)
+        )
+        # Lazy pairs: a list of ten thousand tuples would set off the garbage collector.
+        pairs: Any = zip(images, zip(x, y, strict=True), strict=True)
+        if hasattr(self.surface, "fblits"):
+            self.surface.fblits(pairs)
+        else:
+            self.surface.blits(pairs, False)
+
+    def _in_view(self, places: Vectors, reach: Floats | float) -> Ints:
+        half = self.size / 2
+        return np.flatnonzero(
+            (np.abs(places.real) <= half.real + reach) & (np.abs(places.imag) <= half.imag + reach)
+        )
+
+
+def _laps(reach: float, lap: float) -> list[float]:
+    count = min(math.floor(reach / lap + 0.5), _MOST_LAPS)
+    return [number * lap for number in range(-count, count + 1)]
+
+
+def _size(size: Pair) -> complex:
+    result = checks.point("size", size)
+    if min(result.real, result.imag) < 1:
+        raise ValueError(f"size must be a (width, height) of at least 1 px each, not {size}.")
+    return result

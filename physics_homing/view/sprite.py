@@ -1,0 +1,189 @@
+"""A picture that turns about its centre, with its rotations cached."""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+import pygame
+from PIL import Image
+
+from .. import _checks as checks
+from .._checks import Pair
+from .._vectors import Floats, Vectors
+from ._images import Cache, bundled, recolored, to_image, to_surface
+from .camera import Camera, Viewport
+from .colors import Color, as_color
+
+# Name: the way that the art faces, its width in world pixels, and the radius that it stands for.
+BUNDLED = {
+    "ball": ("right", 48, 16),
+    "boss": ("right", 144, 48),
+    "crosshair": ("right", 60, 20),
+    "drone": ("right", 48, 16),
+    "flare": ("right", 48, 6),
+    "missile": ("right", 24, 3),
+    "rock": ("right", 96, 32),
+    "ship": ("right", 54, 16),
+    "turret": ("up", 72, 18),
+    "turret_base": ("up", 72, 18),
+}
+_FACINGS = {"right": 0, "down": 90, "left": 180, "up": 270}  # Pillow's turn that faces it right
+_TURNS = 120  # a multiple of 4, so that the square angles are exact
+_SIZES_AN_OCTAVE = 24  # a smooth zoom reuses its sizes
+_LARGEST = 2048  # px across; it grows no further
+_CACHED_PIXELS = 6_000_000
+_ENTRY_PIXELS = 100  # what a Surface costs however small it is
+
+
+class _Pose(NamedTuple):
+    image: pygame.Surface
+    corner: complex  # from the centre
+    pixels: int
+
+
+class _Master(NamedTuple):
+    image: Image.Image  # facing right, premultiplied, and `detail` times its size on screen
+    detail: int
+    pixels: int
+
+
+class Sprite:
+    """A Surface of the game's, copied now, or the name of a bundled picture.
+
+    `facing` is where the nose points in the art. `radius` is the collision radius that the art
+    stands for: given one, a `Renderer` sizes the sprite to each body.
+    """
+
+    def __init__(
+        self,
+        image: pygame.Surface | str,
+        facing: str | None = None,
+        *,
+        scale: float = 1,
+        radius: float | None = None,
+    ) -> None:
+        self._scale = checks.number("scale", scale, 1e-3, 1e3)
+        self._radius = None if radius is None else checks.number("radius", radius, 1e-3)
+        self._name = image if isinstance(image, str) else None
+        if isinstance(image, str):
+            usual, width, own_radius = BUNDLED[_choice("image", image, BUNDLED)]
+            art = bundled(image)
+            self._scale *= width / art.width
+            self._radius = self._radius or own_radius
+        elif not isinstance(image, pygame.Surface):
+            raise TypeError(
+                f"image must be a Surface or a bundled name, not {checks.brief(image)}."
+            )
+        elif 0 in image.get_size():
+            raise ValueError(f"image must be at least 1 px each way, not {image.get_size()}.")
+        else:
+            usual, art = "right", to_image(image)
+        facing = usual if facing is None else _choice("facing", facing, _FACINGS)
+        self._art = art.rotate(_FACINGS[facing], expand=True)
+        self._cache: Cache[Any] = Cache(_CACHED_PIXELS)
+
+    def draw(
+        self,
+        surface: pygame.Surface,
+        position: Pair,
+        angle: float = 0,
+        camera: Camera | None = None,
+        *,
+        scale: float = 1,
+        color: Any = None,
+    ) -> None:
+        """Draw it centred on a world point, nose along `angle`. `color` replaces its vivid hues."""
+        self._paint(
+            Viewport(surface, camera),
+            np.array([checks.point("position", position)]),
+            np.array([checks.number("angle", angle)]),
+            checks.number("scale", scale, 0),
+            None if color is None else as_color("color", color),
+        )
+
+    def _paint(
+        self,
+        view: Viewport,
+        positions: Vectors,
+        angles: Floats,
+        scale: float,
+        color: Color | None,
+        flame: float = 0,
+    ) -> None:
+        """Draw many. `flame` is the length of an exhaust, as a share of the sprite's own."""
+        scale *= view.zoom
+        across = max(self._art.size) * self._scale
+        if scale * across < 0.5:
+            return
+        step = round(math.log2(min(scale, max(_LARGEST / across, 1))) * _SIZES_AN_OCTAVE)
+        scale = 2 ** (step / _SIZES_AN_OCTAVE)
+        rows, places = view.find(positions, across * scale * (0.75 + flame))
+        turns = np.rint(angles[rows] % math.tau * (_TURNS / math.tau)).astype(np.intp) % _TURNS
+        images, corners = np.empty(_TURNS, object), np.empty(_TURNS, complex)
+        for turn in np.bincount(turns).nonzero()[0].tolist():
+            images[turn], corners[turn], _ = self._pose((scale, color, flame), turn)
+        view.blit(images[turns].tolist(), places + corners[turns])
+
+    def _pose(self, look: tuple[float, Color | None, float], turn: int) -> _Pose:
+        def make() -> _Pose:
+            return _turned(self._cache.get(look, lambda: self._master(*look)), turn)
+
+        pose: _Pose = self._cache.get((look, turn), make)
+        return pose
+
+    def _master(self, scale: float, color: Color | None, flame: float) -> _Master:
+        scale *= self._scale
+        detail = 2 if scale <= 0.5 else 1  # turn fine art at twice the size, to keep it sharp
+        width, height = (max(round(side * scale), 1) * detail for side in self._art.size)
+        image = self._art.resize((width, height), Image.Resampling.LANCZOS)
+        if color is not None:
+            image = recolored(image, color)
+        if flame:
+            image = _with_exhaust(image, flame, detail)
+        return _Master(image.convert("RGBa"), detail, image.width * image.height + _ENTRY_PIXELS)
+
+
+def _with_exhaust(image: Image.Image, flame: float, detail: int) -> Image.Image:
+    """Padded alike on opposite sides, so that the centre stays the centre."""
+    solid = image.getchannel("A").point(lambda alpha: alpha // 128).getbbox()
+    tail, _, nose, _ = solid or (0, 0, *image.size)
+    length = max(round((nose - tail) * flame), 1)
+    pad = length * detail
+    result = Image.new("RGBA", (image.width + 2 * pad, image.height))
+    girth = min((nose - tail) // 4 * 2 + image.height % 2, image.height)
+    exhaust = bundled("exhaust").resize((length, max(girth, 1)), Image.Resampling.LANCZOS)
+    result.paste(exhaust, (pad + tail - length + length // 6, (image.height - girth) // 2))
+    result.alpha_composite(image, (pad, 0))
+    return result
+
+
+def _turned(master: _Master, turn: int) -> _Pose:
+    image, detail, _ = master
+    cos, sin = math.cos(turn * math.tau / _TURNS), math.sin(turn * math.tau / _TURNS)
+    across, down = image.width // detail, image.height // detail
+    if abs(sin) > abs(cos):
+        across, down = down, across
+    # Margins that keep each side odd or even put the square angles on whole pixels.
+    reach = math.ceil(math.hypot(across, down))
+    width, height = (side + (reach - side) // 2 * 2 + 2 for side in (across, down))
+    x, y = width * detail / 2, height * detail / 2
+    back = (
+        *(cos, sin, image.width / 2 - cos * x - sin * y),
+        *(-sin, cos, image.height / 2 + sin * x - cos * y),
+    )
+    size = width * detail, height * detail
+    image = image.transform(size, Image.Transform.AFFINE, back, Image.Resampling.BILINEAR)
+    image = image.reduce(detail).convert("RGBA")
+    box = image.getchannel("A").point(lambda alpha: alpha // 4).getbbox() or (0, 0, 1, 1)
+    image = image.crop(box)
+    corner = complex(box[0] - width / 2, box[1] - height / 2)
+    return _Pose(to_surface(image), corner, image.width * image.height + _ENTRY_PIXELS)
+
+
+def _choice(name: str, word: Any, known: dict[str, Any]) -> str:
+    if checks.instance(name, word, str) not in known:
+        raise ValueError(
+            f"{name} must be one of {', '.join(known)}, not {checks.brief(word)}."
+            + checks.suggestion(word, known)
+        )
+    return str(word)
