@@ -1,6 +1,22 @@
 """Scenes and weapons as data: TOML files, specs, and scenes that run without a window."""
 
 from ._toml import FileFormatError
-from .files import load_weapon, save_weapon
+from .cast import SceneLauncher, SceneSwitch, SceneTarget, SceneWall
+from .files import list_scenes, load_scene, load_weapon, save_scene, save_weapon
+from .scene import Scene
+from .spec import SceneSpec
 
-__all__ = ["FileFormatError", "load_weapon", "save_weapon"]
+__all__ = [
+    "FileFormatError",
+    "Scene",
+    "SceneLauncher",
+    "SceneSpec",
+    "SceneSwitch",
+    "SceneTarget",
+    "SceneWall",
+    "list_scenes",
+    "load_scene",
+    "load_weapon",
+    "save_scene",
+    "save_weapon",
+]

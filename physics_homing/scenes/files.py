@@ -1,22 +1,69 @@
-"""Loading and saving weapons."""
+"""Loading and saving scenes and weapons."""
 
 from pathlib import Path
 
 from .. import _checks as checks
+from .._assets import asset_path
 from ..specs.missile import MissileSpec
 from . import _schema, _toml
 from ._toml import FileFormatError, FilePath
+from .spec import SceneSpec
+
+_TOUR = (
+    "heat-seeker",
+    "cross-product",
+    "orbit",
+    "chase",
+    "tracker",
+    "seek",
+    "swarm",
+    "dogfight",
+    "race",
+)
+
+
+def list_scenes() -> list[str]:
+    """The names of the bundled scenes, in the order of the playground's tour."""
+    return list(_TOUR)
+
+
+def load_scene(name_or_path: FilePath) -> SceneSpec:
+    """Read a bundled scene or a file. A mistake in it raises `FileFormatError`."""
+    path = Path(name_or_path)
+    if isinstance(name_or_path, str):
+        name = name_or_path.lower().replace("_", "-")
+        if name_or_path in _TOUR or (name in _TOUR and not path.is_file()):
+            path = asset_path("scenes", f"{name}.toml")
+        elif not path.suffix and len(path.parts) <= 1 and not path.is_file():
+            raise FileNotFoundError(
+                f"{checks.brief(name_or_path)} is neither a file nor a bundled scene."
+                + (checks.suggestion(name, _TOUR) or f" The scenes: {', '.join(_TOUR)}.")
+            )
+    return _load(SceneSpec, path)
 
 
 def load_weapon(path: FilePath) -> MissileSpec:
     """Read a weapon file. A mistake in it raises `FileFormatError`."""
-    path = Path(path)
-    try:
-        return _schema.to_spec(MissileSpec, _toml.read(path))
-    except ValueError as error:
-        raise FileFormatError(f"{path}: {error}") from None
+    return _load(MissileSpec, Path(path))
+
+
+def save_scene(spec: SceneSpec, path: FilePath, *, overwrite: bool = False) -> None:
+    """Write a scene file, whole or not at all. A file in the way raises `FileExistsError`."""
+    _toml.write(_schema.to_table(checks.instance("spec", spec, SceneSpec)), path, overwrite)
 
 
 def save_weapon(spec: MissileSpec, path: FilePath, *, overwrite: bool = False) -> None:
     """Write a weapon file, whole or not at all. A file in the way raises `FileExistsError`."""
     _toml.write(_schema.to_table(checks.instance("spec", spec, MissileSpec)), path, overwrite)
+
+
+def _load(cls: type[_schema.S], path: Path) -> _schema.S:
+    try:
+        table = _toml.read(path)
+        if cls is MissileSpec and "launchers" in table:
+            raise ValueError("this is a scene, but a weapon is wanted here.")
+        if cls is SceneSpec and table.keys() & {"speed", "steering"} and "launchers" not in table:
+            raise ValueError("this is a weapon, but a scene is wanted here. Try --weapon.")
+        return _schema.to_spec(cls, table)
+    except ValueError as error:
+        raise FileFormatError(f"{path}: {error}") from None

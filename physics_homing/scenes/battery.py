@@ -1,0 +1,109 @@
+"""A scene's group of launchers in play: its weapon, its trigger and its tally."""
+
+import dataclasses
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+from .. import _checks as checks
+from ..sim.missile import Missile
+from ..sim.target import Target
+from ..sim.world import World
+from ..specs.missile import MissileSpec
+from ..specs.motion import Marker
+from ._actor import Hand
+from .cast import POINTER, SceneLauncher
+from .spec import MOST_MISSILES
+
+_HOLD_DELAY = 0.3  # s; a shorter press is one click, and fires once
+
+
+class Shot(NamedTuple):
+    """The `data` of a scene's missile."""
+
+    battery: "Battery"
+    time: float
+
+
+class Battery:
+    """One `[[launchers]]` table in play. `flight_time` is that of its last hit on a target."""
+
+    def __init__(
+        self,
+        world: World,
+        spec: SceneLauncher,
+        groups: Mapping[str, Sequence[Target]],
+        pointer: Marker,
+    ) -> None:
+        self._world = world
+        # A scene tells whose a missile is by the identity of its spec, so each has its own copy.
+        self.spec = dataclasses.replace(spec, missile=dataclasses.replace(spec.missile))
+        self.hits = 0
+        self.flight_time: float | None = None
+        self._automatic = False
+        self._repeat_at = 0.0
+        mounts = [None] if spec.mount is None else groups[spec.mount]
+        self.launchers = [
+            world.add_launcher(place, self.spec, angle=spec.angle, mount=mount)
+            for mount in mounts
+            for place in spec.positions
+        ]
+        named: dict[str | None, object] = {name: group[0] for name, group in groups.items()}
+        named[POINTER] = pointer
+        for launcher in self.launchers:
+            launcher.aim, launcher.target = named.get(spec.aim), named.get(spec.target)
+        self._refit()
+
+    @property
+    def missiles(self) -> list[Missile]:
+        """Its missiles in flight."""
+        return [
+            missile
+            for missile in self._world.missiles
+            if isinstance(missile.data, Shot) and missile.data.battery is self
+        ]
+
+    @property
+    def weapon(self) -> MissileSpec:
+        """What it fires. Set it to retune; a `single` launcher then starts its flight afresh."""
+        return self.spec.missile
+
+    @weapon.setter
+    def weapon(self, weapon: MissileSpec) -> None:
+        weapon = dataclasses.replace(checks.instance("weapon", weapon, MissileSpec))
+        self.spec = dataclasses.replace(self.spec, missile=weapon)
+        self._refit()
+        if self.spec.single:
+            for missile in self.missiles:
+                missile.remove()
+
+    def _act(self, hand: Hand) -> None:
+        spec = self.spec
+        automatic = spec.automatic and self._has_room() and not (spec.single and self.missiles)
+        if spec.player:
+            sighted = any(launcher.sighted is not None for launcher in self.launchers)
+            pulled = hand.pressed if hand.playing else automatic and sighted
+            if pulled and self._world.time >= self._repeat_at:
+                self._fire(spec.cooldown)
+        elif automatic != self._automatic:
+            self._automatic = automatic
+            self._refit()
+
+    def _click(self) -> None:
+        if self.spec.player:
+            self._fire(max(self.spec.cooldown, _HOLD_DELAY))
+
+    def _fire(self, wait: float) -> None:
+        self._repeat_at = self._world.time + wait - 1e-9
+        if self._has_room():
+            for launcher in self.launchers:
+                launcher.fire()
+
+    def _has_room(self) -> bool:
+        return len(self._world.missiles) < MOST_MISSILES
+
+    def _refit(self) -> None:
+        # The player's launchers are timed here, so that no click is lost to a cooldown.
+        cooldown = 0 if self.spec.player else self.spec.cooldown
+        spec = dataclasses.replace(self.spec, automatic=self._automatic, cooldown=cooldown)
+        for launcher in self.launchers:
+            launcher.spec = spec

@@ -1,0 +1,141 @@
+"""What a scene holds. Its targets and launchers are the library's specs, with a place added."""
+
+import unicodedata
+from dataclasses import dataclass
+from typing import Any
+
+from .. import _checks as checks
+from .._fields import (
+    AREA,
+    PAIR,
+    REQUIRED,
+    SMALLEST,
+    Checked,
+    Choice,
+    Flag,
+    Nested,
+    Number,
+    Spec,
+    Whole,
+    pair,
+    param,
+)
+from ..specs.launcher import LauncherSpec
+from ..specs.target import FlareSpec, TargetSpec
+from ..steering.rules import RULES, Rule
+
+POINTER = "pointer"
+MOST_PLACES = 1000
+_LONGEST_TEXT = 200
+
+Point = tuple[float, float]
+
+
+def _text(name: str, value: Any) -> str:
+    text = checks.instance(name, value, str)
+    if len(text) > _LONGEST_TEXT or any(unicodedata.category(c) in ("Cc", "Cs") for c in text):
+        raise ValueError(
+            f"{name} must be one line of up to {_LONGEST_TEXT} characters, "
+            f"not {checks.brief(text)}."
+        )
+    return unicodedata.normalize("NFC", text)
+
+
+def _places(name: str, value: Any) -> tuple[Point, ...]:
+    points = checks.items(name, value, None, "a list of (x, y) points")
+    if not 1 <= len(points) <= MOST_PLACES:
+        raise ValueError(f"{name} must hold 1 to {MOST_PLACES:,} points, not {len(points):,}.")
+    return tuple(pair(name, point) for point in points)
+
+
+TEXT = Checked(_text, "text in quotes", str)
+_PLACES = Checked(_places, "a list of points, [[x, y], ...] in px", list[Point])
+
+
+@dataclass(frozen=True, kw_only=True)
+class SceneWall(Spec):
+    """A straight wall with round ends."""
+
+    start: Point = param(REQUIRED, PAIR, "One end.")
+    end: Point = param(REQUIRED, PAIR, "The other end.")
+    thickness: float = param(12.0, Number("px", 0, 10_000), "Its width.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class SceneTarget(TargetSpec):
+    """A group of like targets."""
+
+    name: str | None = param(None, TEXT, "What launchers call the group.")
+    positions: tuple[Point, ...] | None = param(None, _PLACES, "One target starts at each.")
+    count: int = param(0, Whole(0, MOST_PLACES), "This many more start at seeded places in `area`.")
+    area: tuple[float, float, float, float] | None = param(
+        None,
+        AREA,
+        "Where `count` puts them, and where one with a `control` roams until the player "
+        "takes over. None: the whole scene.",
+    )
+    velocity: Point = param((0.0, 0.0), Checked(pair, "(x, y) in px/s", Point), "At the start.")
+    sprite: str = param(
+        "drone", Choice(("drone", "ball", "boss", "ship", "rock", "turret_base")), "Its picture."
+    )
+    turns: bool = param(False, Flag(), "It faces the way it moves, and so does what it carries.")
+    points: int = param(1, Whole(-(10**6), 10**6), "Added to the score at each death.")
+    control: str = param(
+        "none",
+        Choice(("none", "keys", "pointer", "drag")),
+        "How the player moves it, in place of a `motion`.",
+    )
+    speed: float = param(300.0, Number("px/s", SMALLEST, 10**5), "Its top speed under `control`.")
+    flare: FlareSpec | None = param(
+        None,
+        Nested((FlareSpec,)),
+        "The decoy that it drops when a missile is in the decoy's range.",
+    )
+    flare_cooldown: float = param(2.0, Number("s", 0.1), "The least time between two decoys.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.headcount:
+            raise ValueError("positions is missing. Give positions = [[x, y]], or a count.")
+        if self.control != "none" and self.motion is not None:
+            raise ValueError("motion cannot go with a control, which moves it. Remove one of them.")
+        if self.name == POINTER:
+            raise ValueError(f'name cannot be "{POINTER}", which means the mouse. Choose another.')
+
+    @property
+    def headcount(self) -> int:
+        """How many targets the group has."""
+        return len(self.positions or ()) + self.count
+
+
+@dataclass(frozen=True, kw_only=True)
+class SceneLauncher(LauncherSpec):
+    """A group of like launchers."""
+
+    positions: tuple[Point, ...] = param(
+        ((0.0, 0.0),), _PLACES, "One stands at each. On a `mount`, they count from its centre."
+    )
+    angle: float = param(0.0, Number("rad", -checks.LARGEST), "Where the barrel points at first.")
+    mount: str | None = param(None, TEXT, "The name of a group of targets, which each carry it.")
+    aim: str | None = param(
+        None, TEXT, 'What the barrel faces: "pointer" or a target\'s name. None: its prey.'
+    )
+    target: str | None = param(
+        None, TEXT, 'What its missiles follow: "pointer" or a target\'s name. None: they choose.'
+    )
+    player: bool = param(
+        False, Flag(), "A click fires it, and it is `automatic` only until the player takes over."
+    )
+    single: bool = param(False, Flag(), "It is `automatic` only while none of its missiles flies.")
+    crosshair: bool = param(False, Flag(), "Mark what the barrel faces.")
+    visible: bool = param(True, Flag(), "Draw it as a turret.")
+    label: str | None = param(None, TEXT, "A caption, shown with its hits and time of flight.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class SceneSwitch(Spec):
+    """A change to the first group of launchers. The keys 1 to 9 turn switches on and off."""
+
+    label: str = param(REQUIRED, TEXT, "What the help calls it.")
+    steering: Rule | None = param(None, Nested(RULES, "rule"), "The rule of the next missiles.")
+    share_target: bool = param(False, Flag(), "All its missiles follow what the barrel faces.")

@@ -1,0 +1,194 @@
+"""A scene in play. It needs no window, and plays itself until it is given input."""
+
+import dataclasses
+import math
+import random
+from typing import Any
+
+from pymunk import Vec2d
+
+from .. import _checks as checks
+from .._checks import Pair
+from .._fields import pair
+from ..events import Destroyed, Event, Hit
+from ..sim.target import Target
+from ..sim.world import World
+from ..specs.motion import Marker
+from ..steering.custom import SteeringRule
+from ._actor import Actor, Hand, Roam
+from ._tally import Tally
+from .battery import Battery, Shot
+from .cast import SceneTarget
+from .spec import SceneSpec
+
+_POINTER_SPEED = 300.0  # px/s, while it roams
+
+
+class Scene:
+    """A `SceneSpec` in play. One seed and one input always give one run.
+
+    `batteries` has an entry for each of the spec's launchers. `score` adds up the `points` of the
+    targets that died.
+    """
+
+    def __init__(self, spec: SceneSpec, *, seed: int | None = None) -> None:
+        self.spec = checks.instance("spec", spec, SceneSpec)
+        wrap = spec.size if spec.edges == "wrap" else None
+        self.world = world = World(seed=seed, gravity=spec.gravity, wrap=wrap)
+        self.score = 0
+        arena = (0.0, 0.0, *spec.size)
+        if spec.edges == "walls":
+            world.add_walls(arena)
+        for wall in spec.walls:
+            world.add_wall(wall.start, wall.end, wall.thickness)
+        chance = random.Random(f"scene {world.seed}")
+        self._roam = Roam(arena, _POINTER_SPEED, chance)
+        self._hand = Hand(Marker(self._roam.at(0)))
+        self._actors: list[Actor] = []
+        groups: dict[str, list[Target]] = {}
+        for group in spec.targets:
+            left, top, right, bottom = group.area or arena
+            scattered = [
+                (chance.uniform(left, right), chance.uniform(top, bottom))
+                for _ in range(group.count)
+            ]
+            places = [*(group.positions or ()), *scattered]
+            actors = [Actor(world, group, Vec2d(*place), arena, chance) for place in places]
+            self._actors += actors
+            if group.name is not None:
+                groups[group.name] = [actor.target for actor in actors]
+        self.batteries = tuple(
+            Battery(world, group, groups, self._hand.pointer) for group in spec.launchers
+        )
+        self._switched: dict[int, SteeringRule] = {}  # the rule that each switch found
+        self._tally = Tally()
+        self._adopted = 0
+
+    @property
+    def playing(self) -> bool:
+        """Whether the player has taken over."""
+        return self._hand.playing
+
+    @property
+    def players(self) -> list[Target]:
+        """The targets that have a `control`, dead or alive."""
+        return [actor.target for actor in self._actors if actor.spec.control != "none"]
+
+    @property
+    def switched_on(self) -> frozenset[int]:
+        """The indices of the spec's switches that are on."""
+        return frozenset(self._switched)
+
+    def point(self, position: Pair) -> None:
+        """Move the pointer. Like all input, this takes the scene over."""
+        self._hand.pointer.position = pair("position", position)
+        self._hand.playing = True
+
+    def press(self, position: Pair) -> None:
+        """Click: fire the player's launchers, and grab what can be dragged, until `release`."""
+        self.point(position)
+        self._hand.pressed = True
+        for actor in self._actors:
+            actor.grab(self._hand.pointer.position)
+        for battery in self.batteries:
+            battery._click()
+        self._adopt()
+
+    def release(self) -> None:
+        """End a click."""
+        self._hand.pressed = False
+
+    def steer(self, direction: Pair) -> None:
+        """Hold the movement keys this way. (0, 0) lets go of them."""
+        self._hand.direction = Vec2d(*pair("direction", direction)).normalized()
+        self._hand.playing |= any(self._hand.direction)
+
+    def drop_flare(self) -> None:
+        """Drop the player's decoy, if there is one and it is ready."""
+        self._hand.playing = True
+        for actor in self._actors:
+            if actor.spec.control != "none":
+                actor.drop_flare()
+
+    def toggle(self, index: int) -> None:
+        """Turn one of the spec's switches on or off."""
+        switch = self.spec.switches[checks.whole("index", index, 0, len(self.spec.switches) - 1)]
+        battery = self.batteries[0]
+        turning_off = index in self._switched
+        if turning_off:
+            rule = self._switched.pop(index)
+        else:
+            self._switched[index] = battery.weapon.steering
+            rule = switch.steering or battery.weapon.steering
+        if switch.steering is not None:
+            battery.weapon = dataclasses.replace(battery.weapon, steering=rule)
+        if switch.share_target and turning_off:
+            for missile in battery.missiles:
+                missile.target = battery.launchers[0].target
+
+    def step(self) -> list[Event]:
+        """Take one step of `world.timestep`, and return its events."""
+        if not self._hand.playing:
+            self._hand.pointer.position = self._roam.at(self.world.time)
+        for actor in self._actors:
+            actor.act(self._hand)
+        for battery in self.batteries:
+            battery._act(self._hand)
+        self._adopt()
+        if any(self.spec.switches[index].share_target for index in self._switched):
+            self._share_target()
+        events = self.world.step(self.world.timestep)
+        self._adopt()
+        self._tally.add(events)
+        for event in events:
+            self._score(event)
+        return events
+
+    def run(self, seconds: float) -> None:
+        """Take the steps that fill this time."""
+        steps = checks.number("seconds", seconds, 0) / self.world.timestep
+        for _ in range(math.ceil(steps - 1e-6)):
+            self.step()
+
+    def summary(self) -> dict[str, Any]:
+        """The counts so far, and a `digest` of every event and the present state."""
+        world = self.world
+        return {
+            "title": self.spec.title,
+            "seed": world.seed,
+            "seconds": round(world.time, 6),
+            "fired": world.fired,
+            **self._tally.counts(),
+            "flying": len(world.missiles),
+            "score": self.score,
+            "digest": self._tally.digest(world),
+        }
+
+    def _adopt(self) -> None:
+        """Note which battery fired each new missile, and when."""
+        new, self._adopted = self.world.fired - self._adopted, self.world.fired
+        if not new:
+            return
+        shots = {id(battery.weapon): Shot(battery, self.world.time) for battery in self.batteries}
+        for missile in list(self.world.missiles)[-new:]:
+            if missile.data is None:
+                missile.data = shots.get(id(missile.spec))
+
+    def _share_target(self) -> None:
+        battery = self.batteries[0]
+        shared = battery.launchers[0].sighted
+        if shared is not None and getattr(shared, "alive", True):
+            for missile in battery.missiles:
+                if missile.target is not shared:
+                    missile.target = shared
+
+    def _score(self, event: Event) -> None:
+        if isinstance(event, Destroyed) and isinstance(event.target.spec, SceneTarget):
+            self.score += event.target.spec.points
+        elif isinstance(event, Hit) and event.target is not None:
+            shot = event.missile.data if isinstance(event.missile.data, Shot) else None
+            for battery in self.batteries:
+                # A missile that hit in the step of its launch was never adopted.
+                if battery.weapon is event.missile.spec or (shot and shot.battery is battery):
+                    battery.hits += 1
+                    battery.flight_time = event.time - shot.time if shot else 0.0

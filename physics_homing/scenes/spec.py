@@ -1,0 +1,101 @@
+"""A whole scene, as frozen data."""
+
+import dataclasses
+from dataclasses import dataclass
+from typing import Any
+
+from .. import _checks as checks
+from .._fields import Checked, Choice, Spec, pair, param
+from ..specs.missile import MissileSpec
+from ._schema import Many
+from .cast import POINTER, TEXT, Point, SceneLauncher, SceneSwitch, SceneTarget, SceneWall
+
+MOST_TARGETS = 5000
+MOST_LAUNCHERS = 1000
+MOST_MISSILES = 20_000  # launchers hold their fire while this many fly
+_SIDES = 100, 20_000
+
+
+def _size(name: str, value: Any) -> Point:
+    width, height = (checks.number(name, side, *_SIDES) for side in pair(name, value))
+    return width, height
+
+
+@dataclass(frozen=True, kw_only=True)
+class SceneSpec(Spec):
+    """A scene. (0, 0) is its top left corner, and y grows downwards."""
+
+    title: str = param("Untitled", TEXT, "Its heading.")
+    about: str = param("", TEXT, "One line that says what to look for.")
+    size: Point = param(
+        (1280.0, 720.0),
+        Checked(_size, f"(width, height), each {_SIDES[0]} to {_SIDES[1]:,} px", Point),
+        "What the window shows.",
+    )
+    gravity: Point = param(
+        (0.0, 0.0), Checked(pair, "(x, y) in px/s^2", Point), "The Space's gravity."
+    )
+    edges: str = param("open", Choice(("open", "walls", "wrap")), "What lies at its border.")
+    guide: str = param(
+        "none",
+        Choice(("none", "cross_product", "turning_circle")),
+        "A diagram that is drawn live on the missiles.",
+    )
+    walls: tuple[SceneWall, ...] = param((), Many(SceneWall, 1000), "Scenery.")
+    targets: tuple[SceneTarget, ...] = param((), Many(SceneTarget, 1000), "Things to shoot at.")
+    launchers: tuple[SceneLauncher, ...] = param((), Many(SceneLauncher, 100), "What shoots.")
+    switches: tuple[SceneSwitch, ...] = param((), Many(SceneSwitch, 9), "The number keys.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        groups = self._named_groups()
+        launchers = missiles = 0
+        for number, launcher in enumerate(self.launchers, 1):
+            _check_names(f"launchers[{number}]", launcher, groups)
+            count = len(launcher.positions) * (
+                1 if launcher.mount is None else groups[launcher.mount]
+            )
+            launchers, missiles = launchers + count, missiles + count * launcher.salvo
+        for what, count, most in (
+            ("targets", sum(group.headcount for group in self.targets), MOST_TARGETS),
+            ("launchers", launchers, MOST_LAUNCHERS),
+            ("the launchers' salvos", missiles, MOST_MISSILES),
+        ):
+            if count > most:
+                raise ValueError(f"{what} add up to {count:,}; the limit is {most:,}.")
+        if self.switches and not self.launchers:
+            raise ValueError("switches change the first launcher, so add a [[launchers]] table.")
+
+    def with_weapon(self, weapon: MissileSpec) -> "SceneSpec":
+        """The same scene, with this fired by its first launchers. It joins their team."""
+        checks.instance("weapon", weapon, MissileSpec)
+        if not self.launchers:
+            raise ValueError(f"{self.title!r} has no launcher to fire the weapon.")
+        first, *others = self.launchers
+        missile = dataclasses.replace(weapon, team=first.missile.team)
+        return dataclasses.replace(
+            self, launchers=(dataclasses.replace(first, missile=missile), *others)
+        )
+
+    def _named_groups(self) -> dict[str, int]:
+        groups: dict[str, int] = {}
+        for number, group in enumerate(self.targets, 1):
+            if group.name in groups:
+                raise ValueError(f"targets[{number}].name {group.name!r} is taken. Choose another.")
+            if group.name is not None:
+                groups[group.name] = group.headcount
+        return groups
+
+
+def _check_names(where: str, launcher: SceneLauncher, groups: dict[str, int]) -> None:
+    for key in ("mount", "aim", "target"):
+        name = getattr(launcher, key)
+        known = groups if key == "mount" else groups | {POINTER: 1}
+        if name is not None and name not in known:
+            advice = checks.suggestion(name, known) or " Give a [[targets]] table that name."
+            raise ValueError(f"{where}.{key} is {name!r}, but no target has that name.{advice}")
+        if name is not None and key != "mount" and known[name] > 1:
+            raise ValueError(
+                f"{where}.{key} must name one target, but {name!r} is a group of {known[name]}. "
+                "Leave the key out, and missiles choose for themselves."
+            )
