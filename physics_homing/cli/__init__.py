@@ -8,10 +8,11 @@ from typing import NoReturn
 
 from .. import __version__
 from .._checks import suggestion
+from . import listing, play, run
 
 __all__ = ["main"]
 
-_COMMANDS = ()
+_COMMANDS = (play, run, listing)
 _MISTAKE, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
 

@@ -14,7 +14,6 @@ from .cast import SceneTarget
 Area = tuple[float, float, float, float]
 
 _AGILITY = 8.0  # 1/s: a controlled target reaches its top speed in an eighth of a second
-_TURN_RATE = 9.0  # rad/s
 _GRAB_MARGIN = 30.0  # px
 _FLARE_SPEED = 110.0  # px/s
 
@@ -68,10 +67,6 @@ class Actor:
         if spec.control != "none":
             goal = self._wish(hand) if hand.playing else self._roam.at(self._world.time)
             self._goal.position = self._inside(goal)
-        if spec.turns and target.velocity.length > 20:
-            most = _TURN_RATE * self._world.timestep
-            error = math.remainder(target.velocity.angle - target.body.angle, math.tau)
-            target.body.angle += min(max(error, -most), most)
         by_hand = hand.playing and spec.control != "none"
         if spec.flare is not None and not by_hand and self._world.time >= self._flare_at:
             threats = self._world.incoming(target)

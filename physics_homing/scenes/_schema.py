@@ -151,9 +151,8 @@ def _plain(kind: Kind, name: str, value: Any) -> Any:
     value = _typed(name, value, stored, wanted)
     if isinstance(kind, Choice):
         value = {_letters(option): option for option in kind.options}.get(_letters(value), value)
-    if isinstance(kind, Number) and kind.angular:
-        if kind.low <= math.radians(value) <= kind.high:
-            return math.radians(value)
+    if isinstance(kind, Number) and kind.angular and kind.low <= math.radians(value) <= kind.high:
+        return math.radians(value)
     return seen.check(name, value)
 
 

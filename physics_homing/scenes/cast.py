@@ -78,7 +78,6 @@ class SceneTarget(TargetSpec):
     sprite: str = param(
         "drone", Choice(("drone", "ball", "boss", "ship", "rock", "turret_base")), "Its picture."
     )
-    turns: bool = param(False, Flag(), "It faces the way it moves, and so does what it carries.")
     points: int = param(1, Whole(-(10**6), 10**6), "Added to the score at each death.")
     control: str = param(
         "none",

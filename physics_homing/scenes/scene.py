@@ -22,6 +22,7 @@ from .cast import SceneTarget
 from .spec import SceneSpec
 
 _POINTER_SPEED = 300.0  # px/s, while it roams
+_LONGEST_FRAME = 0.5  # s
 
 
 class Scene:
@@ -110,6 +111,10 @@ class Scene:
             if actor.spec.control != "none":
                 actor.drop_flare()
 
+    def let_go(self) -> None:
+        """Have the scene play itself again, until the next input."""
+        self._hand.playing = self._hand.pressed = False
+
     def toggle(self, index: int) -> None:
         """Turn one of the spec's switches on or off."""
         switch = self.spec.switches[checks.whole("index", index, 0, len(self.spec.switches) - 1)]
@@ -128,26 +133,24 @@ class Scene:
 
     def step(self) -> list[Event]:
         """Take one step of `world.timestep`, and return its events."""
-        if not self._hand.playing:
-            self._hand.pointer.position = self._roam.at(self.world.time)
-        for actor in self._actors:
-            actor.act(self._hand)
-        for battery in self.batteries:
-            battery._act(self._hand)
-        self._adopt()
-        if any(self.spec.switches[index].share_target for index in self._switched):
-            self._share_target()
-        events = self.world.step(self.world.timestep)
-        self._adopt()
-        self._tally.add(events)
-        for event in events:
-            self._score(event)
-        return events
+        self._act()
+        return self._note(self.world.step(self.world.timestep))
+
+    def advance(self, seconds: float) -> list[Event]:
+        """Take the steps that a frame of this length is due, as `World.advance` does."""
+        world, left = self.world, min(checks.number("seconds", seconds, 0), _LONGEST_FRAME)
+        events = world.advance(0)
+        # Step by step, because the scene acts before each.
+        while (gap := (1 - world.alpha) * world.timestep) <= left + 1e-7:
+            left -= gap
+            self._act()
+            events += self._note(world.advance(gap))
+        return events + world.advance(max(left, 0))
 
     def run(self, seconds: float) -> None:
-        """Take the steps that fill this time."""
+        """Take the steps that fit in this time."""
         steps = checks.number("seconds", seconds, 0) / self.world.timestep
-        for _ in range(math.ceil(steps - 1e-6)):
+        for _ in range(math.floor(steps + 1e-6)):
             self.step()
 
     def summary(self) -> dict[str, Any]:
@@ -163,6 +166,24 @@ class Scene:
             "score": self.score,
             "digest": self._tally.digest(world),
         }
+
+    def _act(self) -> None:
+        if not self._hand.playing:
+            self._hand.pointer.position = self._roam.at(self.world.time)
+        for actor in self._actors:
+            actor.act(self._hand)
+        for battery in self.batteries:
+            battery._act(self._hand)
+        self._adopt()
+        if any(self.spec.switches[index].share_target for index in self._switched):
+            self._share_target()
+
+    def _note(self, events: list[Event]) -> list[Event]:
+        self._adopt()
+        self._tally.add(events)
+        for event in events:
+            self._score(event)
+        return events
 
     def _adopt(self) -> None:
         """Note which battery fired each new missile, and when."""

@@ -36,6 +36,7 @@ class SceneSpec(Spec):
         (0.0, 0.0), Checked(pair, "(x, y) in px/s^2", Point), "The Space's gravity."
     )
     edges: str = param("open", Choice(("open", "walls", "wrap")), "What lies at its border.")
+    trail: str = param("ribbon", Choice(("ribbon", "smoke", "none")), "What missiles leave.")
     guide: str = param(
         "none",
         Choice(("none", "cross_product", "turning_circle")),

@@ -1,0 +1,131 @@
+"""`physics-homing play`: the playground, and its pictures."""
+
+from __future__ import annotations
+
+import argparse
+import contextlib
+import io
+import itertools
+import math
+import os
+import re
+import sys
+import tempfile
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from ._scene_flags import add_scene_arguments, chosen_scene, print_summary, progress
+
+if TYPE_CHECKING:
+    from ..scenes import SceneSpec
+    from ..specs.missile import MissileSpec
+
+_SECONDS = 5.0  # when nobody can end it, or a picture is wanted
+_SIZE = 1280, 720
+_SIDES = 160, 4096
+_GIF_FPS = 25
+
+
+def register(subparsers: Any) -> None:
+    about = "play and tune a scene in a window"
+    parser = subparsers.add_parser("play", help=f"{about} (the default)", description=about)
+    add_scene_arguments(
+        parser, f"stop after this long (default: never; {_SECONDS:g} for a picture or no display)"
+    )
+    parser.add_argument("--screenshot", type=Path, metavar="FILE.png", help="save the last frame")
+    parser.add_argument("--record", type=Path, metavar="FILE.gif", help="save every frame")
+    parser.add_argument(
+        "--size", type=_size, default=_SIZE, metavar="WxH", help="in pixels (default: 1280x720)"
+    )
+    parser.add_argument("--mute", action="store_true", help="start without sound")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    from ..scenes import list_scenes, load_scene
+
+    spec, names = chosen_scene(args), list_scenes()
+    name = Path(args.scene).stem
+    after = names.index(name) + 1 if name in names else 0
+    others = {other: load_scene(other) for other in names[after:] + names[:after] if other != name}
+    _check_picture("--screenshot", args.screenshot, ".png")
+    _check_picture("--record", args.record, ".gif")
+    return _play({name: spec, **others}, args)
+
+
+def watch(specs: dict[str, MissileSpec], seed: int) -> int:
+    """Race these weapons side by side, each in a lane with its label."""
+    from ..scenes.race import race
+
+    flags = dict.fromkeys(("seconds", "screenshot", "record", "mute", "json"))
+    return _play({"race": race(specs)}, argparse.Namespace(seed=seed, size=_SIZE, **flags))
+
+
+def _play(tour: dict[str, SceneSpec], args: argparse.Namespace) -> int:
+    from ..view import Recorder  # isort: skip - it silences pygame's greeting
+    import pygame
+
+    from ..view.playground.app import Playground
+    from ..view.playground.window import Window
+
+    with Window(args.size) as window, contextlib.ExitStack() as recording:
+        pictured, seconds = args.screenshot or args.record, args.seconds
+        if seconds is None:
+            seconds = _SECONDS if pictured or not window.seen else math.inf
+        if not window.seen:
+            _tell(f"There is no display, so the scene plays itself unseen for {seconds:g} s.")
+        playground = Playground(tour, seed=args.seed, muted=bool(args.mute), audible=window.seen)
+        recorder = args.record and recording.enter_context(Recorder(args.record, fps=_GIF_FPS))
+        bar = bool(recorder) or (not window.seen and sys.stderr.isatty())
+        with progress("Recording" if recorder else "Playing", seconds, bar) as report:
+            for gone in window.frames(playground, seconds, _GIF_FPS if recorder else None):
+                report(gone)
+                if recorder:  # the window may have been resized, and a GIF cannot be
+                    recorder.add(pygame.transform.smoothscale(window.surface, args.size))
+        if recorder:
+            if not recorder.frames:
+                recorder.add(window.surface)
+            recording.close()
+            _tell(f"Saved {args.record}")
+        if args.screenshot or not (window.seen or pictured):
+            picture = io.BytesIO()
+            pygame.image.save(window.surface, picture, "picture.png")
+            _tell(f"Saved {_save(picture.getvalue(), args.screenshot, playground.name)}")
+        print_summary(playground.scene.summary(), args.json)
+    return 0
+
+
+def _save(picture: bytes, path: Path | None, name: str) -> Path:
+    if path is not None:
+        path.write_bytes(picture)
+        return path
+    folder = Path() if os.access(".", os.W_OK) else Path(tempfile.gettempdir())
+    for number in itertools.count(1):
+        path = folder / f"physics-homing-{name}{f'-{number}' * (number > 1)}.png"
+        with contextlib.suppress(FileExistsError), path.open("xb") as file:
+            file.write(picture)
+            return path
+    raise AssertionError("a count has no end")
+
+
+def _check_picture(flag: str, path: Path | None, suffix: str) -> None:
+    """Before playing, so that a long run is not wasted."""
+    if path is None:
+        return
+    if path.suffix.lower() != suffix or path.is_dir():
+        raise ValueError(f"{flag} needs the name of a {suffix} file, not {str(path)!r}.")
+    if not path.parent.is_dir() or not os.access(path.parent, os.W_OK):
+        raise ValueError(f"{flag}: {str(path.parent)!r} is not a folder that can be written to.")
+
+
+def _size(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"(\d{1,5})[xX](\d{1,5})", text)
+    if not found or not all(_SIDES[0] <= int(side) <= _SIDES[1] for side in found.groups()):
+        raise argparse.ArgumentTypeError(
+            f"must be like 1280x720, each from {_SIDES[0]} to {_SIDES[1]}, not {text!r}"
+        )
+    return int(found[1]), int(found[2])
+
+
+def _tell(text: str) -> None:
+    print(text, file=sys.stderr)

@@ -1,0 +1,203 @@
+"""The playground: a tour of scenes, with its keys. It draws on any Surface and owns no loop."""
+
+from __future__ import annotations
+
+import itertools
+import time
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pygame
+
+from ...scenes import Scene, SceneSpec, save_weapon
+from .controls import Controls
+from .hud import Hint, Hud
+from .pen import PANEL_WIDTH
+from .stage import Stage
+
+if TYPE_CHECKING:
+    from .panel import Panel
+
+_SLOW = 0.2
+_NOTICE_TIME = 4.0  # s
+_POINTING = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN)
+
+
+class Playground:
+    """Starts on the first of `tour`. Each frame: `handle` the events, `update`, then `draw`."""
+
+    def __init__(
+        self,
+        tour: Mapping[str, SceneSpec],
+        *,
+        seed: int | None = None,
+        muted: bool = False,
+        audible: bool = True,
+    ) -> None:
+        self._tour, self._seed, self._index = list(tour.items()), seed, 0
+        self._audible = audible  # False keeps a run that nobody sees quiet
+        self.running, self.muted, self.help = True, muted, True
+        self.paused = self.slow = self.overlay = self.tuning = False
+        self.frame_time: float | None = None  # the window's loop sets it; None hides the timings
+        self.panel: Panel | None = None
+        self.notice, self._notice_left = "", 0.0
+        self._step_time = 0.0
+        self._size = 1, 1
+        self._start(seed)
+
+    @property
+    def name(self) -> str:
+        return self._tour[self._index][0]
+
+    def handle(self, event: pygame.event.Event) -> None:
+        if self.tuning and self.panel:
+            self.panel.handle(event)
+        if event.type == pygame.QUIT:
+            self.running = False
+        elif event.type == pygame.KEYDOWN and (command := self._command(event)):
+            command()
+        elif self.tuning and event.type in _POINTING and event.pos[0] >= self._view[0]:
+            self.scene.let_go()  # so that there are missiles to watch while a slider moves
+        elif not (event.type == pygame.MOUSEMOTION and any(event.buttons) and self._sliding):
+            self._controls.handle(event, self._stage.camera(self._view))
+
+    def update(self, dt: float, size: tuple[int, int]) -> None:
+        self._size = size
+        self._notice_left -= dt
+        self._controls.update()
+        if not self.paused:
+            self._advance(dt * (_SLOW if self.slow else 1))
+        self.tuning &= bool(self.scene.batteries)
+        if self.tuning and self.panel:
+            self.panel.update(self.scene.batteries, size, dt)
+
+    def draw(self, surface: pygame.Surface) -> None:
+        view = surface.subsurface(pygame.Rect((0, 0), self._view).clip(surface.get_rect()))
+        self._stage.draw(view, self.overlay)
+        hud, timings = Hud(view), ""
+        if self.frame_time is not None:
+            timings = f"frame {self.frame_time * 1e3:.1f} ms   step {self._step_time * 1e3:.1f} ms"
+        hud.heading(self.scene, timings)
+        hud.help([self._controls.hints(), self._hints()] if self.help else [[Hint("H", "help")]])
+        if self._notice_left > 0 or self.paused:
+            hud.notice(self.notice if self._notice_left > 0 else "Paused")
+        if self.tuning and self.panel:
+            self.panel.draw(surface)
+
+    @property
+    def _view(self) -> tuple[int, int]:
+        return max(self._size[0] - PANEL_WIDTH * self.tuning, 1), self._size[1]
+
+    @property
+    def _silent(self) -> bool:
+        return self.muted or not self._audible
+
+    @property
+    def _sliding(self) -> bool:
+        return self.tuning and not self.scene.playing
+
+    def _command(self, event: pygame.event.Event) -> Callable[[], None] | None:
+        if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META):
+            return {pygame.K_s: self._save, pygame.K_c: self._quit}.get(event.key)
+        commands: dict[int, Callable[[], None]] = {
+            pygame.K_ESCAPE: self._quit,
+            pygame.K_SPACE: lambda: self._flip("paused"),
+            pygame.K_PERIOD: self._single_step,
+            pygame.K_z: lambda: self._flip("slow"),
+            pygame.K_r: self._restart,
+            pygame.K_n: lambda: self._go(1),
+            pygame.K_b: lambda: self._go(-1),
+            pygame.K_TAB: self._open_panel,
+            pygame.K_o: lambda: self._flip("overlay"),
+            pygame.K_m: lambda: self._flip("muted"),
+            pygame.K_h: lambda: self._flip("help"),
+        }
+        return None if event.mod & pygame.KMOD_LALT else commands.get(event.key)
+
+    def _hints(self) -> list[Hint]:
+        return [
+            Hint("N", "next scene"),
+            Hint("Tab", "tune", self.tuning),
+            Hint("Ctrl+S", "save"),
+            Hint("Space", "pause", self.paused),
+            Hint(".", "step"),
+            Hint("Z", "slow", self.slow),
+            Hint("R", "restart"),
+            Hint("O", "overlay", self.overlay),
+            Hint("M", "mute", self.muted),
+            Hint("H", "help"),
+            Hint("Esc", "quit"),
+        ]
+
+    def _start(self, seed: int | None) -> None:
+        self.scene = Scene(self._tour[self._index][1], seed=seed)
+        self._stage, self._controls = Stage(self.scene, self._silent), Controls(self.scene)
+
+    def _advance(self, seconds: float) -> None:
+        world = self.scene.world
+        before, began = world.time, time.perf_counter()
+        self.scene.advance(seconds)
+        if steps := round((world.time - before) / world.timestep):
+            self._step_time += ((time.perf_counter() - began) / steps - self._step_time) * 0.1
+        self._stage.update(seconds)
+
+    def _flip(self, name: str) -> None:
+        setattr(self, name, not getattr(self, name))
+        self._stage.sounds.muted = self._silent
+
+    def _quit(self) -> None:
+        self.running = False
+
+    def _single_step(self) -> None:
+        self.paused = True
+        self._advance(self.scene.world.timestep)
+
+    def _go(self, way: int) -> None:
+        self._index = (self._index + way) % len(self._tour)
+        self._start(self._seed)
+
+    def _restart(self) -> None:
+        """The same seed again, with the tuning and the switches as they are."""
+        old = self.scene
+        self._start(old.world.seed)
+        for index in sorted(old.switched_on):
+            self.scene.toggle(index)
+        for battery, before in zip(self.scene.batteries, old.batteries, strict=True):
+            battery.weapon = before.weapon
+
+    def _open_panel(self) -> None:
+        if not self.scene.batteries:
+            return self._say("This scene has no launcher, so there is no weapon to tune.")
+        if self.panel is None:
+            from .panel import Panel  # pygame_gui is slow to load, and many never open it
+
+            self.panel = Panel({"Save": self._save, "Reset": self._reset})
+        self.panel.update(self.scene.batteries, self._size, 0)
+        return self._flip("tuning")
+
+    @property
+    def _chosen(self) -> int:
+        return min(self.panel.chosen, len(self.scene.batteries) - 1) if self.panel else 0
+
+    def _reset(self) -> None:
+        for index in sorted(self.scene.switched_on):
+            self.scene.toggle(index)
+        self.scene.batteries[self._chosen].weapon = self.scene.spec.launchers[self._chosen].missile
+
+    def _save(self) -> None:
+        if not self.scene.batteries:
+            return self._say("This scene has no launcher, so there is no weapon to save.")
+        for number in itertools.count(1):
+            path = Path(f"{self.name}-weapon{f'-{number}' * (number > 1)}.toml")
+            try:
+                save_weapon(self.scene.batteries[self._chosen].weapon, path)
+            except FileExistsError:
+                continue
+            except (OSError, ValueError) as error:
+                return self._say(f"Not saved: {error}")
+            return self._say(f"Saved {path.resolve()}")
+
+    def _say(self, text: str) -> None:
+        # A path may hold bytes that are not text, and a font refuses those.
+        self.notice, self._notice_left = text.encode(errors="replace").decode(), _NOTICE_TIME

@@ -1,0 +1,76 @@
+"""Passes the mouse and keys to a scene. Input that a scene has no use for does not take it over."""
+
+import pygame
+
+from ...scenes import Scene
+from ...scenes.cast import POINTER
+from ..camera import Camera
+from .hud import Hint
+
+_DIRECTIONS = {
+    **dict.fromkeys((pygame.K_LEFT, pygame.K_a), (-1, 0)),
+    **dict.fromkeys((pygame.K_RIGHT, pygame.K_d), (1, 0)),
+    **dict.fromkeys((pygame.K_UP, pygame.K_w), (0, -1)),
+    **dict.fromkeys((pygame.K_DOWN, pygame.K_s), (0, 1)),
+}
+
+
+class Controls:
+    def __init__(self, scene: Scene) -> None:
+        self._scene = scene
+        targets, launchers = scene.spec.targets, scene.spec.launchers
+        self._controls = {group.control for group in targets}
+        self._aims = any(POINTER in (group.aim, group.target) for group in launchers)
+        self._fires = any(group.player for group in launchers)
+        self._flares = any(group.flare and group.control != "none" for group in targets)
+        self._held: set[int] = set()
+
+    def hints(self) -> list[Hint]:
+        scene = self._scene
+        offered = (
+            ("keys" in self._controls, Hint("Arrows / WASD", "fly")),
+            ("pointer" in self._controls, Hint("Mouse", "move")),
+            (self._aims, Hint("Mouse", "aim")),
+            ("drag" in self._controls, Hint("Drag", "move a target")),
+            (self._fires, Hint("Click", "fire")),
+            (self._flares, Hint("F", "flare")),
+        )
+        hints = [hint for used, hint in offered if used]
+        demo = [Hint("Demo", "it plays itself until you take over", lit=True)]
+        switches = [
+            Hint(str(index + 1), switch.label, index in scene.switched_on)
+            for index, switch in enumerate(scene.spec.switches)
+        ]
+        return hints + switches + (demo if hints and not scene.playing else [])
+
+    def handle(self, event: pygame.event.Event, camera: Camera) -> None:
+        scene = self._scene
+        follows = self._aims or "pointer" in self._controls
+        # A window that opens under the mouse reports a motion of no length.
+        if event.type == pygame.MOUSEMOTION and (scene.playing or (follows and any(event.rel))):
+            scene.point(camera.to_world(event.pos))
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            if follows or self._fires or "drag" in self._controls:
+                scene.press(camera.to_world(event.pos))
+        elif event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
+            scene.release()
+        elif event.type == pygame.KEYUP:
+            self._held.discard(event.key)
+        elif event.type == pygame.KEYDOWN:
+            self._key(event)
+
+    def update(self) -> None:
+        if "keys" in self._controls:
+            pulls = {_DIRECTIONS[key] for key in self._held}
+            self._scene.steer((sum(x for x, _ in pulls), sum(y for _, y in pulls)))
+
+    def _key(self, event: pygame.event.Event) -> None:
+        # By place as well as by sign, as some layouts need Shift for a digit.
+        switches = event.key - pygame.K_1, getattr(event, "scancode", 0) - pygame.KSCAN_1
+        index = next((n for n in switches if 0 <= n < len(self._scene.spec.switches)), None)
+        if event.key in _DIRECTIONS:
+            self._held.add(event.key)
+        elif event.key == pygame.K_f and self._flares:
+            self._scene.drop_flare()
+        elif index is not None:
+            self._scene.toggle(index)

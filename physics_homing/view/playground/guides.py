@@ -1,0 +1,81 @@
+"""Diagrams that explain a flight as it happens."""
+
+import math
+from collections.abc import Iterator
+
+import pygame
+from pymunk import Vec2d
+
+from ...sim.missile import Missile
+from ...sim.world import World
+from ...steering.rules import CrossProduct, FixedTurn
+from ..camera import Camera
+from . import pen
+
+_MOST_DIAGRAMS = 12
+_UNIT = 120  # px that a unit vector is drawn as
+_WIDEST_CIRCLE = 5000  # px
+
+
+def flights(world: World, most: int) -> Iterator[tuple[Missile, Vec2d, float]]:
+    """Some missiles, each with the place and heading at which it is drawn."""
+    state = world.snapshot()
+    for row in state.serials.argsort()[:most].tolist():
+        yield state.missiles[row], Vec2d(*state.positions[row].tolist()), float(state.angles[row])
+
+
+def goal_of(missile: Missile) -> Vec2d | None:
+    place: Vec2d | None = getattr(missile.target, "position", missile.target)
+    return place
+
+
+def draw_cross_products(surface: pygame.Surface, world: World, camera: Camera) -> None:
+    for missile, place, angle in flights(world, _MOST_DIAGRAMS):
+        goal = goal_of(missile)
+        if goal is None or goal == place:
+            continue
+        heading, direction = Vec2d.from_polar(1, angle), (goal - place).normalized()
+        cross, here = heading.cross(direction), camera.to_screen(place)
+        unit = min(_UNIT * camera.zoom, 4 * _UNIT)
+        color = pen.GREEN if cross >= 0 else pen.RED
+        pen.line(surface, pen.FAINT, here, camera.to_screen(goal))
+        _shade(surface, color, here, heading * unit, direction * unit)
+        # The two names go on the outer sides, so that they never overlap.
+        for vector, name, tint, side in (
+            (heading, "heading", pen.BLUE, -1),
+            (direction, "direction", pen.GOLD, 1),
+        ):
+            tip = here + vector * unit
+            pen.arrow(surface, tint, here, tip)
+            out = vector.perpendicular() * math.copysign(1, cross) * side
+            pen.write(surface, name, 14, tint, center=tip + Vec2d(out.x * 42, out.y * 20))
+        text = f"cross {cross:+.2f}"
+        if isinstance(missile.spec.steering, CrossProduct):
+            text += f"    spin {math.degrees(cross * missile.spec.steering.turn_rate):+.0f}°/s"
+        away = -(heading + direction).normalized()
+        pen.write(surface, text, 15, color, True, center=here + Vec2d(away.x * 110, away.y * 60))
+
+
+def draw_turning_circles(surface: pygame.Surface, world: World, camera: Camera) -> None:
+    """The tightest turn to either side. A target inside one cannot be reached by turning to it."""
+    for missile, place, angle in flights(world, _MOST_DIAGRAMS):
+        rule, goal = missile.spec.steering, goal_of(missile)
+        if not isinstance(rule, CrossProduct | FixedTurn):
+            continue
+        if missile.spec.speed >= rule.turn_rate * _WIDEST_CIRCLE:
+            continue
+        radius = missile.spec.speed / rule.turn_rate
+        for side in (-1, 1):
+            centre = place + Vec2d.from_polar(radius, angle + side * math.pi / 2)
+            trapped = goal is not None and goal.get_distance(centre) < radius
+            ring = pen.arc(camera.to_screen(centre), radius * camera.zoom)
+            pygame.draw.aalines(surface, pen.RED if trapped else pen.FAINT, True, ring)
+
+
+def _shade(surface: pygame.Surface, color: pen.Color, corner: Vec2d, a: Vec2d, b: Vec2d) -> None:
+    """The parallelogram whose area is the cross product."""
+    middle = Vec2d(1, 1) * (a.length + b.length)
+    glass = pygame.Surface((2 * middle).int_tuple, pygame.SRCALPHA)
+    pygame.draw.polygon(glass, (*color, 48), [middle, middle + a, middle + a + b, middle + b])
+    surface.blit(glass, corner - middle)
+    pygame.draw.aalines(surface, color, False, [corner + a, corner + a + b, corner + b])

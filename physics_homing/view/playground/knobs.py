@@ -1,0 +1,77 @@
+"""What can be tuned in a weapon, read from its field definitions. There are no widgets here."""
+
+import dataclasses
+import math
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from ..._fields import Choice, Flag, Nested, Number, Param, params
+from ...specs.missile import MissileSpec
+
+# The parts of a weapon that are not on the first page.
+PAGES = {"Flight": (), "Motor": ("launch", "weave", "thrust"), "Warhead": ("seeker", "blast")}
+
+
+class Knob(NamedTuple):
+    path: tuple[str, ...]
+    field: Param
+    value: Any
+
+    @property
+    def label(self) -> str:
+        return self.field.name.replace("_", " ")
+
+
+def knobs(weapon: MissileSpec, page: str) -> list[Knob]:
+    page_of = {part: name for name, parts in PAGES.items() for part in parts}
+    return [knob for knob in _walk(weapon, ()) if page_of.get(knob.path[0], "Flight") == page]
+
+
+def tuned(spec: Any, path: tuple[str, ...], value: Any) -> Any:
+    name, rest = path[0], path[1:]
+    value = tuned(getattr(spec, name), rest, value) if rest else value
+    return dataclasses.replace(spec, **{name: value})
+
+
+class Scale:
+    """Maps a number to its slider's 0 to 1. An optional number is None at the far right."""
+
+    def __init__(self, field: Param, kind: Number) -> None:
+        self._kind, self._optional = kind, field.default is None
+        self._shown = kind.in_degrees() if kind.angular else kind
+        self._low, self._high = self._shown.slider or (0, 1)
+
+    def share(self, value: float | None) -> float:
+        if value is None:
+            return 1.0
+        return min(max((self._show(value) - self._low) / (self._high - self._low), 0.0), 1.0)
+
+    def value(self, share: float) -> float | None:
+        if self._optional and share >= 0.995:
+            return None
+        span = self._high - self._low
+        # Round numbers make a saved file pleasant to read.
+        value = round(self._low + share * span, 2 - round(math.log10(span)))
+        value = math.radians(value) if self._kind.angular else value
+        return min(max(value, self._kind.low), self._kind.high)
+
+    def text(self, value: float | None) -> str:
+        if value is None:
+            return "no limit"
+        unit = self._shown.unit.replace("^2", "²").replace("mass*px/s", "")
+        return f"{self._show(value):.4g} {unit}".replace(" deg", "°").strip()
+
+    def _show(self, value: float) -> float:
+        return math.degrees(value) if self._kind.angular else value
+
+
+def _walk(spec: Any, path: tuple[str, ...]) -> Iterator[Knob]:
+    cls: type = type(spec)
+    for field in params(cls):
+        kind, knob = field.kind, Knob((*path, field.name), field, getattr(spec, field.name))
+        if isinstance(kind, Nested):
+            yield knob
+            if isinstance(knob.value, kind.classes):
+                yield from _walk(knob.value, knob.path)
+        elif isinstance(kind, Choice | Flag) or (isinstance(kind, Number) and kind.slider):
+            yield knob

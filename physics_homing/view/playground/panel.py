@@ -1,0 +1,176 @@
+"""The tuning panel: a pygame_gui widget for each knob of a weapon."""
+
+import copy
+from collections.abc import Callable
+from typing import Any
+
+import pygame
+import pygame_gui
+from pygame_gui.elements import UIButton, UIDropDownMenu, UIHorizontalSlider
+
+from ..._fields import Choice, Nested, Number
+from ...scenes.battery import Battery
+from . import pen
+from .knobs import PAGES, Knob, Scale, knobs, tuned
+from .theme import THEME
+
+_MARGIN, _ROW, _LABEL, _READOUT = 14, 27, 100, 80
+_INNER = pen.PANEL_WIDTH - 2 * _MARGIN
+_NEWS = {  # each event, and the attribute that holds its value
+    pygame_gui.UI_HORIZONTAL_SLIDER_MOVED: "value",
+    pygame_gui.UI_DROP_DOWN_MENU_CHANGED: "text",
+    pygame_gui.UI_BUTTON_PRESSED: "ui_element",
+}
+
+
+class Panel:
+    """Tunes `battery`, one of those given to `show`. `widgets` has each widget by its name."""
+
+    def __init__(self, buttons: dict[str, Callable[[], None]]) -> None:
+        self._manager = pygame_gui.UIManager((pen.PANEL_WIDTH, 1), copy.deepcopy(THEME), False)
+        self._buttons = buttons
+        self._page, self._chosen = "Flight", 0
+        self._batteries: tuple[Battery, ...] = ()
+        self._built: tuple[Any, ...] = ()
+        self._actions: dict[object, Callable[[Any], None]] = {}
+        self.widgets: dict[str, Any] = {}
+
+    @property
+    def chosen(self) -> int:
+        """The index of the battery that is being tuned."""
+        return min(self._chosen, len(self._batteries) - 1)
+
+    @property
+    def _battery(self) -> Battery:
+        return self._batteries[self.chosen]
+
+    def handle(self, event: pygame.event.Event) -> None:
+        self._manager.process_events(event)
+        if event.type in _NEWS and event.ui_element in self._actions:
+            self._actions[event.ui_element](getattr(event, _NEWS[event.type]))
+
+    def update(self, batteries: tuple[Battery, ...], size: tuple[int, int], dt: float) -> None:
+        self._batteries, self._size = batteries, size
+        if self._built != self._state():
+            self._build()
+        self._manager.update(dt)
+
+    def draw(self, surface: pygame.Surface) -> None:
+        left, height = self._left, self._size[1]
+        surface.fill(pen.PANEL, (left - _MARGIN, 0, pen.PANEL_WIDTH, height))
+        surface.fill(pen.KEY, (left - _MARGIN, 0, 1, height))
+        pen.write(surface, "Weapon", 18, bold=True, midleft=(left, 26))
+        mouse, note = pygame.mouse.get_pos(), "Changes reach the next missile fired."
+        for knob, row in self._laid_out():
+            kind, heads = knob.field.kind, isinstance(knob.field.kind, Nested)
+            place = row.left + 8 * (len(knob.path) - 1), row.centery
+            pen.write(surface, knob.label, 13, pen.TEXT if heads else pen.DIM, heads, midleft=place)
+            if isinstance(kind, Number):
+                pen.write(
+                    surface, Scale(knob.field, kind).text(knob.value), 13, midright=row.midright
+                )
+            if row.collidepoint(mouse):
+                note = knob.field.doc.split(" A function")[0]
+        corner = left, self._foot + 38
+        for line in pen.wrapped(note, 13, _INNER):
+            corner = pen.write(surface, line, 13, pen.DIM, topleft=corner).bottomleft
+        self._manager.draw_ui(surface)
+
+    @property
+    def _left(self) -> int:
+        return self._size[0] - pen.PANEL_WIDTH + _MARGIN
+
+    def _state(self) -> tuple[Any, ...]:
+        return self._battery, self._battery.weapon, self._page, self._size
+
+    def _laid_out(self) -> list[tuple[Knob, pygame.Rect]]:
+        found = knobs(self._battery.weapon, self._page)
+        pitch = max(min(_ROW, (self._size[1] - 130) // len(found)), 18)
+        return [
+            (knob, pygame.Rect(self._left, 86 + number * pitch, _INNER, pitch))
+            for number, knob in enumerate(found)
+        ]
+
+    def _build(self) -> None:
+        for widget in self.widgets.values():
+            widget.kill()
+        self.widgets, self._actions, self._built = {}, {}, self._state()
+        self._manager.set_window_resolution(self._size)
+        names = [
+            f"{number}: {battery.spec.label or battery.spec.mount or 'turret'}"
+            for number, battery in enumerate(self._batteries, 1)
+        ]
+        if len(names) > 1:
+            rect = pygame.Rect(self._left + _LABEL, 14, _INNER - _LABEL, 25)
+            self._menu("battery", rect, names, names[self.chosen], self._choose)
+        self._button_row(48, {page: self._turner(page) for page in PAGES})
+        self.widgets[self._page].select()
+        for knob, row in self._laid_out():
+            self._knob(knob, pygame.Rect(row.x + _LABEL, row.y + 1, _INNER - _LABEL, row.h - 2))
+        self._foot = row.bottom + 12
+        self._button_row(self._foot, self._buttons)
+
+    def _knob(self, knob: Knob, rect: pygame.Rect) -> None:
+        kind, name = knob.field.kind, ".".join(knob.path)
+
+        def tune(value: Any) -> None:
+            self._battery.weapon = tuned(self._battery.weapon, knob.path, value)
+
+        if isinstance(kind, Number):
+            self._slider(name, rect, Scale(knob.field, kind), knob.value, tune)
+        elif isinstance(kind, Choice):
+            now = knob.value if isinstance(knob.value, str) else "a function"
+            self._menu(name, rect, list(kind.options), now, tune)
+        elif not isinstance(kind, Nested):
+            self._switch(name, rect, knob.value, lambda _: tune(not knob.value))
+        elif len(kind.classes) > 1:
+            rules = {cls.__name__: cls for cls in kind.classes}
+            now = type(knob.value).__name__
+            self._menu(name, rect, list(rules), now, lambda rule: tune(rules[rule]()))
+        elif knob.field.default is None:
+            other = None if knob.value else kind.classes[0]()
+            self._switch(name, rect, bool(knob.value), lambda _: tune(other))
+
+    def _slider(
+        self, name: str, rect: pygame.Rect, scale: Scale, value: Any, tune: Callable[[Any], None]
+    ) -> None:
+        def slide(share: float) -> None:
+            tune(scale.value(share))
+            self._built = self._state()  # a rebuild would take the slider from under the mouse
+
+        rect = pygame.Rect(rect.x, rect.centery - 8, rect.width - _READOUT, 16)
+        slider = UIHorizontalSlider(rect, scale.share(value), (0.0, 1.0), self._manager)
+        self._add(name, slider, slide)
+
+    def _menu(
+        self, name: str, rect: pygame.Rect, options: list[str], now: str, act: Callable[[Any], None]
+    ) -> None:
+        def pick(option: str) -> None:
+            if option != now:
+                act(option)
+
+        listed: list[Any] = options if now in options else [now, *options]
+        self._add(name, UIDropDownMenu(listed, now, rect, self._manager), pick)
+
+    def _switch(self, name: str, rect: pygame.Rect, on: bool, act: Callable[[Any], None]) -> None:
+        button = UIButton(
+            pygame.Rect(*rect.topleft, 52, rect.h), "on" if on else "off", self._manager
+        )
+        if on:
+            button.select()
+        self._add(name, button, act)
+
+    def _button_row(self, top: int, actions: dict[str, Callable[[], None]]) -> None:
+        pitch = (_INNER + 6) // len(actions)
+        for number, (text, act) in enumerate(actions.items()):
+            rect = pygame.Rect(self._left + number * pitch, top, pitch - 6, 28)
+            self._add(text, UIButton(rect, text, self._manager), lambda _, act=act: act())  # type: ignore[misc]
+
+    def _add(self, name: str, widget: Any, act: Callable[[Any], None]) -> None:
+        self.widgets[name], self._actions[widget] = widget, act
+
+    def _choose(self, name: str) -> None:
+        self._chosen = int(name.partition(":")[0]) - 1
+
+    def _turner(self, page: str) -> Callable[[], None]:
+        return lambda: setattr(self, "_page", page)

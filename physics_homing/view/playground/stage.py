@@ -1,0 +1,94 @@
+"""One scene with its picture and sound."""
+
+import pygame
+from pymunk import Vec2d
+
+from ...scenes import Scene, SceneLauncher, SceneTarget
+from ...sim.launcher import Launcher
+from ...sim.target import Target
+from .. import Camera, Effects, Renderer, Sounds, Sprite, draw_background, draw_crosshair
+from . import guides, pen
+from .overlay import draw_overlay
+
+_GUIDES = {
+    "cross_product": guides.draw_cross_products,
+    "turning_circle": guides.draw_turning_circles,
+}
+
+
+class Stage:
+    def __init__(self, scene: Scene, muted: bool) -> None:
+        self.scene = scene
+        world, trail = scene.world, scene.spec.trail
+        self.sounds = Sounds(world, muted=muted)
+        self._effects = Effects(world, trail=None if trail == "none" else trail)
+        self._full_turret = Sprite("turret", radius=1)  # its carrier cannot scale it down
+        self._renderer = Renderer(
+            world, target_sprite=_target_art, launcher_sprite=self._launcher_art
+        )
+
+    def camera(self, size: tuple[int, int]) -> Camera:
+        return Camera.fit((0, 0, *self.scene.spec.size), size)
+
+    def update(self, seconds: float) -> None:
+        self._effects.update(seconds)
+        self.sounds.update()
+
+    def draw(self, surface: pygame.Surface, overlay: bool) -> None:
+        spec, world, camera = self.scene.spec, self.scene.world, self.camera(surface.get_size())
+        if spec.edges != "open":
+            arena = pygame.Rect(camera.to_screen((0, 0)), Vec2d(*spec.size) * camera.zoom)
+            if arena.size != surface.get_size():
+                surface.fill(pen.PANEL)
+                pygame.draw.rect(surface, pen.FAINT, arena.inflate(2, 2), 1)
+            surface.set_clip(arena)
+        draw_background(surface)
+        if spec.guide in _GUIDES:
+            _GUIDES[spec.guide](surface, world, camera)
+        self._renderer.draw(surface, camera)
+        self._effects.draw(surface, camera)
+        self._draw_crosshairs(surface, camera)
+        if overlay:
+            draw_overlay(surface, world, camera)
+        self._draw_labels(surface, camera)
+        surface.set_clip(None)
+
+    def _launcher_art(self, launcher: Launcher) -> Sprite | str | None:
+        if isinstance(launcher.spec, SceneLauncher) and not launcher.spec.visible:
+            return None
+        carrier = launcher.mount and self.scene.world.find(launcher.mount)
+        on_a_base = isinstance(carrier, Target) and _target_art(carrier) == "turret_base"
+        return self._full_turret if on_a_base else "turret"
+
+    def _draw_crosshairs(self, surface: pygame.Surface, camera: Camera) -> None:
+        marking = [battery for battery in self.scene.batteries if battery.spec.crosshair]
+        if not marking:
+            return
+        state = self.scene.world.snapshot()
+        drawn_at = dict(zip(state.targets, state.target_positions, strict=True))
+        for launcher in (launcher for battery in marking for launcher in battery.launchers):
+            seen, carrier = launcher.sighted, launcher.mount
+            if seen is None or (carrier is not None and carrier.space is None):
+                continue
+            if not isinstance(seen, Target):
+                draw_crosshair(surface, seen.position, camera, radius=14)
+            elif seen in drawn_at:
+                radius, angle = seen.spec.radius * 1.5, self.scene.world.time
+                draw_crosshair(surface, drawn_at[seen], camera, radius=radius, angle=angle)
+
+    def _draw_labels(self, surface: pygame.Surface, camera: Camera) -> None:
+        size = min(max(18 * camera.zoom, 11), 30)
+        for battery in self.scene.batteries:
+            if battery.spec.label is None:
+                continue
+            tally = "no hits"
+            if battery.flight_time is not None:
+                tally = f"{battery.hits} hit{'s' * (battery.hits != 1)}, "
+                tally += f"last flight {battery.flight_time:.2f} s"
+            corner = camera.to_screen(battery.launchers[0].position + Vec2d(-26, 34))
+            name = pen.write(surface, battery.spec.label, size, bold=True, topleft=corner)
+            pen.write(surface, tally, size * 0.85, pen.DIM, topleft=name.bottomleft)
+
+
+def _target_art(target: Target) -> str:
+    return target.spec.sprite if isinstance(target.spec, SceneTarget) else "drone"

@@ -1,0 +1,43 @@
+"""Dresses pygame_gui's widgets in the playground's colours."""
+
+from typing import Any
+
+from . import pen
+
+_HOVER = (52, 68, 108)
+
+
+def _colours(**named: pen.Color) -> dict[str, str]:
+    return {name: "#{:02x}{:02x}{:02x}".format(*color) for name, color in named.items()}
+
+
+_FLAT = {"border_width": "0", "shadow_width": "0"}
+_ROUND = {**_FLAT, "shape": "rounded_rectangle", "shape_corner_radius": "4"}
+
+THEME: dict[str, Any] = {
+    "defaults": {
+        "colours": _colours(
+            normal_bg=pen.KEY,
+            hovered_bg=_HOVER,
+            active_bg=_HOVER,
+            selected_bg=pen.BLUE,
+            dark_bg=pen.KEY,
+            normal_text=pen.TEXT,
+            hovered_text=pen.TEXT,
+            active_text=pen.TEXT,
+            selected_text=pen.PANEL,
+            normal_border=pen.FAINT,
+        )
+    },
+    "button": {"misc": _ROUND},
+    "check_box": {"misc": _ROUND},
+    "drop_down_menu": {"misc": _ROUND},
+    "drop_down_menu.#drop_down_options_list": {"misc": {"list_item_height": "24"}},
+    "horizontal_slider": {
+        "misc": {**_ROUND, "enable_arrow_buttons": "0", "sliding_button_width": "14"}
+    },
+    "horizontal_slider.#sliding_button": {
+        "misc": _ROUND,
+        "colours": _colours(normal_bg=pen.BLUE, hovered_bg=pen.TEXT, active_bg=pen.TEXT),
+    },
+}
