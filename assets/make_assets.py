@@ -214,7 +214,7 @@ def bell(distance, width):
 
 
 def fire(heat):
-    stops = (70, 40, 72), (205, 52, 66), (255, 128, 44), (255, 212, 104), (255, 253, 240)
+    stops = (66, 60, 88), (206, 72, 58), (255, 142, 48), (255, 212, 104), (255, 253, 240)
     levels = np.linspace(0, 1, len(stops))
     return np.stack([np.interp(heat, levels, part) for part in zip(*stops, strict=True)], axis=-1)
 
@@ -237,27 +237,29 @@ def strip(side, pages, page):
 
 
 def explosion(at, time):
+    """A glow, a ring, billows that cool from the outside in and shrink away, and a flash."""
     random, distance = np.random.default_rng(3), np.abs(at)
     out, left = 1 - (1 - time) ** 4, 1 - time
-    yield layer((255, 130, 60), bell(distance, 0.48) * left**3 * 0.7 * (1 - distance**2))
-    billow = np.zeros(at.shape)
-    for number in range(11):
-        place = cmath.rect(random.uniform(0.1, 0.44), number * 2.4) * (0.25 + 0.75 * out)
-        billow += bell(np.abs(at - place), random.uniform(0.13, 0.21) * (0.6 + 0.5 * out))
-    billow *= 1 - bell(distance, 0.45) * time  # it burns out from the middle
-    heat = np.minimum(billow, 1.7) * left**2.2 * 0.85 + left * 0.2
-    yield layer(fire(heat), np.clip((billow - 0.2 - time * 0.35) * 3.5, 0, 1) * min(left * 1.7, 1))
-    gap = distance - 0.8 * (0.2 + 0.8 * out)
+    yield layer((255, 140, 60), bell(distance, 0.55) * left**2.5 * 0.8 * (1 - distance**2))
+    gap = distance - 0.8 * (0.3 + 0.7 * out)
     ring = bell(gap, 0.012 + 0.02 * left) + 0.3 * bell(gap, 0.12) * (gap < 0)
-    yield layer((255, 222, 176), ring * left**3)
+    yield layer((255, 214, 150), ring * left**3.5)
+    for number, reach in enumerate(np.linspace(1, 0.01, 24) ** 0.6):
+        age = min(time / random.uniform(0.75, 1), 1)
+        place = cmath.rect(reach * random.uniform(0.46, 0.62), number * 2.4) * (0.2 + 0.8 * out)
+        size = random.uniform(0.8, 1.2) * (0.27 - 0.12 * reach) * (0.6 + 0.5 * out) * (1 - age**1.7)
+        depth = size - np.abs(at - place)
+        heat = (1.3 - 0.5 * reach) * (1 - age) ** 1.15 - 0.2 + depth * 1.5
+        yield layer(fire(heat), np.clip(depth * 22, 0, 1) * min((1 - age) * 2, 0.92))
     yield layer(WHITE, bell(distance, 0.36) * 2.2 * max(1 - time * 6, 0))
 
 
 def smoke(at, time):
-    puff = bell(np.abs(at), 0.2 + 0.42 * time**0.7) * np.clip(1 - np.abs(at) ** 2, 0, 1)
-    color = [np.interp(time, (0, 0.14, 1), part) for part in ((255, 190, 130), (190, 198, 142))]
-    blue = np.interp(time, (0, 0.14, 1), (110, 216, 176))
-    yield layer((*color, blue), puff * 0.55 * (1 - time) ** 1.7)
+    puff = bell(np.abs(at), 0.25 + 0.42 * time**0.6) * np.clip(1 - np.abs(at) ** 2, 0, 1)
+    stops = zip((255, 190, 110), (190, 198, 216), (130, 142, 176), strict=True)
+    yield layer(
+        [np.interp(time, (0, 0.12, 1), part) for part in stops], puff * 0.45 * (1 - time) ** 1.7
+    )
 
 
 def respawn(at, time):

@@ -91,7 +91,7 @@ class Recorder:
         return [*header, *GifImagePlugin.getdata(image, duration=self._delay, disposal=1)]
 
     def _next(self, pixels: Ints) -> list[bytes]:
-        """Only what has changed. Uncovered background gets its first colours, so leaves no smear."""
+        """Only what changed. Uncovered background gets its first colours, so nothing smears."""
         changed = pixels != self._last
         indices = np.where(changed, self._first_indices, np.uint8(_UNCHANGED))
         fresh, palette = changed & (pixels != self._first), self._palette

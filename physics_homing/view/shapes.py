@@ -7,13 +7,14 @@ import numpy as np
 import pygame
 import pymunk
 
-from .._vectors import to_pairs, unit
+from .._vectors import Floats, to_pairs, unit
 from . import colors
 from .camera import Viewport
 
 _HALF_CIRCLE = unit(np.linspace(-math.pi / 2, math.pi / 2, 17))
 _FAR = 30_000  # px; pygame walks every row of a polygon, on the screen or not
-_EDGE = 1.6  # px
+_EDGE = 2.0  # px
+_RIMS = (1.0, 0.5, 0.0)  # px inside the edge
 
 
 def draw_walls(view: Viewport, walls: Iterable[pymunk.Shape]) -> None:
@@ -27,11 +28,16 @@ def draw_walls(view: Viewport, walls: Iterable[pymunk.Shape]) -> None:
     for color, inset in ((colors.WALL_EDGE, 0.5), (colors.WALL, 0.5 + _EDGE)):
         for start, end, along, radius in pieces:
             if radius >= inset:
-                cap = _HALF_CIRCLE * along * (radius - inset)
-                outline = np.concatenate([end + cap, start - cap]) - (0.5 + 0.5j)
-                points = to_pairs(outline).clip(-_FAR, _FAR)
-                pygame.draw.aalines(view.surface, color, True, points.tolist())
-                pygame.draw.polygon(view.surface, color, points.round().tolist())
+                # A polygon is jagged, so it stays inside the smooth lines that finish it.
+                rims = [_outline(start, end, along, radius - inset - more) for more in _RIMS]
+                pygame.draw.polygon(view.surface, color, rims[0].round().tolist())
+                for rim in rims:
+                    pygame.draw.aalines(view.surface, color, True, rim.tolist())
+
+
+def _outline(start: complex, end: complex, along: complex, radius: float) -> Floats:
+    cap = _HALF_CIRCLE * along * max(radius, 0)
+    return to_pairs(np.concatenate([end + cap, start - cap]) - (0.5 + 0.5j)).clip(-_FAR, _FAR)
 
 
 def _visible_parts(

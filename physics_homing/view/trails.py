@@ -12,8 +12,8 @@ from .streaks import Streaks
 
 _RIBBON_LIFE, _SMOKE_LIFE = 0.7, 1.0  # s
 _INTERVAL = 1 / 70  # s; a fast display must not use the budget up sooner
-_PIECES_A_TRAIL = 50
-_PUFF_GAP = 5.0  # px
+_PIECES_A_TRAIL, _PUFFS_A_TRAIL = 50, 80
+_PUFF_GAP = 4.0  # px
 _MOST_PUFFS = 8  # for one missile in one update
 _TAIL = 3.0  # radii behind the centre
 
@@ -34,7 +34,7 @@ class Trails:
         self._team_colors = team_colors
         self._random = random
         self.pool = Pool(budget)
-        self._most = -(-budget // _PIECES_A_TRAIL)
+        self._most = -(-budget // (_PUFFS_A_TRAIL if smoke else _PIECES_A_TRAIL))
         self._waited = _INTERVAL
         # For each missile that has a trail, in order of serial: its tail's place and its radius.
         self._serials = NO_ROWS
@@ -94,7 +94,7 @@ class Trails:
         count, size = len(trail), radii[trail] * 4
         self.pool.add(
             ends[trail] - spans[trail] * nth / counts[trail],
-            travel=(random.normal(size=count) + 1j * random.normal(size=count)) * size * 0.3,
+            travel=(random.normal(size=count) + 1j * random.normal(size=count)) * size * 0.22,
             life=_SMOKE_LIFE * random.uniform(0.6, 1, count),
             size=size * random.choice((0.8, 1.1), count),
         )
