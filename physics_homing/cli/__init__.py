@@ -8,11 +8,11 @@ from typing import NoReturn
 
 from .. import __version__
 from .._checks import suggestion
-from . import listing, play, run
+from . import compare, listing, play, run, tune
 
 __all__ = ["main"]
 
-_COMMANDS = (play, run, listing)
+_COMMANDS = (play, run, listing, compare, tune)
 _MISTAKE, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
 
 

@@ -78,7 +78,8 @@ def degrees(radians: float) -> float:
 
 def to_spec(cls: type[S], table: Table, where: str = "") -> S:
     """`where` is the dotted path to the table, for messages."""
-    fields = {key_of(field): field for field in params(cls)}
+    plain: type = cls
+    fields = {key_of(field): field for field in params(plain)}
     values = {}
     for key, value in table.items():
         if key not in fields:

@@ -10,6 +10,7 @@ from ...sim.missile import Missile
 from ...sim.world import World
 from ...steering.rules import CrossProduct, FixedTurn
 from ..camera import Camera
+from ..colors import Color
 from . import pen
 
 _MOST_DIAGRAMS = 12
@@ -72,7 +73,7 @@ def draw_turning_circles(surface: pygame.Surface, world: World, camera: Camera) 
             pygame.draw.aalines(surface, pen.RED if trapped else pen.FAINT, True, ring)
 
 
-def _shade(surface: pygame.Surface, color: pen.Color, corner: Vec2d, a: Vec2d, b: Vec2d) -> None:
+def _shade(surface: pygame.Surface, color: Color, corner: Vec2d, a: Vec2d, b: Vec2d) -> None:
     """The parallelogram whose area is the cross product."""
     middle = Vec2d(1, 1) * (a.length + b.length)
     glass = pygame.Surface((2 * middle).int_tuple, pygame.SRCALPHA)

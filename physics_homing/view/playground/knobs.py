@@ -39,7 +39,8 @@ class Scale:
     def __init__(self, field: Param, kind: Number) -> None:
         self._kind, self._optional = kind, field.default is None
         self._shown = kind.in_degrees() if kind.angular else kind
-        self._low, self._high = self._shown.slider or (0, 1)
+        ends: tuple[float, float] = self._shown.slider or (0.0, 1.0)
+        self._low, self._high = ends
 
     def share(self, value: float | None) -> float:
         if value is None:

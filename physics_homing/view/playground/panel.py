@@ -156,9 +156,9 @@ class Panel:
         button = UIButton(
             pygame.Rect(*rect.topleft, 52, rect.h), "on" if on else "off", self._manager
         )
-        if on:
-            button.select()
         self._add(name, button, act)
+        if on:
+            self.widgets[name].select()
 
     def _button_row(self, top: int, actions: dict[str, Callable[[], None]]) -> None:
         pitch = (_INNER + 6) // len(actions)

@@ -2,12 +2,13 @@
 
 from typing import Any
 
+from ..colors import Color
 from . import pen
 
 _HOVER = (52, 68, 108)
 
 
-def _colours(**named: pen.Color) -> dict[str, str]:
+def _colours(**named: Color) -> dict[str, str]:
     return {name: "#{:02x}{:02x}{:02x}".format(*color) for name, color in named.items()}
 
 
