@@ -2,7 +2,7 @@
 
 import pymunk
 
-MISSILE, TARGET = 1, 2
+MISSILE = 1
 SPEED, TURN_RATE = 300, 4
 
 
@@ -12,7 +12,7 @@ class Loop:
     def __init__(self, space=None):
         self.space = space or pymunk.Space()
         self.targets, self.locks, self.struck = [], {}, {}
-        self.space.on_collision(MISSILE, TARGET, begin=self._hit)
+        self.space.on_collision(MISSILE, None, begin=self._hit)
 
     def _hit(self, arbiter, space, data):
         self.struck[arbiter.shapes[0].body] = None
@@ -21,7 +21,6 @@ class Loop:
         body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
         body.position = tuple(position)
         shape = pymunk.Circle(body, 16)
-        shape.collision_type = TARGET
         self.space.add(body, shape)
         self.targets.append(body)
 

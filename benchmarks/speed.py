@@ -7,7 +7,8 @@ import gc
 import math
 import sys
 import time
-import tracemalloc
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
 import numpy as np
 import pymunk
@@ -124,7 +125,6 @@ def few():
         return space
 
     def play(game):
-        # The loop's missiles pass through the game's bodies and ours explode, so ours are replaced.
         rng = np.random.default_rng(2)
         prepared(game, OUT_OF_REACH[::4], 10)
         return timed(lambda: scatter(game, game.step(DT), rng), 300)
@@ -145,21 +145,25 @@ def crowd():
             f"({times.max():.1f} ms; p99 {np.percentile(times, 99):.1f}, mean {times.mean():.1f})"
         )
 
-    def armed(targets, walls):
+    def armed(targets, walls, spec):
         world = ph.World(seed=1)
         for position in targets:
-            world.add_target(position, ph.TargetSpec(respawn=ph.Respawn(1, (0, 0, SIDE, SIDE))))
+            world.add_target(position, spec)
         for start in rng.uniform(0, SIDE, (walls, 2)):
             world.add_wall(start, start + rng.uniform(-150, 150, 2))
         world.fire_many(rng.uniform(0, SIDE, (COUNT, 2)), rng.uniform(0, math.tau, COUNT))
         gc.collect()
         return world
 
-    world = armed(rng.uniform(0, SIDE, (1000, 2)), 200)
-    times = timed(lambda: world.step(DT), 180)
-    show("1,000 targets and 200 walls, first step", times[:1])
-    show("1,000 targets and 200 walls, later steps", times[1:])
-    world = armed([(-9000, 2000), *(OUT_OF_REACH * 2)], 0)
+    def fight(name, spec):
+        world = armed(rng.uniform(0, SIDE, (1000, 2)), 200, spec)
+        times = timed(lambda: world.step(DT), 180)
+        show(f"1,000 {name} targets and 200 walls, first step", times[:1])
+        show("  later steps", times[1:])
+
+    fight("indestructible", TOUGH)
+    fight("one-hit, respawning", ph.TargetSpec(respawn=ph.Respawn(1, (0, 0, SIDE, SIDE))))
+    world = armed([(-9000, 2000), *(OUT_OF_REACH * 2)], 0, TOUGH)
     world.step(DT)
     gc.collect()
     world.targets[0].destroy()
@@ -181,15 +185,20 @@ def sleeping():
     report("cruise with sleeping on", stepped(prepared(Ours(space), OUT_OF_REACH), 60), loop)
 
 
+def grown_by(count):
+    import resource
+
+    prepared(Ours(), OUT_OF_REACH, 100)
+    before = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+    prepared(Ours(), OUT_OF_REACH, count)
+    unit = 1 if sys.platform == "darwin" else 1024
+    return (resource.getrusage(resource.RUSAGE_SELF).ru_maxrss - before) * unit
+
+
 def memory():
-    gc.collect()
-    tracemalloc.start()
-    game = prepared(Ours(), OUT_OF_REACH)
-    python_bytes = tracemalloc.get_traced_memory()[0]
-    tracemalloc.stop()
-    # tracemalloc does not see pymunk's C struct for a body.
-    c_bytes = pymunk._chipmunk_cffi.ffi.sizeof("struct cpBody")
-    print(f"memory: {python_bytes / len(game.world.missiles) + c_bytes:.0f} bytes a missile")
+    """The peak resident size of a fresh process, which counts pymunk's C structs too."""
+    with ProcessPoolExecutor(1, get_context("forkserver")) as fresh:
+        print(f"memory: {fresh.submit(grown_by, 100_000).result() / 100_000:.0f} bytes a missile")
 
 
 if __name__ == "__main__":

@@ -30,9 +30,8 @@ def suggestion(word: str, known: Iterable[str]) -> str:
 
 
 def real(name: str, value: Any) -> float:
-    if type(value) is float:
-        return value
-    if isinstance(value, bool) or not isinstance(value, Real):
+    # Asking Real is slow, so the usual types go round it.
+    if type(value) not in (float, int) and (isinstance(value, bool) or not isinstance(value, Real)):
         raise TypeError(f"{name} must be a number, not {brief(value)}.")
     try:
         return float(value)
@@ -41,7 +40,7 @@ def real(name: str, value: Any) -> float:
 
 
 def number(name: str, value: Any, low: float = -LARGEST, high: float = LARGEST) -> float:
-    result = real(name, value)
+    result = value if type(value) is float else real(name, value)
     if not low <= result <= high:
         raise ValueError(f"{name} must be a finite number from {low:g} to {high:g}, not {result}.")
     return result

@@ -43,6 +43,12 @@ def capped(vectors: Vectors, limit: Floats) -> Vectors:
     return result
 
 
+def clamp(values: Floats, low: Any, high: Any) -> Floats:
+    """`np.clip`, without the overhead that outweighs the work on small arrays."""
+    result: Floats = np.minimum(np.maximum(values, low), high)
+    return result
+
+
 def to_pairs(vectors: Vectors) -> Floats:
     return np.stack([vectors.real, vectors.imag], axis=-1)
 
@@ -53,7 +59,7 @@ def from_pairs(pairs: Floats) -> Vectors:
 
 def expand(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
     """Lay the ranges start..start+count end to end. Returns (which range, value) for each."""
-    which = np.repeat(np.arange(len(counts)), counts)
+    which = np.arange(len(counts)).repeat(counts)
     return which, np.arange(len(which)) + (starts - _firsts(counts))[which]
 
 

@@ -2,19 +2,19 @@
 
 import threading
 from collections.abc import Iterable
-from functools import cached_property
 
 import numpy as np
 import pymunk
 from pymunk import batch
 
-from .._vectors import Floats, Ints, Rows, Vectors
+from .._vectors import Floats, Ints, Vectors, clamp
 
 _F = batch.BodyFields
 _STATE = _F.BODY_ID | _F.ANGLE | _F.POSITION | _F.VELOCITY | _F.ANGULAR_VELOCITY
 _MOTION = _F.VELOCITY | _F.ANGULAR_VELOCITY
 _LOAD = _F.FORCE | _F.TORQUE
 _WORD = 8
+_BATCH_GAIN = 80  # a batch writes about this many bodies in the time that Python writes one
 _LAYOUT = batch.get_body_layout(_STATE)
 _STRIDE = (_LAYOUT.float_stride * _WORD,)
 _ANGLE, _POSITION, _VELOCITY, _SPIN = (
@@ -78,20 +78,22 @@ class Frame:
     def ids(self) -> Ints:
         return np.frombuffer(self.order, np.intp)
 
-    @cached_property
-    def _by_id(self) -> Ints:
-        return self.ids.argsort()
-
     def locate(self, ids: Ints, guess: Ints | None = None) -> Ints:
         """The rows of these `Body.id`s, or -1 for a body that is not in the Space."""
         if not self.count:
             return np.full(len(ids), -1)
         known = self.ids
-        rows = np.zeros(len(ids), np.int64) if guess is None else guess.clip(0, self.count - 1)
-        moved = (known[rows] != ids).nonzero()[0]
+        rows = np.zeros(len(ids), np.int64) if guess is None else clamp(guess, 0, self.count - 1)
+        wrong = known[rows] != ids
+        moved = wrong.nonzero()[0]
         if len(moved):
-            place = known.searchsorted(ids[moved], sorter=self._by_id)
-            found = self._by_id[np.minimum(place, self.count - 1)]
+            # Search only the rows that no right guess has claimed.
+            unclaimed = np.ones(self.count, bool)
+            unclaimed[rows[~wrong]] = False
+            unclaimed[rows[moved]] = True
+            others = unclaimed.nonzero()[0]
+            others = others[known[others].argsort()]
+            found = others[np.minimum(known[others].searchsorted(ids[moved]), len(others) - 1)]
             rows[moved] = np.where(known[found] == ids[moved], found, -1)
         return rows
 
@@ -101,23 +103,23 @@ class Writer:
 
     def __init__(self, space: pymunk.Space) -> None:
         self._space = space
-        self._may_sleep = True
+        self._may_sleep = any(body.is_sleeping for body in space.bodies)
 
-    def _one_by_one(self) -> bool:
+    def _one_by_one(self, count: int) -> bool:
         # With sleepers a batch write lands on the wrong bodies, and it keeps the rest awake.
         if self._space.sleep_time_threshold != np.inf:
             self._may_sleep = True
         elif self._may_sleep:
             self._may_sleep = any(body.is_sleeping for body in self._space.bodies)
-        return self._may_sleep
+        return self._may_sleep or count * _BATCH_GAIN < len(self._space.bodies)
 
-    def move(self, frame: Frame, rows: Rows, bodies: Iterable[pymunk.Body]) -> None:
+    def move(self, frame: Frame, rows: Ints, bodies: Iterable[pymunk.Body]) -> None:
         """Give `bodies` the velocity and spin of their `rows` in `frame`, which must be fresh."""
-        if self._one_by_one():
+        if self._one_by_one(len(rows)):
             motions = zip(frame.velocity[rows].tolist(), frame.spin[rows].tolist(), strict=True)
             for body, (velocity, spin) in zip(bodies, motions, strict=True):
-                body.velocity = velocity.real, velocity.imag
-                body.angular_velocity = spin
+                object.__setattr__(body, "velocity", (velocity.real, velocity.imag))
+                object.__setattr__(body, "angular_velocity", spin)
             return
         records = np.empty(frame.count, _MOTION_RECORD)
         records["vector"] = frame.velocity
@@ -128,7 +130,7 @@ class Writer:
         self, rows: Ints, bodies: Iterable[pymunk.Body], force: Vectors, torque: Floats
     ) -> None:
         """Add to the force and torque that are pending on `bodies`."""
-        if self._one_by_one():
+        if self._one_by_one(len(rows)):
             for body, push, twist in zip(bodies, force.tolist(), torque.tolist(), strict=True):
                 body.force += (push.real, push.imag)
                 body.torque += twist

@@ -13,14 +13,15 @@ import numpy as np
 from .._vectors import NO_ROWS, TINY, Floats, Ints, Mask, Vectors, best_of_groups
 from . import features, sweep, teams
 from ._batch import Frame
-from .handler import MOST_SHAPES
+from .fleet import ALL
 from .marks import TARGET
 
 if TYPE_CHECKING:
     from .state import Sim
 
-_SAME = 1e-6  # px or rad
-_NUDGE = 8.0  # px that pymunk may push overlapping bodies apart, on top of their velocity
+_SAME = 1e-6  # px
+_SLACK = 2.0  # px added to the search for near pairs, so that they outlast a small surprise
+NUDGE = 8.0  # px that pymunk may push overlapping bodies apart, on top of their velocity
 
 
 class Touches(NamedTuple):
@@ -39,7 +40,7 @@ _NONE = Touches(NO_ROWS, NO_ROWS, np.empty(0), np.empty(0, np.complex128))
 class Contacts:
     def __init__(self, sim: Sim) -> None:
         self._sim = sim
-        self._touches = _NONE
+        self._near = self._touches = _NONE
         self.move: Vectors = _NONE.start  # of each missile in this step
         self.poses = sim.solids.poses(sim.frame, 0)
 
@@ -47,37 +48,40 @@ class Contacts:
         sim = self._sim
         self.move = sim.frame.velocity[sim.fleet.row] * dt
         self.poses = sim.solids.poses(sim.frame, dt)
+        self._find_near()
         self._touches = touches = self._sweep()
         if len(touches.missile):
-            rows = np.unique(touches.missile[self.stops_missiles(touches.shape)])
-            for row in rows[:MOST_SHAPES].tolist():
-                if sim.fleet.handles[row]._alive:
-                    sim.handler.arm(sim.fleet.handles[row])
+            rows = dict.fromkeys(touches.missile[self.stops_missiles(touches.shape)].tolist())
+            missiles = (sim.fleet.handles[row] for row in rows)
+            sim.handler.arm(missile for missile in missiles if missile._alive)
 
-    def first(self, end: Frame, dt: float, reported: Touches) -> Touches:
+    def may_be_surprised(self) -> bool:
+        """Whether a body that pymunk may push off its foreseen path is near a missile."""
+        near = self._near.shape
+        return bool(len(near)) and not self._sim.solids.steady[near].all()
+
+    def first(self, end: Frame | None, dt: float, reported: Touches) -> Touches:
         """Each missile's first contact, in order of time and then of serial number."""
-        if self._correct(end, dt):
+        sim, fleet = self._sim, self._sim.fleet
+        error = 0 if end is None else self._correct(end, dt)
+        if error > _SAME:
+            if error > _SLACK:
+                self._find_near()
             self._touches = self._sweep()
         touches = self._touches
         if not len(touches.missile) and not len(reported.missile):
             return touches
-        # A shape that the game removed on this very contact was still struck.
-        count = len(self._sim.solids)
-        heard = np.isin(
-            touches.missile * count + touches.shape, reported.missile * count + reported.shape
-        )
-        touches = touches.only(self.stops_missiles(touches.shape, present=~heard))
-        reported = reported.only(
-            self.stops_missiles(reported.shape, present=False)
-            & teams.may_hit(self._sim, reported.missile, reported.shape)
-        )
+        reported = reported.only(teams.may_hit(sim, reported.missile, reported.shape))
         both = Touches(*map(np.concatenate, zip(touches, reported, strict=True)))
-        fleet = self._sim.fleet
-        left = (fleet.born[both.missile] + fleet.lifetime[both.missile] - self._sim.time) / dt
-        both = both.only(both.when <= left + _SAME)
-        both = both.only(both.shape.argsort(kind="stable"))
-        both = both.only(best_of_groups(both.missile, both.when))
-        return both.only(np.lexsort((fleet.serial[both.missile], both.when)))
+        # A shape that the game removed on this very contact was still struck.
+        pairs = (both.missile * len(sim.solids) + both.shape).tolist()
+        heard = set(pairs[len(touches.missile) :])
+        keep = self.stops_missiles(both.shape, np.array([p not in heard for p in pairs], bool))
+        left = (fleet.born[both.missile] + fleet.lifetime[both.missile] - sim.time) / dt
+        rows = (keep & (both.when <= left + _SAME)).nonzero()[0]
+        rows = rows[both.shape[rows].argsort(kind="stable")]
+        rows = rows[best_of_groups(both.missile[rows], both.when[rows])]
+        return both.only(rows[np.lexsort((fleet.serial[both.missile[rows]], both.when[rows]))])
 
     def reported(self) -> Touches:
         """The handler's contacts. pymunk looks only at the end of the step."""
@@ -92,73 +96,76 @@ class Contacts:
         return Touches(missile, shape, np.ones(len(pairs)), sim.fleet.position[missile])
 
     def stops_missiles(self, shapes: Ints, present: Mask | bool = True) -> Mask:
-        """Asked of the shapes themselves, as a game may change a sensor or a filter at any time."""
-        sim = self._sim
-        distinct, which = np.unique(shapes, return_inverse=True)
-        stops, in_space = np.zeros((2, len(distinct)), bool)
-        for number, row in enumerate(distinct.tolist()):
-            shape = sim.solids.shapes[row]
+        """Asked of the shapes themselves, as a game may change a sensor or a filter at any time.
+        Where `present` is true, the shape must also still be in the Space."""
+        sim, solids = self._sim, self._sim.solids
+        stops, in_space = np.zeros((2, len(solids)), bool)
+        members, rejects = sim.space.shapes, sim.handler.filter.rejects_collision
+        for row in set(shapes.tolist()):
+            shape = solids.shapes[row]
             # A target made of sensors alone has them for its hit box; beside a hull, they are not.
             solid = not shape.sensor or (
-                sim.marks.kind[sim.solids.mark[row]] >= TARGET
-                and all(other.sensor for other in sim.solids.bodies[row].shapes)
+                sim.marks.kind[solids.mark[row]] >= TARGET
+                and all(other.sensor for other in solids.bodies[row].shapes)
             )
-            stops[number] = solid and not sim.handler.filter.rejects_collision(shape.filter)
-            in_space[number] = shape.space is sim.space
-        result: Mask = stops[which] & (in_space[which] | np.logical_not(present))
+            stops[row], in_space[row] = solid and not rejects(shape.filter), shape in members
+        result: Mask = stops[shapes] & (in_space[shapes] | np.logical_not(present))
         return result
 
+    def _find_near(self) -> None:
+        sim, fleet = self._sim, self._sim.fleet
+        self._near = _NONE
+        if fleet.handles and sim.solids.shapes:
+            reach = np.abs(self.move) + fleet.radius + (fleet.fuse + _SLACK)
+            missile, shape, start = sweep.nearby(
+                fleet.position, reach, sim.solids, self.poses, sim.arena
+            )
+            if len(missile):
+                near = Touches(missile, shape, np.zeros(len(missile)), start)
+                self._near = near.only(teams.may_hit(sim, missile, shape))
+
     def _sweep(self) -> Touches:
-        sim, fleet, solids = self._sim, self._sim.fleet, self._sim.solids
-        if not (fleet.handles and solids.shapes):
-            return _NONE
-        reach = np.abs(self.move) + fleet.radius + fleet.fuse
-        missile, shape, start = sweep.nearby(fleet.position, reach, solids, self.poses, sim.arena)
+        sim, fleet = self._sim, self._sim.fleet
+        missile, shape, _, start = self._near
         if not len(missile):
             return _NONE
-        keep = teams.may_hit(sim, missile, shape)
-        missile, shape, start = missile[keep], shape[keep], start[keep]
-        if not len(missile):
-            return _NONE
-        radius = fleet.radius[missile] + fleet.fuse[missile] * teams.sets_off_fuse(
-            sim, missile, shape
-        )
-        when = sweep.first_touch(start, self.move[missile], radius, shape, solids, self.poses)
+        radius, fuse = fleet.radius[missile], fleet.fuse[missile]
+        if np.count_nonzero(fuse):
+            radius += fuse * teams.sets_off_fuse(sim, missile, shape)
+        when = sweep.first_touch(start, self.move[missile], radius, shape, sim.solids, self.poses)
         # A touch at the very end is left to the next step, when pymunk's handlers will see it too.
         return Touches(missile, shape, when, start).only(when < 1 - TINY)
 
-    def _correct(self, end: Frame, dt: float) -> bool:
-        """Replace the foreseen motion with the true one. Returns whether they differ."""
+    def _correct(self, end: Frame, dt: float) -> float:
+        """Replace the foreseen motion with the true one. Returns how far a gap can be out."""
         sim = self._sim
         start, solids = sim.frame, sim.solids
-        rows: Ints | slice = slice(None)
-        if end.order != start.order:
-            if not end.count:
-                return False
-            rows = end.locate(start.ids, np.arange(start.count))
-        move, foreseen = end.position[rows] - start.position, start.velocity * dt
-        turn = (end.angle[rows] - start.angle)[solids.row] * solids.can_turn
-        if np.count_nonzero(np.abs(move - foreseen) <= _SAME) == start.count and (
-            solids.all_round
-            or np.count_nonzero(np.abs(turn - self.poses.turn) <= _SAME) == len(turn)
-        ):
-            return False
-        # A body that went farther than its speed explains was put there, and swept nothing.
-        with np.errstate(invalid="ignore", over="ignore"):
+        if not (start.count and end.count):
+            return 0
+        rows = ALL if end.order == start.order else end.locate(start.ids, np.arange(start.count))
+        move, turn = end.position[rows] - start.position, self.poses.turn
+        if not isinstance(rows, slice):
+            move[rows < 0] = np.nan
+        error = 2 * np.abs(move - start.velocity * dt).max()
+        if not solids.all_round:
+            turn = (end.angle[rows] - start.angle)[solids.row] * solids.can_turn
+            error += (np.abs(turn - self.poses.turn) * solids.lever).max()
+        if error <= _SAME:
+            return 0
+        solid_move, missile_move = move[solids.row], move[sim.fleet.row]
+        if not error <= _SLACK:
+            # A body that went farther than its speed explains was put there, and swept nothing.
             speed = np.fmax(np.abs(start.velocity), np.abs(end.velocity[rows]))
-            excess = np.abs(move) - 1.5 * speed * dt - _NUDGE
+            excess = np.abs(move) - 1.5 * speed * dt - NUDGE
             spin = np.fmax(np.abs(start.spin), np.abs(end.spin[rows]))[solids.row]
-            if not isinstance(rows, slice):
-                excess[rows < 0] = np.inf
             flew = excess[solids.row] <= np.abs(turn) * solids.lever
             flew &= np.abs(turn) <= 1.5 * spin * dt + 0.1
-        self.poses = self.poses._replace(
-            move=np.where(flew, move[solids.row], self.poses.move),
-            turn=np.where(flew, turn, self.poses.turn),
-        )
-        row = sim.fleet.row
-        self.move = np.where(excess[row] <= 0, move[row], self.move)
-        return True
+            solid_move = np.where(flew, solid_move, self.poses.move)
+            turn = np.where(flew, turn, self.poses.turn)
+            missile_move = np.where(excess[sim.fleet.row] <= 0, missile_move, self.move)
+            error = np.inf
+        self.poses, self.move = self.poses._replace(move=solid_move, turn=turn), missile_move
+        return float(error)
 
     def arrived(self) -> Ints:
         """The missiles that passed the last known place to which they were flying."""

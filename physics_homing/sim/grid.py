@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .._vectors import NO_ROWS, TINY, Floats, Ints, Vectors, expand
+from .._vectors import NO_ROWS, TINY, Floats, Ints, Vectors, clamp, expand
 from .arena import Arena
 
 _TRY_ALL = 30_000  # pairs; below this, building a grid costs more than it saves
@@ -27,7 +27,7 @@ class Capsules(NamedTuple):
     def gap(self, points: Vectors) -> Floats:
         offset = points - self.centre
         share = (offset * self.half.conj()).real / (np.abs(self.half) ** 2 + TINY)
-        result: Floats = np.abs(offset - self.half * share.clip(-1, 1)) - self.radius
+        result: Floats = np.abs(offset - self.half * clamp(share, -1, 1)) - self.radius
         return result
 
 
@@ -56,10 +56,14 @@ def overlaps(
 
 def _overlaps(points: Vectors, reach: Floats, capsules: Capsules) -> tuple[Ints, Ints]:
     if len(points) * len(capsules.centre) <= _TRY_ALL:
-        size = capsules.radius + np.abs(capsules.half)
-        point, capsule = (
-            np.abs(points[:, None] - capsules.centre) - size <= reach[:, None]
-        ).nonzero()
+        size = capsules.radius + np.abs(capsules.half) + reach.max(initial=0)
+        x, y = capsules.centre.real.copy(), capsules.centre.imag
+        pairs = (np.abs(points.real[:, None] - x) <= size).ravel().nonzero()[0]
+        if not len(pairs):
+            return NO_ROWS, NO_ROWS
+        point, capsule = np.divmod(pairs, len(size))
+        level = np.abs(points.imag[point] - y[capsule]) <= size[capsule]
+        point, capsule = point[level], capsule[level]
     else:
         far = reach > max(_CELL, 4 * reach.mean())
         if np.count_nonzero(far):  # a few fast missiles must not widen the search for the rest
@@ -91,7 +95,8 @@ def _by_grid(points: Vectors, capsules: Capsules) -> tuple[Ints, Ints]:
     longest = max(width.max(), height.max()) / (_SIDE - 2)
     cell = max(_CELL, longest, math.sqrt((width * height).sum() / _CELL_BUDGET))
 
-    left, right, top, bottom = np.floor(box / cell).astype(np.int64)
+    scale = 1 / cell
+    left, right, top, bottom = np.floor(box * scale).astype(np.int64)
     columns = right - left + 1
     which, number = expand(np.zeros_like(left), columns * (bottom - top + 1))
     row, column = np.divmod(number, columns[which])
@@ -99,13 +104,15 @@ def _by_grid(points: Vectors, capsules: Capsules) -> tuple[Ints, Ints]:
     middle = (column + 0.5 + 1j * (row + 0.5)) * cell
     touched = capsules.only(capsule).gap(middle) <= cell * 0.7072
     keys = _key(column[touched], row[touched])
-    by_cell = capsule[touched][keys.astype(np.uint16).argsort(kind="stable")]
-    counts = np.bincount(keys, minlength=_SIDE**2)
+    order = keys.astype(np.uint16).argsort(kind="stable")
+    keys, by_cell = keys[order], capsule[touched][order]
+    occupied = np.zeros(_SIDE**2, bool)
+    occupied[keys] = True
 
-    home = _key(np.floor(x / cell).astype(np.int64), np.floor(y / cell).astype(np.int64))
-    busy = counts[home].nonzero()[0]
-    home = home[busy]
-    point, entry = expand(counts.cumsum()[home] - counts[home], counts[home])
+    home = _key(np.floor(x * scale).astype(np.int64), np.floor(y * scale).astype(np.int64))
+    busy = occupied[home].nonzero()[0]
+    first = keys.searchsorted(home[busy])
+    point, entry = expand(first, keys.searchsorted(home[busy], "right") - first)
     return busy[point], by_cell[entry]
 
 

@@ -6,7 +6,9 @@ Space, a converging swarm costs pymunk's broad phase a time that grows with the 
 
 from __future__ import annotations
 
+import itertools
 import weakref
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import pymunk
@@ -18,8 +20,10 @@ if TYPE_CHECKING:
     from .missile import Missile
 
 _FIRST_TYPE = 0x7F00_0000
-# In one step. Shapes in one spot still pair up in the broad phase; the sweep reports the rest.
-MOST_SHAPES = 256
+# Shapes lent in one step; the sweep reports the remaining hits, with the same events. Shapes in one
+# spot pair up in the broad phase, and each costs as much as the rest of its hit, so more are lent
+# only when the game has handlers of its own that could hear of them.
+_MOST_SHAPES, _MOST_SHAPES_UNHEARD = 256, 16
 _types_in_use: weakref.WeakKeyDictionary[pymunk.Space, set[int]] = weakref.WeakKeyDictionary()
 
 
@@ -50,31 +54,35 @@ class Handler:
         self._space = space
         self._inbox = _Inbox()
         self._worn: dict[pymunk.Shape, Missile] = {}
-        self._spare: list[MissileShape] = []
+        # Each with its last body, which pymunk reads when the shape moves on to the next.
+        self._spare: dict[Any, pymunk.Body] = {}
         space.on_collision(self.collision_type, None, begin=_record, data=self._inbox)
 
-    def arm(self, missile: Missile) -> None:
-        shape = self._spare.pop() if self._spare else self._new_shape()
-        shape.body = missile._body
-        shape.unsafe_set_radius(missile._spec.radius)
-        self._worn[shape] = missile
-        self._space.add(shape)
+    def arm(self, missiles: Iterable[Missile]) -> None:
+        heard = len(self._space._handlers) > len(_types_in_use[self._space])
+        for missile in itertools.islice(missiles, _MOST_SHAPES if heard else _MOST_SHAPES_UNHEARD):
+            shape = self._spare.popitem()[0] if self._spare else self._new_shape()
+            shape.body = missile._body
+            shape.unsafe_set_radius(missile._spec.radius)
+            self._worn[shape] = missile
+        self._space.add(*self._worn)
 
     def collect(self) -> list[tuple[Missile, pymunk.Shape]]:
-        """Take the shapes off again. Returns the contacts that pymunk reported for them."""
+        """Take the shapes out again. Returns the contacts that pymunk reported for them."""
+        if not self._worn:
+            return []
         worn, self._worn = self._worn, {}
         contacts = [(worn[ours], other) for ours, other in self._inbox if ours in worn]
         self._inbox.clear()
-        for shape in worn:
-            if shape.space is not None:
-                self._space.remove(shape)
-            if shape.space is None and isinstance(shape, MissileShape):
-                shape.body = None
-                self._spare.append(shape)
+        present = self._space.shapes
+        self._space.remove(*[shape for shape in worn if shape in present])
+        self._spare.update((shape, missile._body) for shape, missile in worn.items())
         return contacts
 
     def close(self) -> None:
         self.collect()
+        for shape in self._spare:
+            shape.body = None
         self._spare.clear()
         self._space.on_collision(self.collision_type, None, begin=pymunk.empty_callback)
         _types_in_use[self._space].discard(self.collision_type)

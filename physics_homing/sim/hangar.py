@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import pymunk
 
 from .. import _checks as checks
-from ..specs.missile import MissileSpec
+from ..specs.missile import DRIVES, MissileSpec
 from .fleet import Start
 from .missile import LastState, Missile
 from .target import Target
@@ -21,14 +21,15 @@ if TYPE_CHECKING:
 MOST_MISSILES = 250_000
 # A pymunk body refers to itself, so only a full garbage collection frees it: a dropped frame every
 # second or two in a battle. Bodies that the game never asked for are used again instead.
-_MOST_SPARES = 4_096
+_MOST_SPARES = 20_000
+_Spare = tuple[pymunk.Body, int]  # with its id
 
 
 class Hangar:
     def __init__(self, sim: Sim) -> None:
         self._sim = sim
         self._random = random.Random(f"launch {sim.seed}")
-        self._spares: dict[str, list[pymunk.Body]] = {"physics": [], "kinematic": [], "thrust": []}
+        self._spares: dict[str, list[_Spare]] = {drive: [] for drive in DRIVES}
         self.flying: dict[Missile, None] = {}
         self.by_body: dict[pymunk.Body, Missile] = {}
         self.fired = 0
@@ -51,7 +52,7 @@ class Hangar:
         lock, given, point = sim.locks.slot_for(target)
         pace = spec.speed if launch.speed is None else launch.speed
         team, owner_id = sim.team_number(spec.team), 0 if owner is None else owner.id
-        missiles = []
+        missiles, spares = [], self._spares[spec.drive]
         for position, angle in shots:
             jitter = self._random.uniform(-launch.spread, launch.spread) if launch.spread else 0.0
             phase = self._random.uniform(0, math.tau) if spec.weave else 0.0
@@ -59,9 +60,10 @@ class Hangar:
             if launch.inherit and owner is not None:
                 drift = complex(*owner.velocity) * launch.inherit
             velocity = cmath.rect(pace, angle + jitter) + drift
-            body = self._body_for(spec, sim.arena.inside(position), angle + jitter, velocity)
+            body, body_id = spares.pop() if spares else self._new_spare(spec)
+            _pose(body, spec, sim.arena.inside(position), angle + jitter, velocity)
             start = Start(
-                body.id, self.fired, owner_id, lock, given, team, pace, jitter, phase, point, drift
+                body_id, self.fired, owner_id, lock, given, team, pace, jitter, phase, point, drift
             )
             missile = Missile(sim, spec, body, owner, start)
             self.fired += 1
@@ -93,8 +95,8 @@ class Hangar:
     def reclaim(self, spent: list[Missile]) -> None:
         for missile in spent:
             spares = self._spares[missile._spec.drive]
-            if not missile._lent and len(spares) < _MOST_SPARES and not missile._body.shapes:
-                spares.append(missile._body)
+            if not missile._lent and len(spares) < _MOST_SPARES:
+                spares.append((missile._body, missile._start.body_id))
                 missile._body = None
 
     def close(self) -> None:
@@ -117,17 +119,21 @@ class Hangar:
             return pymunk.Body(body_type=pymunk.Body.KINEMATIC)
         return pymunk.Body(1, 1)
 
-    def _body_for(
-        self, spec: MissileSpec, position: complex, angle: float, velocity: complex
-    ) -> pymunk.Body:
-        spares = self._spares[spec.drive]
-        body = spares.pop() if spares else self.new_body(spec)
-        body.position = position.real, position.imag
-        body.angle = angle
-        body.velocity = velocity.real, velocity.imag
-        body.angular_velocity = 0
-        if spec.drive == "thrust":
-            body.mass = spec.thrust.mass
-            body.moment = spec.thrust.mass * spec.radius**2 / 2
-            body.force, body.torque = (0, 0), 0
-        return body
+    def _new_spare(self, spec: MissileSpec) -> _Spare:
+        body = self.new_body(spec)
+        return body, body.id
+
+
+def _pose(
+    body: pymunk.Body, spec: MissileSpec, position: complex, angle: float, velocity: complex
+) -> None:
+    # Body's own __setattr__ is written in Python, and would double the cost of these.
+    assign = object.__setattr__
+    assign(body, "position", (position.real, position.imag))
+    assign(body, "angle", angle)
+    assign(body, "velocity", (velocity.real, velocity.imag))
+    assign(body, "angular_velocity", 0)
+    if spec.drive == "thrust":
+        body.mass = spec.thrust.mass
+        body.moment = spec.thrust.mass * spec.radius**2 / 2
+        body.force, body.torque = (0, 0), 0

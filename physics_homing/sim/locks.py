@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections import deque
+from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -30,6 +32,8 @@ class Locks:
 
     def check(self, target: Any, name: str = "target") -> None:
         """Refuse what no missile of this world could follow."""
+        if target is None:
+            return
         if isinstance(target, Target | Missile):
             if target._sim is not self._sim:
                 raise ValueError(f"{name} belongs to another world: pass its .body instead.")
@@ -37,7 +41,7 @@ class Locks:
             if target.space not in (None, self._sim.space):
                 raise ValueError(f"{name} is a body in another Space: add it to this world's.")
             checks.point(f"{name}.position", target.position)
-        elif target is not None and not isinstance(target, Marker):
+        elif not isinstance(target, Marker):
             what = "a Target, Missile, pymunk.Body, Marker or (x, y)"
             checks.point(name, checks.items(name, target, 2, what))
 
@@ -159,9 +163,10 @@ class Locks:
 
     def _tell(self, kind: type[Locked | LockLost], rows: Ints) -> None:
         sim = self._sim
-        handles, things, time = sim.fleet.handles, sim.marks.things, sim.time
-        sim.bus.queue += [
-            kind(handles[row], things[slot], time=time)
-            for row, slot in zip(rows.tolist(), sim.fleet.lock[rows].tolist(), strict=True)
-            if handles[row]._alive
-        ]
+        missiles = list(map(sim.fleet.handles.__getitem__, rows.tolist()))
+        targets = list(map(sim.marks.things.__getitem__, sim.fleet.lock[rows].tolist()))
+        # A whole swarm may change locks at once, and this is five times as fast as constructing.
+        events: list[Any] = list(map(object.__new__, [kind] * len(rows)))
+        for name, values in ("missile", missiles), ("target", targets), ("time", repeat(sim.time)):
+            deque(map(getattr(kind, name).__set__, events, values), maxlen=0)
+        sim.bus.queue += [e for e in events if e.missile._alive] if sim.fleet.spent else events

@@ -56,11 +56,9 @@ class Marks:
             self._free.append(len(self.things))
             self.things.append(None)
         slot = self._free.pop()
-        for name in _COLUMNS:
-            column = getattr(self, name)
-            if slot == len(column):
-                setattr(self, name, column := np.concatenate([column, np.zeros_like(column)]))
-            column[slot] = 0
+        if slot == len(self.alive):
+            for name, kind_of_value in _COLUMNS.items():
+                setattr(self, name, np.append(getattr(self, name), np.zeros(slot, kind_of_value)))
         self.things[slot] = thing
         self.kind[slot], self.team[slot], self.owner[slot] = kind, team, owner
         self.alive[slot] = True
@@ -86,6 +84,8 @@ class Marks:
         self.changed = True
 
     def release_ended(self) -> None:
+        for name in _COLUMNS:
+            getattr(self, name)[self.ended] = 0
         for slot in self.ended:
             self.things[slot] = None
         self._free += self.ended

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from .._vectors import Floats, Ints, Mask, to_pairs
+from .contacts import NUDGE
 from .fleet import ALL
 
 if TYPE_CHECKING:
@@ -50,14 +51,12 @@ def take(sim: Sim, alpha: float) -> Snapshot:
 
 def _blended(sim: Sim, rows: Ints, alpha: float) -> tuple[Floats, Floats]:
     position, angle = sim.frame.position[rows], sim.frame.angle[rows]
-    start, end = sim.last_step
-    if alpha < 1 and start.count and end.count:
-        ids = sim.frame.ids[rows]
-        after = end.locate(ids, rows)
-        before = start.locate(ids, after)
+    start, dt = sim.last_step
+    if alpha < 1 and dt and start.count:
+        before = start.locate(sim.frame.ids[rows], rows)
+        move = sim.arena.shortest(position - start.position[before])
         # A body that is new, or has been put elsewhere since, has no path to blend along.
-        stayed = np.abs(sim.arena.shortest(end.position[after] - position)) < 1e-6
-        back = (stayed & (after >= 0) & (before >= 0)) * (1 - alpha)
-        position = position - (end.position[after] - start.position[before]) * back
-        angle = angle - (end.angle[after] - start.angle[before]) * back
+        flew = (before >= 0) & (np.abs(move - start.velocity[before] * dt) <= NUDGE)
+        back = flew * (1 - alpha)
+        position, angle = position - move * back, angle - start.spin[before] * dt * back
     return to_pairs(sim.arena.wrapped(position)), angle

@@ -40,6 +40,7 @@ _SHAPE = np.dtype(
         ("edges", "i8"),
         ("body_id", "i8"),
         ("sensor", "?"),
+        ("steady", "?"),  # nothing but its velocity moves it
     ],
     align=True,
 )
@@ -57,16 +58,20 @@ def _gap(point: complex, edge: _Edge) -> float:
     return abs(local - min(max(local.real, 0), edge[2]))
 
 
-def _measure(shape: pymunk.Shape, body_id: int) -> tuple[tuple[object, ...], list[_Edge]]:
+def _measure(shape: pymunk.Shape) -> tuple[tuple[object, ...], list[_Edge]]:
+    if not math.isfinite(radius := getattr(shape, "radius", 0)):
+        raise ValueError(f"{shape!r} has a radius that is not finite: remove it from the Space.")
+    if isinstance(shape, pymunk.Circle):
+        at = complex(*shape.offset)
+        aim, core = (0j, radius - abs(at)) if abs(at) < radius / 2 else (at, radius)
+        return (at, 0j, radius, radius, abs(at), aim, core, 1), [(at, 1, 0)]
     if isinstance(shape, pymunk.Poly):
         corners = [complex(*corner) for corner in shape.get_vertices()]
     elif isinstance(shape, pymunk.Segment):
         corners = [complex(*shape.a), complex(*shape.b)]
-    elif isinstance(shape, pymunk.Circle):
-        corners = [complex(*shape.offset)]
     else:
         raise TypeError(f"{shape!r} must be a Circle, a Segment or a Poly.")
-    radius, first, last = shape.radius, corners[0], corners[-1]
+    first, last = corners[0], corners[-1]
     edges, bulge = [_edge(first, last)], 0.0
     if len(corners) > 2:
         edges = [_edge(a, b) for a, b in zip([last, *corners], corners, strict=False)]
@@ -83,10 +88,15 @@ def _measure(shape: pymunk.Shape, body_id: int) -> tuple[tuple[object, ...], lis
     aim = 0j if depth(0j) > depth(middle) / 2 else middle
     lever = max(map(abs, corners))
     centre, half = (first + last) / 2, (last - first) / 2
-    row = centre, half, radius + bulge, radius, lever, aim, depth(aim), len(edges), body_id
-    if not math.isfinite(radius + lever):
-        raise ValueError(f"{shape!r} has a size that is not finite: remove it from the Space.")
-    return (*row, shape.sensor), edges
+    row = centre, half, radius + bulge, radius, lever, aim, depth(aim), len(edges)
+    return row, edges
+
+
+def _is_steady(body: pymunk.Body) -> bool:
+    if body.body_type == pymunk.Body.STATIC:  # which pymunk never moves, whatever its velocity
+        return not (any(body.velocity) or body.angular_velocity)
+    plain = not any(body.center_of_gravity) and body.position_func == pymunk.Body.update_position
+    return plain and body.body_type == pymunk.Body.KINEMATIC
 
 
 class Solids:
@@ -130,8 +140,10 @@ class Solids:
     def poses(self, frame: Frame, dt: float) -> Poses:
         """The motion that the bodies' velocities promise for the next `dt`."""
         row = self.row
-        turn = frame.spin[row] * (self.can_turn * dt)
-        return Poses(frame.position[row], frame.angle[row], frame.velocity[row] * dt, turn)
+        angle = turn = self.can_turn
+        if not self.all_round:
+            angle, turn = frame.angle[row], frame.spin[row] * (self.can_turn * dt)
+        return Poses(frame.position[row], angle, frame.velocity[row] * dt, turn)
 
     def edges_of(self, shapes: Ints) -> tuple[Ints, Ints]:
         return expand(self.first_edge[shapes], self.edge_count[shapes])
@@ -144,9 +156,9 @@ class Solids:
                 body = shape.body
                 if body is None or isinstance(shape, MissileShape):
                     continue
-                row, outline = _measure(shape, body.id)
+                row, outline = _measure(shape)
                 known = len(bodies)
-                rows.append(row)
+                rows.append((*row, body.id, shape.sensor, _is_steady(body)))
                 edges += outline
                 bodies.append(body)
             shapes.append(shape)
@@ -162,7 +174,8 @@ class Solids:
         self._unpack()
 
     def _unpack(self) -> None:
-        table = self.table
+        table = {name: self.table[name].copy() for name in _SHAPE.names or ()}
+        self.steady = table["steady"]
         self.centre, self.half, self.bound = table["centre"], table["half"], table["bound"]
         self.radius, self.lever, self.body_id = table["radius"], table["lever"], table["body_id"]
         self.edge_count = table["edges"]

@@ -24,6 +24,7 @@ from .lives import Lives
 from .locks import Locks
 from .marks import Marks
 from .missile import Missile
+from .respawns import Respawns
 from .solids import Solids
 from .target import Target
 
@@ -43,7 +44,7 @@ class Sim:
         self.launchers: dict[Launcher, None] = {}
         self.bursts: list[Burst] = []
         self.frame = Frame(space)
-        self.last_step = self.frame, self.frame
+        self.last_step = self.frame, 0.0  # how it began, and its length
         self.writer = Writer(space)
         self.bus = Bus()
         self.fleet = Fleet()
@@ -51,10 +52,11 @@ class Sim:
         self.solids = Solids()
         self.hangar = Hangar(self)
         self.lives = Lives(self)
+        self.respawns = Respawns(self)
         self.locks = Locks(self)
         self.flares = Flares(self)
         self.contacts = Contacts(self)
-        self._edits: deque[tuple[bool, pymunk.Body]] = deque()
+        self._edits: deque[tuple[bool, tuple[Any, ...]]] = deque()
         self._rows_stale = True
 
     def emit(self, event: Event) -> None:
@@ -78,36 +80,36 @@ class Sim:
         # In its callbacks pymunk would put edits off itself, but in an order that varies by run.
         return self.in_step or self.space._locked
 
-    def add(self, body: pymunk.Body) -> None:
-        """Put a body into the Space with its shapes, now or as soon as that is safe."""
-        self._edits.append((True, body))
-        if not self.busy:
-            self.apply_edits()
+    def add(self, *parts: pymunk.Body | pymunk.Shape) -> None:
+        """Put things into the Space, now or as soon as that is safe."""
+        if self._edits or self.busy:
+            self._edits.append((True, parts))
+        else:
+            self.space.add(*parts)
 
     def remove(self, body: pymunk.Body) -> None:
-        self._edits.append((False, body))
+        """Take a body out with its shapes and joints: one left behind can abort the process."""
+        self._edits.append((False, (body,)))
         if not self.busy:
             self.apply_edits()
 
     def apply_edits(self) -> None:
-        space, edits = self.space, self._edits
-        while edits:
-            adding, body = edits.popleft()
+        if not self._edits:
+            return
+        space = self.space
+        bodies, shapes, joints = space.bodies, space.shapes, space.constraints
+        while self._edits:
+            adding, parts = self._edits.popleft()
             if adding:
-                if body.space is None:
-                    space.add(body)
-                for shape in body.shapes:
-                    if shape.space is None:
-                        space.add(shape)
-            else:
-                # A shape or joint left behind would be a ghost, and can abort the process.
-                for shape in list(body.shapes):
-                    if shape.space is space:
-                        space.remove(shape)
-                if body._constraints:
-                    space.remove(*(c for c in body.constraints if c in space.constraints))
-                if body.space is space:
-                    space.remove(body)
+                space.add(*(part for part in parts if part.space is None))
+                continue
+            (body,) = parts
+            if body.shapes:
+                space.remove(*(shape for shape in body.shapes if shape in shapes))
+            if joints:
+                space.remove(*(joint for joint in body.constraints if joint in joints))
+            if body in bodies:
+                space.remove(body)
 
     def commit(self) -> None:
         spent = self.fleet.spent

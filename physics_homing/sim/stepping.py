@@ -1,6 +1,8 @@
 """The order of a step, in the two halves that lie either side of `space.step`."""
 
 import enum
+import gc
+from collections.abc import Callable
 
 import numpy as np
 
@@ -27,6 +29,7 @@ class Stepper:
         self._sim = sim
         self._phase = _Phase.IDLE
         self._dt = 0.0
+        self._game_stepped = False
 
     @property
     def closed(self) -> bool:
@@ -42,12 +45,7 @@ class Stepper:
     def before(self, dt: float) -> None:
         self._phase, self._dt = _Phase.WORKING, dt
         swallowed.watch()
-        try:
-            if dt:
-                self._prepare(dt)
-        except BaseException:
-            self.abandon()
-            raise
+        self._work(self._prepare)
         self._phase = _Phase.PHYSICS
 
     def abandon(self) -> None:
@@ -58,15 +56,11 @@ class Stepper:
         self._phase = _Phase.IDLE
         sim.bus.errors += swallowed.unwatch()
 
-    def after(self) -> list[Event]:
+    def after(self, *, game_stepped: bool) -> list[Event]:
         self._require("after_step()", _Phase.PHYSICS)
+        self._game_stepped = game_stepped
         self._phase = _Phase.WORKING
-        try:
-            if self._dt:
-                self._resolve(self._dt)
-        except BaseException:
-            self.abandon()
-            raise
+        self._work(self._resolve)
         self._phase = _Phase.CALLBACK
         self._sim.bus.errors += swallowed.unwatch()
         try:
@@ -85,6 +79,21 @@ class Stepper:
         if self._phase is _Phase.PHYSICS:
             self.abandon()
         self._phase = _Phase.CLOSED
+
+    def _work(self, half: Callable[[float], None]) -> None:
+        # Thousands of events made with the collector on would be promoted as long-lived, and bring
+        # on a full collection that walks every body.
+        collecting = gc.isenabled()
+        try:
+            gc.disable()
+            if self._dt:
+                half(self._dt)
+        except BaseException:
+            self.abandon()
+            raise
+        finally:
+            if collecting:
+                gc.enable()
 
     def _require(self, call: str, phase: _Phase) -> None:
         if self._phase is not phase:
@@ -115,12 +124,13 @@ class Stepper:
 
     def _resolve(self, dt: float) -> None:
         sim = self._sim
-        end = Frame(sim.space)
+        # Between the halves a game may do anything; otherwise the foreseen paths mostly stand.
+        end = Frame(sim.space) if self._game_stepped or sim.contacts.may_be_surprised() else None
         reported = sim.contacts.reported()
         sim.apply_edits()
         touches = sim.contacts.first(end, dt, reported)
         sim.time += dt
-        sim.last_step = sim.frame, end
+        sim.last_step = sim.frame, dt
         impacts.resolve(sim, touches, dt)
         sim.flares.burn_out()
         if sim.arena.size is not None:
@@ -130,7 +140,7 @@ class Stepper:
         if sim.marks.ended:
             sim.commit()
             sim.locks.drop_ended()
-        sim.lives.respawn_due()
+        sim.respawns.run_due()
 
     def _wrap(self) -> None:
         """The game's own bodies are the game's to wrap."""

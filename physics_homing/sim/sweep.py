@@ -8,6 +8,7 @@ from .._vectors import (
     Ints,
     Vectors,
     best_of_groups,
+    clamp,
     direction,
     expand,
     least_of_runs,
@@ -40,6 +41,12 @@ def first_touch(
     start: Vectors, move: Vectors, radius: Floats, shape: Ints, solids: Solids, poses: Poses
 ) -> Floats:
     """For each pair, the share of the step at which the circle first touches the shape, or inf."""
+    if not np.count_nonzero(solids.lever[shape]):  # only centred circles, the common case
+        here, reach = start - poses.position[shape], radius + solids.radius[shape]
+        share = _circle_touch(here, move - poses.move[shape], reach)
+        share[np.abs(here) <= reach] = 0
+        share[share > 1] = np.inf
+        return share
     turn = np.abs(poses.turn[shape])
     if not np.count_nonzero(turn):
         here = _local(start, shape, poses, 0.0)
@@ -62,11 +69,15 @@ def closest(
     points: Vectors, shape: Ints, when: Floats, solids: Solids, poses: Poses
 ) -> tuple[Floats, Vectors]:
     """For each pair, the distance to the shape and its nearest point. A point inside is its own."""
+    if not np.count_nonzero(solids.lever[shape]):
+        away = points - poses.position[shape] - poses.move[shape] * when
+        gap = np.maximum(np.abs(away) - solids.radius[shape], 0)
+        return gap, points - direction(away) * gap
     local = _local(points, shape, poses, when)
     pair, edge = solids.edges_of(shape)
     edges = solids.edges[edge]
     offset = (local[pair] - edges["start"]) * edges["along"].conj()
-    away = (offset - offset.real.clip(0, edges["length"])) * edges["along"]
+    away = (offset - clamp(offset.real, 0, edges["length"])) * edges["along"]
     away = away[best_of_groups(pair, np.abs(away))]
     gap = np.maximum(np.abs(away) - solids.radius[shape], 0)
     gap[_inside(offset, shape, solids)] = 0
@@ -102,7 +113,7 @@ def _line_touch(
     share[(share < 0) | (closing <= 0) | (along < 0) | (along > length)] = np.inf
     for end in (here, here - length):
         share = np.minimum(share, _circle_touch(end, step, reach))
-    share[np.abs(here - here.real.clip(0, length)) <= reach] = 0
+    share[np.abs(here - clamp(here.real, 0, length)) <= reach] = 0
 
     first = least_of_runs(share, solids.edge_count[shape])
     first[_inside(here, shape, solids)] = 0

@@ -218,7 +218,7 @@ class World:
         wall = pymunk.Segment(body, *ends, radius)
         wall.elasticity = 1
         self._walls.append(body)
-        self._sim.add(body)
+        self._sim.add(body, wall)
         return wall
 
     def add_walls(self, area: Any, thickness: float = 100) -> list[pymunk.Segment]:
@@ -331,7 +331,7 @@ class World:
         except BaseException:
             self._stepper.abandon()
             raise
-        return self._stepper.after()
+        return self._stepper.after(game_stepped=False)
 
     def before_step(self, dt: float) -> None:
         """The half of `step` that comes before the game's own `space.step(dt)`."""
@@ -339,7 +339,7 @@ class World:
 
     def after_step(self) -> list[Event]:
         """The half of `step` that comes after it. Returns the events."""
-        return self._stepper.after()
+        return self._stepper.after(game_stepped=True)
 
     def advance(self, seconds: float) -> list[Event]:
         """Take the fixed steps that a frame of this length is due, up to half a second's worth."""
