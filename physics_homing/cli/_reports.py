@@ -1,0 +1,135 @@
+"""The lab's results for a terminal. Results go to stdout; progress and notes go to stderr."""
+
+import contextlib
+import json
+import math
+import sys
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from rich import box
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+from rich.table import Table
+
+from ..lab import trial
+from ..lab.comparison import GAP_SECONDS, STEP_RATES, Comparison
+from ..lab.reach import HitMap, beyond_formula
+from ..lab.sweeps import Sweep
+
+_MAP_COLUMNS = 36  # two maps fit 80 columns
+
+
+@contextlib.contextmanager
+def progress(what: str) -> Iterator[trial.Progress]:
+    console = Console(stderr=True)
+    columns = what, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    with Progress(
+        *columns, console=console, transient=True, disable=not console.is_terminal
+    ) as bar:
+        task = bar.add_task(what, total=None)
+        yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def print_json(data: dict[str, Any]) -> None:
+    print(json.dumps(data, allow_nan=False))
+
+
+def wrote(path: str) -> None:
+    print(f"Wrote {path}", file=sys.stderr)
+
+
+def say(*things: Any) -> None:
+    width = None if sys.stdout.isatty() else 100
+    for thing in things:
+        Console(markup=False, highlight=False, width=width).print(thing)
+
+
+def show_comparison(result: Comparison) -> None:
+    for rule in dict.fromkeys(row.rule for row in result.rows):
+        table = _table(
+            f"{rule}, {result.trial.launches} launches a row, seed {result.trial.seed}",
+            ["against", "aids", "drive"],
+            ["hit", "time\ns", "path\npx", "closest\npx", "rever-\nsals", "gap\npx"],
+        )
+        table.add_column("misses", overflow="fold")
+        for row in (row for row in result.rows if row.rule == rule):
+            table.add_row(
+                row.against,
+                row.aids,
+                row.drive,
+                _percent(row.hit_rate),
+                _figure(row.time_to_hit, 2),
+                _figure(row.path_length, 0),
+                _figure(row.closest_approach, 0),
+                _figure(row.reversals, 1),
+                _figure(row.gap, 1),
+                ", ".join(f"{count} {reason}" for reason, count in row.misses.items()),
+            )
+        say(table)
+    say(
+        "Time and path are medians of the hits, and closest (between centres) of the misses. "
+        "Reversals is the mean number of changes of turn. Gap is the median of the widest "
+        "distance between the physics and kinematic missiles.\n"
+    )
+    if result.divergence:
+        title = f"The gap in px over the first {GAP_SECONDS:g} s, by step"
+        table = _table(title, ["rule", "aids"], [*(f"{hz} Hz" for hz in STEP_RATES), "order"])
+        for line in result.divergence:
+            table.add_row(line.rule, line.aids, *(_figure(n, 2) for n in (*line.gaps, line.order)))
+        say(table, "An order of 1 means that the gap shrinks in proportion to the step.")
+
+
+def show_map(result: HitMap) -> None:
+    turn = f"{result.turn_radius:.1f} px" if math.isfinite(result.turn_radius) else "none"
+    say(f"Turn radius: {turn}. Hit radius: {result.hit_radius:g} px.\n", result.verdict + "\n")
+    panels = {}
+    if result.formula is not None:
+        title = "Formula, for the plain rule" if beyond_formula(result.spec) else "Formula"
+        miss = "o" if 0 < result.turn_radius < math.inf else "x"
+        panels[title] = np.where(result.formula, ".", miss)
+    missed = np.where(result.reasons == "orbited", "o", "x")
+    panels["Real flights"] = np.where(result.flown, ".", missed)
+    table = Table(*panels, box=None, pad_edge=False)
+    table.add_row(*(_letters(cells) for cells in panels.values()))
+    edge = result.axis[-1] + (result.axis[1] - result.axis[0]) / 2
+    say(table, f"> missile   . hit   o orbited   x missed otherwise   ({edge:.0f} px each way)")
+
+
+def show_sweep(result: Sweep) -> None:
+    x, y = result.x.in_degrees(), result.y.in_degrees()
+    say(f"Hits on {trial.SITUATIONS[result.against]}, {result.launches} launches a cell")
+    for start in range(0, len(x.values), 8):  # as many columns as a narrow terminal holds
+        part = slice(start, start + 8)
+        table = _table(f"across: {x.label}", [y.label], [f"{n:.4g}" for n in x.values[part]])
+        for value, rates in zip(y.values[::-1], result.hit_rates[::-1], strict=True):
+            table.add_row(f"{value:.4g}", *map(_percent, rates[part]))
+        say(table)
+
+
+def _table(title: str, words: list[str], figures: list[str]) -> Table:
+    table = Table(title=title, title_justify="left", box=box.SIMPLE_HEAD, padding=0)
+    for name in words + figures:
+        table.add_column(name, justify="left" if name in words else "right", no_wrap=True)
+    return table
+
+
+def _letters(cells: Any) -> str:
+    """A letter is about twice as tall as it is wide, so there are half as many rows."""
+    rows, columns = (
+        ((np.arange(count) + 0.5) * len(cells) / count).astype(int)
+        for count in (_MAP_COLUMNS // 2 + 1, _MAP_COLUMNS)
+    )
+    letters = cells[np.ix_(rows, columns)]
+    letters[len(rows) // 2, len(columns) // 2] = ">"
+    return "\n".join("".join(row) for row in letters)
+
+
+def _percent(share: float) -> str:
+    """Never rounds a rare miss up to 100%, or a rare hit down to 0%."""
+    return f"{share if share in (0, 1) else min(max(share, 0.01), 0.99):.0%}"
+
+
+def _figure(value: float | None, places: int) -> str:
+    return "-" if value is None else f"{value:.{places}f}"

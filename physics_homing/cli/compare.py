@@ -1,0 +1,114 @@
+"""`physics-homing compare`: the same launches under each drive, rule and aids."""
+
+import argparse
+import csv
+import io
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from .. import tuning
+from ..lab.comparison import AIDS, USUAL, variants
+from ..lab.flight import REASONS
+from ..lab.trial import SITUATIONS
+from ..specs.missile import DRIVES, MissileSpec
+from . import _trial_flags as flags
+
+_LAUNCHES = 40
+_STDOUT = "-"
+
+
+def register(commands: Any) -> None:
+    parser = commands.add_parser(
+        "compare",
+        help="fly the same launches under each drive and rule",
+        description="Fly the same seeded launches under each drive, rule and aids, and measure.",
+    )
+    group = parser.add_argument_group("what to compare (one or more of each)")
+    for names, choices, default in (
+        (("--drive", "--drives"), DRIVES, "all"),
+        (("--rule", "--rules"), flags.RULES, "the weapon's"),
+        (("--aids",), AIDS, "off on, where on is the assist and full lead"),
+        (("--against",), SITUATIONS, "all but dodging"),
+    ):
+        help = f"{', '.join(choices)}. Default: {default}"
+        group.add_argument(
+            *names, nargs="+", action="extend", choices=list(choices), metavar="NAME", help=help
+        )
+    flags.add_weapon_flags(parser)
+    flags.add_trial_flags(parser, _LAUNCHES)
+    output = parser.add_argument_group("output")
+    output.add_argument("--json", action="store_true", help="Print JSON in place of the tables.")
+    output.add_argument(
+        "--csv", nargs="?", const=_STDOUT, metavar="FILE", help="Write CSV. Default: to stdout"
+    )
+    output.add_argument(
+        "--plot",
+        nargs="?",
+        const="compare.png",
+        metavar="FILE",
+        help="Draw the paths, and the gap against the step. Default: compare.png",
+    )
+    output.add_argument("--watch", action="store_true", help="Race them in a window instead.")
+    parser.set_defaults(run=run)
+
+
+def run(args: argparse.Namespace) -> int:
+    from . import _reports as reports
+
+    spec, trial = flags.weapon_from(args, MissileSpec()), flags.trial_from(args, _LAUNCHES)
+    rules = flags.rules_from(args, spec, args.rule)
+    spec = replace(spec, steering=rules[0])  # whose turning circle "inside" means
+    drives, aids = args.drive or DRIVES, args.aids or ("off", "on")
+    if args.watch:
+        if args.json or args.csv or args.plot or args.against:
+            raise ValueError(
+                "--watch races on a course of its own and measures nothing: "
+                "leave out --json, --csv, --plot and --against."
+            )
+        return _watch(variants(spec, rules, aids), drives, trial.seed)
+    if args.json and args.csv == _STDOUT:
+        raise ValueError("--json and --csv cannot share stdout: give --csv a file's name.")
+    flags.check_outputs(plot=args.plot, csv=None if args.csv == _STDOUT else args.csv)
+    with reports.progress("Comparing") as bar:
+        result = tuning.compare(
+            spec, args.against or USUAL, trial, drives=drives, rules=rules, aids=aids, progress=bar
+        )
+    if args.json:
+        reports.print_json(result.as_dict())
+    elif args.csv == _STDOUT:
+        print(_csv(result), end="")
+    else:
+        reports.show_comparison(result)
+    if args.csv not in (None, _STDOUT):
+        Path(args.csv).write_text(_csv(result), encoding="utf-8")
+        reports.wrote(args.csv)
+    if args.plot:
+        tuning.plot(result, args.plot)
+        reports.wrote(args.plot)
+    return 0
+
+
+def _watch(weapons: dict[tuple[str, str], MissileSpec], drives: Any, seed: int) -> int:
+    from .play import watch
+
+    one_rule = len({rule for rule, _ in weapons}) == 1
+    lanes = {
+        f"{drive}, aids {aids}" + ("" if one_rule else f", {rule}"): replace(spec, drive=drive)
+        for (rule, aids), spec in weapons.items()
+        for drive in drives
+    }
+    return watch(lanes, seed)
+
+
+def _csv(result: tuning.Comparison) -> str:
+    """The rows of the JSON, with a column for each reason for a miss."""
+    rows = result.as_dict()["rows"]
+    for row in rows:
+        misses = row.pop("misses")
+        row |= {reason.replace(" ", "_"): misses.get(reason, 0) for reason in REASONS}
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
+    writer.writeheader()
+    writer.writerows(rows)
+    return text.getvalue()

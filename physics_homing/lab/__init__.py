@@ -1,0 +1,1 @@
+"""Headless trials in the real World. The public face is `physics_homing.tuning`."""

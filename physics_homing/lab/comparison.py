@@ -1,0 +1,210 @@
+"""The same launches under several drives, rules and aids."""
+
+import dataclasses
+import itertools
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from .. import _checks as checks
+from .._fields import Choice
+from ..specs.missile import DRIVES, MissileSpec
+from ..steering.custom import SteeringRule, name_of
+from ..steering.rules import Rule
+from .flight import Flight, fly
+from .lanes import batches, lane_width
+from .trial import SITUATIONS, Progress, Shot, Trial, check_inputs, draw
+
+AIDS: dict[str, dict[str, Any]] = {
+    "off": {"assist": False, "lead": 0},
+    "assist": {"assist": True, "lead": 0},
+    "on": {"assist": True, "lead": 1},
+}
+USUAL = tuple(name for name in SITUATIONS if name != "dodging")
+STEP_RATES = (30, 60, 120, 240, 480)  # Hz
+GAP_SECONDS = 1.0
+_PAIR = ("physics", "kinematic")
+_SPEC, _TRIAL = MissileSpec(), Trial(launches=40)
+
+
+@dataclass(frozen=True)
+class Row:
+    """One situation under one rule, aids and drive. A median over no flights is None."""
+
+    against: str
+    rule: str
+    aids: str
+    drive: str
+    launches: int
+    hit_rate: float
+    time_to_hit: float | None  # s, the median of the hits
+    path_length: float | None  # px, the median of the hits
+    closest_approach: float | None  # px between centres, the median of the misses
+    reversals: float  # changes of the direction of turn, the mean of all flights
+    gap: float | None  # px, the median of the widest gap between physics and kinematic paths
+    misses: dict[str, int]  # how many for each reason
+    example: Flight = field(repr=False, compare=False)  # the same launch for every drive
+
+
+@dataclass(frozen=True)
+class Divergence:
+    """The gap over the first second, at each step. An `order` of 1 means in proportion."""
+
+    rule: str
+    aids: str
+    timesteps: tuple[float, ...]
+    gaps: tuple[float, ...]
+    order: float | None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """What `compare` measured. `divergence` is empty without both physics and kinematic."""
+
+    trial: Trial
+    rows: tuple[Row, ...]
+    divergence: tuple[Divergence, ...]
+
+    def as_dict(self) -> dict[str, Any]:
+        """Plain data, ready for `json.dumps`."""
+        return {
+            "trial": dataclasses.asdict(self.trial),
+            "rows": [{k: v for k, v in vars(row).items() if k != "example"} for row in self.rows],
+            "divergence": [dataclasses.asdict(line) for line in self.divergence],
+        }
+
+
+def compare(
+    spec: MissileSpec = _SPEC,
+    against: str | Sequence[str] = USUAL,
+    trial: Trial = _TRIAL,
+    *,
+    drives: str | Sequence[str] = DRIVES,
+    rules: Sequence[SteeringRule] | None = None,
+    aids: str | Sequence[str] = ("off", "on"),
+    progress: Progress | None = None,
+) -> Comparison:
+    """Fly the same seeded launches under each drive, rule (None: the spec's) and aids.
+
+    Aids are "off", "assist" (the assist alone) or "on" (the assist and full lead).
+    """
+    check_inputs(spec, trial, progress)
+    against = _chosen("against", against, SITUATIONS)
+    drives = _chosen("drives", drives, DRIVES)
+    weapons = variants(spec, rules, aids)
+    shots = [shot for name in against for shot in draw(name, spec, trial)]
+    shots.sort(key=lambda shot: shot.falls)
+    lane_width(spec, shots, trial)
+    rows, divergence = [], []
+    for done, ((rule, aid), variant) in enumerate(weapons.items()):
+        if progress:
+            progress(done, len(weapons))
+        flights, gaps = _fly_drives(variant, drives, shots, trial)
+        for name, drive in itertools.product(against, drives):
+            gap = _median(gaps[name]) if drive in _PAIR else None
+            rows.append(_row((name, rule, aid, drive), flights[name, drive], gap))
+        if set(_PAIR) <= set(drives):
+            divergence.append(Divergence(rule, aid, *_divergence(variant, trial)))
+    if progress:
+        progress(len(weapons), len(weapons))
+    rows.sort(key=lambda row: against.index(row.against))
+    return Comparison(trial, tuple(rows), tuple(divergence))
+
+
+def variants(spec: MissileSpec, rules: Any, aids: Any) -> dict[tuple[str, str], MissileSpec]:
+    """The weapon under each (rule's name, aids)."""
+    return {
+        (name, aid): replace(spec, steering=rule, **AIDS[aid])
+        for name, rule in _named([spec.steering] if rules is None else rules).items()
+        for aid in _chosen("aids", aids, AIDS)
+    }
+
+
+def rule_name(rule: SteeringRule) -> str:
+    """Such as "CrossProduct(4)": short, and as one would write it in Python."""
+    if not isinstance(rule, Rule):
+        return name_of(rule)
+    fields = [(name, value) for name, value in vars(rule).items() if value is not False]
+    values = (f"{name}=True" if value is True else f"{value:.4g}" for name, value in fields)
+    return f"{type(rule).__name__}({', '.join(values)})"
+
+
+def _named(rules: Any) -> dict[str, SteeringRule]:
+    named: dict[str, SteeringRule] = {}
+    for rule in checks.items("rules", rules, None, "a list of steering rules"):
+        name = rule_name(rule)
+        named[f"{name} #{len(named) + 1}" if name in named else name] = rule
+    if not named:
+        raise ValueError("rules must hold at least one steering rule.")
+    return named
+
+
+def _chosen(name: str, chosen: Any, known: Iterable[str]) -> tuple[str, ...]:
+    choice = Choice(tuple(known))
+    names = [chosen] if isinstance(chosen, str) else checks.items(name, chosen, None, "a list")
+    if not names:
+        raise ValueError(f"{name} must hold at least one of {choice.describe()}.")
+    return tuple(dict.fromkeys(choice.check(name, each) for each in names))
+
+
+def _fly_drives(
+    spec: MissileSpec, drives: Sequence[str], shots: list[Shot], trial: Trial
+) -> tuple[dict[tuple[str, str], list[Flight]], dict[str, list[float]]]:
+    """The flights by (situation, drive), and the gaps by situation."""
+    flights: dict[tuple[str, str], list[Flight]] = defaultdict(list)
+    gaps: dict[str, list[float]] = defaultdict(list)
+    for batch in batches(shots):
+        flown = {d: fly(replace(spec, drive=d), batch, trial, paths=True) for d in drives}
+        for lane, shot in enumerate(batch):
+            if set(_PAIR) <= set(drives):
+                gaps[shot.situation].append(_gap(*(flown[drive][lane] for drive in _PAIR)))
+            for drive in drives:
+                kept, flight = flights[shot.situation, drive], flown[drive][lane]
+                kept.append(flight._replace(path=None, target_path=None) if kept else flight)
+    return flights, gaps
+
+
+def _gap(one: Flight, other: Flight) -> float:
+    """The farthest apart that two missiles are at one moment, before either's last step."""
+    assert one.path is not None and other.path is not None
+    steps = min(len(one.path), len(other.path)) - 1
+    return float(np.abs(one.path[:steps] - other.path[:steps]).max())
+
+
+def _divergence(
+    spec: MissileSpec, trial: Trial
+) -> tuple[tuple[float, ...], tuple[float, ...], float | None]:
+    shots = draw("still", spec, replace(trial, launches=min(trial.launches, 200)))
+    spec = replace(spec, lifetime=min(spec.lifetime, GAP_SECONDS))
+    timesteps = tuple(1 / rate for rate in STEP_RATES)
+    gaps = tuple(
+        statistics.median(_fly_drives(spec, _PAIR, shots, replace(trial, timestep=dt))[1]["still"])
+        for dt in timesteps
+    )
+    if min(gaps) < 1e-6:  # flights that never turn do not part
+        return timesteps, gaps, None
+    return timesteps, gaps, float(np.polyfit(np.log(timesteps), np.log(gaps), 1)[0])
+
+
+def _row(key: tuple[str, str, str, str], flights: list[Flight], gap: float | None) -> Row:
+    hits = [flight for flight in flights if flight.miss is None]
+    return Row(
+        *key,
+        launches=len(flights),
+        hit_rate=len(hits) / len(flights),
+        time_to_hit=_median([hit.time for hit in hits]),
+        path_length=_median([hit.length for hit in hits]),
+        closest_approach=_median([flight.closest for flight in flights if flight.miss]),
+        reversals=statistics.fmean(flight.reversals for flight in flights),
+        gap=gap,
+        misses=dict(Counter(flight.miss for flight in flights if flight.miss).most_common()),
+        example=flights[0],
+    )
+
+
+def _median(values: list[float]) -> float | None:
+    return statistics.median(values) if values else None

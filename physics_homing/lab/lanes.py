@@ -1,0 +1,85 @@
+"""Sets launches up side by side in one World, so far apart that none meets another."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from .._checks import LARGEST
+from ..sim.target import Target
+from ..sim.world import World
+from ..specs.missile import MissileSpec
+from ..specs.motion import Bounce, Circling, Flee, Motion
+from ..specs.target import TargetSpec
+from .trial import Shot, Trial, hit_radius
+
+_ROW = 32
+_MOST_LANES = _ROW * _ROW
+_MOST_STEPS = 36_000
+_CIRCLE = 80.0  # px, the radius of a circling target's path
+_DROP = 150.0  # px from the lower of ball and launcher to the floor
+
+
+def batches(shots: Sequence[Shot]) -> Iterator[list[Shot]]:
+    """Runs of shots that can share a World, which has one gravity."""
+    for _, group in itertools.groupby(shots, lambda shot: shot.falls):
+        while batch := list(itertools.islice(group, _MOST_LANES)):
+            yield batch
+
+
+def lane_width(spec: MissileSpec, shots: Sequence[Shot], trial: Trial) -> float:
+    """Room for the longest flight. Refuses flights too long for a World to hold or to finish."""
+    if spec.lifetime > _MOST_STEPS * trial.timestep:
+        raise ValueError(
+            f"lifetime must be at most {_MOST_STEPS * trial.timestep:g} s ({_MOST_STEPS:,} steps) "
+            f"in a trial, not {spec.lifetime:g}: a miss is flown to its end."
+        )
+    seconds = spec.lifetime + trial.timestep
+    speed = max(spec.speed, spec.launch.speed or 0) + trial.knock + trial.target_speed
+    speed += max(abs(shot.velocity) + shot.falls * trial.gravity * seconds for shot in shots)
+    sizes = hit_radius(spec, trial) + spec.avoid_walls + (spec.blast.radius if spec.blast else 0)
+    reach = max(abs(shot.place) for shot in shots) + speed * seconds + sizes + 1000
+    width = 2.0 ** math.ceil(math.log2(2 * reach))
+    if width * _ROW > LARGEST:
+        raise ValueError(
+            f"These flights could cover {reach:.3g} px, too far for a trial: "
+            "lower the speed, the lifetime or the distance."
+        )
+    return width
+
+
+class Lanes:
+    """A World with one missile and one indestructible target for each shot, in that order."""
+
+    def __init__(self, spec: MissileSpec, shots: Sequence[Shot], trial: Trial) -> None:
+        lane = np.arange(len(shots))
+        self.origins = (lane % _ROW + 1j * (lane // _ROW)) * lane_width(spec, shots, trial)
+        self.world = World(seed=shots[0].seed, gravity=(0, trial.gravity * shots[0].falls))
+        self.targets, self.missiles = [], []
+        for origin, shot in zip(self.origins.tolist(), shots, strict=True):
+            target = _add_target(self.world, origin, shot, trial, spec.lifetime)
+            self.targets.append(target)
+            self.missiles.append(self.world.fire(_pair(origin), 0, spec, target=target))
+
+
+def _add_target(world: World, origin: complex, shot: Shot, trial: Trial, seconds: float) -> Target:
+    place = origin + shot.place
+    motion: Motion | None = None
+    if shot.situation == "circling" and trial.target_speed:
+        centre = place + _CIRCLE * 1j * shot.side * shot.velocity / trial.target_speed
+        motion = Circling(_pair(centre), trial.target_speed * shot.side)
+    elif shot.situation == "dodging":
+        motion = Flee(speed=trial.target_speed)
+    elif shot.situation == "bouncing":
+        motion = Bounce()
+        thickness = 100  # so that a fast ball cannot pass through
+        y = max(origin.imag, place.imag) + trial.target_radius + _DROP + thickness / 2
+        span = trial.far + trial.target_speed * seconds + 100
+        world.add_wall((origin.real - span, y), (origin.real + span, y), thickness)
+    spec = TargetSpec(radius=trial.target_radius, health=math.inf, motion=motion)
+    return world.add_target(_pair(place), spec, velocity=_pair(shot.velocity))
+
+
+def _pair(vector: complex) -> tuple[float, float]:
+    return vector.real, vector.imag

@@ -1,0 +1,166 @@
+"""Pictures of the results. matplotlib is optional, so each function imports what it needs."""
+
+from __future__ import annotations
+
+import os
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .. import _checks as checks
+from .comparison import GAP_SECONDS, Comparison, Row, rule_name
+from .reach import HitMap, beyond_formula
+from .sweeps import Sweep
+from .trial import SITUATIONS
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_FORMATS = (".png", ".svg", ".pdf")
+# Okabe and Ito's colours, with dashes, so that overlaid paths can be told apart by anyone.
+_DRIVES = {"physics": ("#0072b2", "-"), "kinematic": ("#e69f00", "--"), "thrust": ("#009e73", ":")}
+_OUTCOMES = {"hit": "#cfe6f5", "orbited": "#d55e00", "missed otherwise": "#555555"}
+
+
+def check_plot(path: Any) -> None:
+    """Raise now whatever would stop a plot from being written after a long run."""
+    try:
+        import matplotlib  # noqa: F401
+    except ImportError:
+        raise ImportError(
+            'Plots need matplotlib: run pip install ".[plot]" in the physics_homing checkout.'
+        ) from None
+    if path is None:
+        return
+    if not isinstance(path, str | os.PathLike):
+        raise TypeError(f"path must be a file name, not {checks.brief(path)}.")
+    if Path(path).suffix.lower() not in _FORMATS:
+        raise ValueError(f"The plot's name must end in {', '.join(_FORMATS)}, not {str(path)!r}.")
+
+
+def plot(result: Comparison | HitMap | Sweep, path: str | os.PathLike[str] | None = None) -> Figure:
+    """Draw a result as a matplotlib Figure, and save it if there is a `path`. Opens no window."""
+    check_plot(path)
+    from matplotlib.figure import Figure
+
+    figure = Figure(layout="constrained", dpi=80)
+    if isinstance(result, Comparison):
+        _comparison(figure, result)
+    elif isinstance(result, HitMap):
+        _hit_map(figure, result)
+    elif isinstance(result, Sweep):
+        _sweep(figure, result)
+    else:
+        raise TypeError(
+            f"result must be a Comparison, HitMap or Sweep, not {checks.brief(result)}."
+        )
+    if path is not None:
+        figure.savefig(path)
+    return figure
+
+
+def _comparison(figure: Figure, result: Comparison) -> None:
+    panels: dict[tuple[str, str, str], list[Row]] = {}
+    for row in result.rows:
+        panels.setdefault((row.rule, row.aids, row.against), []).append(row)
+    count = len(panels) + bool(result.divergence)
+    variants = len({key[:2] for key in panels})
+    columns = min(count, max(4, variants) if variants > 1 else 5)
+    lines = -(-count // columns)
+    figure.set_size_inches(max(3.1 * columns, 7), 2.9 * lines + 0.8)
+    for index, ((rule, aids, against), rows) in enumerate(panels.items(), 1):
+        axes = figure.add_subplot(lines, columns, index)
+        axes.set_title(f"{against}, aids {aids}\n{rule}", fontsize=10)
+        _paths(axes, rows)
+    handles, labels = figure.axes[0].get_legend_handles_labels()
+    figure.legend(handles, labels, loc="outside lower center", ncols=len(labels), frameon=False)
+    figure.suptitle("The first launch of each situation, under each drive")
+    if result.divergence:
+        _divergence(figure.add_subplot(lines, columns, count), result)
+
+
+def _paths(axes: Any, rows: list[Row]) -> None:
+    for row in rows:
+        path, (colour, dashes) = np.asarray(row.example.path), _DRIVES[row.drive]
+        axes.plot(path.real, path.imag, dashes, color=colour, label=row.drive)
+        axes.plot(path[-1].real, path[-1].imag, "x" if row.example.miss else "*", color=colour)
+    track = max((np.asarray(row.example.target_path) for row in rows), key=len)
+    axes.plot(track.real, track.imag, "-o", color="0.45", lw=0.8, markevery=[0], label="target")
+    axes.plot(0, 0, ">k", label="launch")
+    axes.plot([], [], "*k", label="hit")
+    axes.plot([], [], "xk", label="miss")
+    axes.set(xlabel="x (px)", ylabel="y (px)")
+    axes.set_aspect("equal", adjustable="datalim")
+    axes.invert_yaxis()  # as on the screen
+
+
+def _divergence(axes: Any, result: Comparison) -> None:
+    steps = np.array(result.divergence[0].timesteps) * 1000
+    one_rule = len({line.rule for line in result.divergence}) == 1
+    for line in result.divergence:
+        name = f"aids {line.aids}" if one_rule else f"{line.rule}, {line.aids}"
+        if line.order is not None:
+            axes.loglog(steps, line.gaps, "o-", label=f"{name}: slope {line.order:.2f}")
+    if axes.lines:
+        axes.legend(fontsize=8 if one_rule else 6)
+        axes.minorticks_off()
+        axes.set_yscale("log", base=2)
+        axes.yaxis.set_major_formatter("{x:g}")
+    else:
+        axes.text(0.5, 0.5, "The paths do not part.", ha="center", transform=axes.transAxes)
+    axes.set_xticks(steps, [f"{step:.1f}" for step in steps])
+    axes.set_title(f"physics against kinematic\nover the first {GAP_SECONDS:g} s", fontsize=10)
+    axes.set(xlabel="step (ms)", ylabel="median widest gap (px)")
+
+
+def _hit_map(figure: Figure, result: HitMap) -> None:
+    from matplotlib.colors import ListedColormap
+    from matplotlib.patches import Circle, Patch
+
+    panels = {}
+    if result.formula is not None:
+        plain = ", for the plain rule" if beyond_formula(result.spec) else ""
+        miss = 1 if 0 < result.turn_radius < np.inf else 2
+        title = f"Formula{plain}: {result.formula.mean():.1%} hit"
+        panels[title] = np.where(result.formula, 0, miss)
+    outcome = np.where(result.flown, 0, np.where(result.reasons == "orbited", 1, 2))
+    panels[f"Real flights: {result.flown.mean():.1%} hit"] = outcome
+    figure.set_size_inches(max(4.8 * len(panels), 7.5), 5.5)
+    edge = result.axis[-1] + (result.axis[1] - result.axis[0]) / 2
+    colours = ListedColormap(list(_OUTCOMES.values()))
+    for index, (title, cells) in enumerate(panels.items(), 1):
+        axes = figure.add_subplot(1, len(panels), index)
+        axes.imshow(cells, colours, vmin=0, vmax=2, extent=(-edge, edge, edge, -edge))
+        axes.set(title=title, xlabel="target ahead, x (px)", ylabel="target abeam, y (px)")
+        axes.autoscale(False)
+        marks: list[Any] = axes.plot(0, 0, ">k", label="missile")
+        if (radius := result.turn_radius) < np.inf:
+            for y in (-radius, radius):
+                circle = Circle((0, y), radius, fill=False, ls="--", label="turning circle")
+                axes.add_patch(circle)
+            marks.append(circle)
+    marks += [Patch(color=colour, label=name) for name, colour in _OUTCOMES.items()]
+    figure.legend(handles=marks, loc="outside lower center", ncols=len(marks), frameon=False)
+    spec = result.spec
+    figure.suptitle(
+        f"{rule_name(spec.steering)} at {spec.speed:g} px/s, {spec.drive} drive, "
+        f"assist {'on' if spec.assist else 'off'}, hit radius {result.hit_radius:g} px"
+    )
+
+
+def _sweep(figure: Figure, result: Sweep) -> None:
+    x, y, percent = result.x.in_degrees(), result.y.in_degrees(), result.hit_rates * 100
+    figure.set_size_inches(7.5, 5.5)
+    axes = figure.add_subplot()
+    image = axes.imshow(percent, "viridis", vmin=0, vmax=100, origin="lower", aspect="auto")
+    figure.colorbar(image, label="hit rate (%)")
+    for axis, side in ((x, axes.xaxis), (y, axes.yaxis)):
+        ticks = range(0, len(axis.values), -(-len(axis.values) // 12))
+        side.set_ticks(ticks, [f"{axis.values[tick]:.4g}" for tick in ticks])
+        side.set_label_text(axis.label)
+    if max(percent.shape) <= 16:
+        for (row, column), value in np.ndenumerate(percent):
+            colour = "black" if value > 55 else "white"
+            axes.text(column, row, f"{value:.0f}", ha="center", va="center", color=colour)
+    axes.set_title(f"Hits on {SITUATIONS[result.against]}\n{result.launches} launches a cell")

@@ -1,0 +1,111 @@
+"""The seeded launches. Each missile starts at the origin, heading along +x."""
+
+import cmath
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .. import _checks as checks
+from .._fields import SMALLEST, Choice, Number, Spec, Whole, param
+from ..specs.missile import MissileSpec
+from ..steering.custom import run_rule
+from ..steering.pursuit import Pursuit
+
+SITUATIONS = {
+    "still": "a still target",
+    "astern": "a still target dead astern",
+    "inside": "a still target inside the turning circle",
+    "crossing": "a target that crosses the line of sight",
+    "circling": "a target that circles",
+    "bouncing": "a ball that bounces along a floor",
+    "faster": "a target faster than the missile",
+    "gravity": "a still target, under gravity",
+    "knock": "a still target, after a sideways knock",
+    "dodging": "a target that dodges",
+}
+FASTER = 1.25  # the speed of a "faster" target, in missile speeds
+
+Progress = Callable[[int, int | None], object]  # called with (done, total or None)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Trial(Spec):
+    """How many launches to fly, and what they fly at."""
+
+    launches: int = param(200, Whole(1, 1_000_000), "Launches for each figure.")
+    seed: int = param(0, Whole(0, 2**63), "The same seed gives the same launches.")
+    near: float = param(40.0, Number("px"), "The least distance to the target.")
+    far: float = param(400.0, Number("px"), "The greatest distance to the target.")
+    cone: float = param(
+        math.pi, Number("rad", 0, math.pi), "The widest bearing, either side of the nose."
+    )
+    target_radius: float = param(16.0, Number("px", SMALLEST), "The target's collision circle.")
+    target_speed: float = param(150.0, Number("px/s"), "The speed of a target that moves.")
+    gravity: float = param(500.0, Number("px/s^2"), 'The pull in "gravity" and "bouncing".')
+    knock: float = param(400.0, Number("px/s"), 'The sideways change of velocity in "knock".')
+    timestep: float = param(1 / 60, Number("s", 1e-4, 1), "The length of a step.")
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.near > self.far:
+            raise ValueError(f"Trial.near ({self.near:g}) must not exceed far ({self.far:g}).")
+
+
+class Shot(NamedTuple):
+    """One launch. `side`, 1 or -1, is the way that a target circles or a knock pushes."""
+
+    situation: str
+    place: complex
+    velocity: complex = 0j
+    side: int = 1
+    seed: int = 0
+
+    @property
+    def falls(self) -> bool:
+        return self.situation in ("gravity", "bouncing")
+
+
+def check_inputs(spec: Any, trial: Any, progress: Any = None) -> None:
+    checks.instance("spec", spec, MissileSpec)
+    checks.instance("trial", trial, Trial)
+    if progress is not None and not callable(progress):
+        raise TypeError(f"progress must be a function (done, total), not {checks.brief(progress)}.")
+
+
+def hit_radius(spec: MissileSpec, trial: Trial) -> float:
+    return spec.radius + spec.fuse + trial.target_radius
+
+
+def turn_radius(spec: MissileSpec) -> float:
+    """The radius of the rule's turn at full speed with the target abeam; inf if it never turns."""
+    abeam = Pursuit(position=[(0, 0)], angle=[0], aim=[(0, 100)], speed=spec.speed)
+    spin = abs(float(run_rule(spec.steering, abeam).spin[0]))
+    return spec.speed / spin if spin else math.inf
+
+
+def draw(against: str, spec: MissileSpec, trial: Trial, stream: int = 0) -> list[Shot]:
+    """A trial's launches. Each `stream` is independent; all situations share its places."""
+    Choice(tuple(SITUATIONS)).check("against", against)
+    circle = turn_radius(spec) if against == "inside" else 0.0
+    circle = min(circle, trial.far)
+    shots = []
+    dice = np.random.default_rng([trial.seed, stream]).random((trial.launches, 4))
+    for out, round_, spare, seed in dice.tolist():
+        distance = trial.near + out * (trial.far - trial.near)
+        sight = cmath.rect(1, (2 * round_ - 1) * trial.cone)
+        place, velocity, side = distance * sight, 0j, 1 if spare < 0.5 else -1
+        if against == "astern":
+            place = complex(-distance)
+        elif against == "inside":
+            place = circle * (1j * side + cmath.rect(0.9 * math.sqrt(out), math.tau * round_))
+        elif against in ("crossing", "circling"):
+            velocity = trial.target_speed * sight * 1j * side
+        elif against == "bouncing":
+            velocity = complex(trial.target_speed * side)
+        elif against == "faster":
+            velocity = cmath.rect(FASTER * spec.speed, math.tau * spare)
+        shots.append(Shot(against, place, velocity, side, int(seed * 2**53)))
+    return shots

@@ -1,0 +1,38 @@
+"""Tune a weapon by formula and by measurement. Every trial flies in a real `World`.
+
+| Question                                    | Call                                |
+|---------------------------------------------|-------------------------------------|
+| How near does it come to a still target?    | `closest_approach`                  |
+| Which still targets does it orbit?          | `hit_map`                           |
+| How often does it hit?                      | `hit_rate`                          |
+| What makes it hit 60% of the time?          | `lowest_turn_rate`, `highest_speed` |
+| How do two numbers trade off?               | `sweep`                             |
+| Which drive or rule should I use?           | `compare`                           |
+
+`plot` draws a `HitMap`, a `Sweep` or a `Comparison`, and is the only name that needs matplotlib.
+"""
+
+from .lab.comparison import Comparison, compare
+from .lab.flight import hit_rate
+from .lab.orbit import closest_approach
+from .lab.plots import plot
+from .lab.reach import HitMap, hit_map
+from .lab.search import Tuned, highest_speed, lowest_turn_rate
+from .lab.sweeps import Sweep, sweep
+from .lab.trial import Trial
+
+__all__ = [
+    "Comparison",
+    "HitMap",
+    "Sweep",
+    "Trial",
+    "Tuned",
+    "closest_approach",
+    "compare",
+    "highest_speed",
+    "hit_map",
+    "hit_rate",
+    "lowest_turn_rate",
+    "plot",
+    "sweep",
+]
