@@ -23,28 +23,26 @@ class Canvas:
     """Points are complex numbers. The picture spans -1.5 to 1.5 each way; a body has radius 1."""
 
     def __init__(self, side):
-        self.side, self.big = side, side * SUPERSAMPLE
-        self.image = Image.new("RGBA", (self.big, self.big))
+        self.side = side
+        self.image = Image.new("RGBA", (side, side))
 
     def fill(self, points, color, shade=None, glow=0.0, opacity=1.0):
         """A polygon, fading from `color` at its top to `shade`, with a halo `glow` wide."""
-        mask = Image.new("L", self.image.size)
-        spots = [(complex(point) / 3 + 0.5 + 0.5j) * self.big - 0.5 - 0.5j for point in points]
-        ImageDraw.Draw(mask).polygon([(round(p.real), round(p.imag)) for p in spots], 255)
+        spots = (np.array(points) / 3 + 0.5 + 0.5j) * self.side
+        mask = Image.new("L", (self.side * SUPERSAMPLE,) * 2)
+        corners = [(int(spot.real), int(spot.imag)) for spot in spots * SUPERSAMPLE]
+        ImageDraw.Draw(mask).polygon(corners, 255)
+        mask = mask.reduce(SUPERSAMPLE)
         if glow:
-            halo = mask.filter(ImageFilter.GaussianBlur(glow * self.big / 3))
+            halo = mask.filter(ImageFilter.GaussianBlur(glow * self.side / 3))
             self._lay(Image.new("RGB", mask.size, color), halo, 0.9)
-        top, bottom = min(p.imag for p in spots), max(p.imag for p in spots)
-        share = np.clip((np.arange(self.big) - top) / (bottom - top), 0, 1)[:, None, None]
-        column = np.array(color) * (1 - share) + np.array(shade or color) * share
+        share = np.clip((np.arange(self.side) - spots.imag.min()) / np.ptp(spots.imag), 0, 1)
+        column = color + np.subtract(shade or color, color) * share[:, None, None]
         self._lay(Image.fromarray(column.astype(np.uint8)).resize(mask.size), mask, opacity)
 
     def _lay(self, paint, mask, opacity):
         paint.putalpha(mask.point(lambda value: round(value * opacity)))
         self.image.alpha_composite(paint)
-
-    def done(self):
-        return self.image.resize((self.side, self.side), Image.Resampling.BOX)
 
 
 def disc(radius, at=0, squash=1.0):
@@ -81,7 +79,7 @@ def missile():
     art.fill(mirrored(-0.25 + 0.2j, -0.8 + 0.56j, -1.06 + 0.56j, -0.88 + 0.2j), CYAN)
     art.fill(mirrored(0.55 + 0.25j, -0.85 + 0.25j, -1 + 0.16j), WHITE, STEEL)
     art.fill(mirrored(1.16, 1 + 0.13j, 0.78 + 0.22j, 0.5 + 0.25j), CYAN, glow=0.08)
-    return art.done()
+    return art.image
 
 
 def ship():
@@ -95,7 +93,7 @@ def ship():
     art.fill(mirrored(1.3, 0.55 + 0.25j, -0.35 + 0.31j, -0.85 + 0.2j), WHITE, STEEL)
     art.fill(disc(0.4, 0.25, 0.42), INK)
     art.fill(disc(0.3, 0.27, 0.36), CYAN, glow=0.05)
-    return art.done()
+    return art.image
 
 
 def drone():
@@ -106,7 +104,7 @@ def drone():
         art.fill(arc(0.58, 1.04, degrees, 46), STEEL if degrees > 180 else SLATE, SLATE)
     art.fill(regular(8, 0.64, 22.5), SLATE, IRON)
     eye(art, 0.32, CORAL)
-    return art.done()
+    return art.image
 
 
 def ball():
@@ -116,7 +114,7 @@ def ball():
     art.fill(disc(0.5), CORAL, (190, 36, 70))
     art.fill(disc(0.22), WHITE, STEEL)
     art.fill(arc(0.84, 0.92, -125, 60), WHITE, opacity=0.55)
-    return art.done()
+    return art.image
 
 
 def boss():
@@ -135,7 +133,7 @@ def boss():
     for degrees in range(30, 390, 60):
         art.fill(arc(0.39, 0.44, degrees, 44), VIOLET, glow=0.03)
     eye(art, 0.24, VIOLET)
-    return art.done()
+    return art.image
 
 
 def rock():
@@ -153,7 +151,7 @@ def rock():
     for radius, at in ((0.19, -0.25 - 0.15j), (0.12, 0.25 + 0.2j), (0.07, 0.15 - 0.35j)):
         art.fill(disc(radius * 1.12, at + 0.02j), SLATE)
         art.fill(disc(radius, at), (50, 56, 75), (72, 79, 102))
-    return art.done()
+    return art.image
 
 
 def turret():
@@ -167,7 +165,7 @@ def turret():
     ):
         art.fill(turned(outline, -90), *paint)
     eye(art, 0.18, CYAN)
-    return art.done()
+    return art.image
 
 
 def turret_base():
@@ -177,7 +175,7 @@ def turret_base():
     art.fill(disc(0.76), INK)
     for degrees in range(45, 360, 90):
         art.fill(arc(0.64, 0.71, degrees, 62), CYAN, glow=0.05)
-    return art.done()
+    return art.image
 
 
 def crosshair():
@@ -185,7 +183,7 @@ def crosshair():
     for degrees in range(0, 360, 90):
         art.fill(arc(0.96, 1.04, degrees + 45, 54), AMBER, glow=0.05)
         art.fill(turned(mirrored(0.8, 1.3 + 0.08j), degrees), AMBER, glow=0.04)
-    return art.done()
+    return art.image
 
 
 def flare():
@@ -194,7 +192,7 @@ def flare():
     rays = zip(regular(4, 1.2), regular(4, 0.2, 45), strict=True)
     art.fill([point for pair in rays for point in pair], (255, 236, 190), glow=0.08)
     art.fill(disc(0.22), WHITE, glow=0.1)
-    return art.done()
+    return art.image
 
 
 def grid(side):
@@ -203,10 +201,9 @@ def grid(side):
 
 
 def layer(color, alpha):
-    pixels = np.empty((*alpha.shape, 4))
+    pixels = np.empty((*alpha.shape, 4), np.uint8)
     pixels[..., :3], pixels[..., 3] = color, alpha.clip(0, 1) * 255
-    pixels[pixels[..., 3] < 1] = 0  # unseen colour only makes the file larger
-    return Image.fromarray(pixels.round().astype(np.uint8))
+    return Image.fromarray(pixels)
 
 
 def bell(distance, width):
@@ -215,8 +212,9 @@ def bell(distance, width):
 
 def fire(heat):
     stops = (66, 60, 88), (206, 72, 58), (255, 142, 48), (255, 212, 104), (255, 253, 240)
-    levels = np.linspace(0, 1, len(stops))
-    return np.stack([np.interp(heat, levels, part) for part in zip(*stops, strict=True)], axis=-1)
+    at = np.linspace(0, len(stops) - 1, 256)
+    ramp = np.array([np.interp(at, range(len(stops)), part) for part in np.transpose(stops)]).T
+    return ramp.round().astype(np.uint8).take((heat.clip(0, 1) * 255).astype(int), axis=0)
 
 
 def exhaust():
@@ -327,7 +325,7 @@ def main(folder):
     for kind in ("sprites", "sounds"):
         (folder / kind).mkdir(parents=True, exist_ok=True)
     for name, image in sprites.items():
-        image.save(folder / "sprites" / f"{name}.png", optimize=True)
+        image.save(folder / "sprites" / f"{name}.png")
     for name, sound in sounds.items():
         save_sound(folder / "sounds" / f"{name}.wav", *sound)
 

@@ -10,12 +10,13 @@ import pygame
 
 from .. import _checks as checks
 from .._vectors import unit
-from ..events import Explosion, Respawned
+from ..events import Destroyed, Explosion, Respawned
 from ..sim.arena import Arena
 from ..sim.world import World
 from .camera import Camera, Viewport
 from .colors import TeamColors
 from .particles import FlipBook, Pool
+from .shapes import radius_of
 from .streaks import Streaks
 from .trails import Trails
 
@@ -23,6 +24,7 @@ _TRAILS = ("ribbon", "smoke", None)
 _FIRE_LIFE, _SPARK_LIFE, _FLASH_LIFE = 0.6, 0.55, 0.5  # s
 _SPARKS = 10  # for each explosion
 _SPARK_COLORS = (0xFFE9B0, 0xFFC060, 0xFF8A48)
+_WRECK_SIZE = 1.7  # of the radius of what died
 _FIRE_SIZE = 1.25  # the ring ends at the blast's radius, inside a picture this much larger
 
 
@@ -56,6 +58,8 @@ class Effects:
         self._fire_book, self._flash_book = FlipBook("explosion"), FlipBook("respawn")
         self._streaks = Streaks()
         self._booms: list[tuple[float, float, float]] = []  # a heap of (radius, x, y) to start
+        self._wreck = 0.0  # the least radius of the next explosion
+        world.on(Destroyed, self._on_death)
         world.on(Explosion, self._on_explosion)
         world.on(Respawned, self._on_respawn)
 
@@ -88,18 +92,22 @@ class Effects:
 
     def close(self) -> None:
         """Stop listening to the world. Closing twice is harmless."""
+        self._world.off(Destroyed, self._on_death)
         self._world.off(Explosion, self._on_explosion)
         self._world.off(Respawned, self._on_respawn)
 
+    def _on_death(self, event: Destroyed) -> None:
+        """Its `Explosion` comes next. That must cover a boss, however small the last missile."""
+        self._wreck = radius_of(event.target) * _WRECK_SIZE
+
     def _on_explosion(self, event: Explosion) -> None:
+        radius, self._wreck = max(event.radius, self._wreck), 0.0
         if event.radius > 0:
-            full = len(self._booms) >= self._fires.capacity
-            (heapq.heappushpop if full else heapq.heappush)(
-                self._booms, (event.radius, event.point.x, event.point.y)
-            )
+            push = heapq.heappush if len(self._booms) < self._fires.capacity else heapq.heappushpop
+            push(self._booms, (radius, event.point.x, event.point.y))
 
     def _on_respawn(self, event: Respawned) -> None:
-        place, size = complex(*event.target.position), event.target.spec.radius * 3
+        place, size = complex(*event.target.position), radius_of(event.target) * 3
         self._flashes.add(np.array([place]), life=_FLASH_LIFE, size=size)
 
     def _ignite(self) -> None:

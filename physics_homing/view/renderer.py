@@ -8,7 +8,6 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 import pygame
-import pymunk
 
 from .. import _checks as checks
 from .._vectors import NO_ROWS, Ints, from_pairs
@@ -19,7 +18,7 @@ from ..sim.target import Target
 from ..sim.world import World
 from .camera import Camera, Viewport
 from .colors import Color, Team, TeamColors
-from .shapes import draw_health_bar, draw_walls
+from .shapes import draw_health_bar, draw_walls, radius_of
 from .sprite import Sprite
 
 H = TypeVar("H")
@@ -96,19 +95,24 @@ class Renderer:
     def draw(self, surface: pygame.Surface, camera: Camera | None = None) -> None:
         """Draw the world over what is on the Surface, `world.alpha` through the last step."""
         view, state = Viewport(surface, camera, self._world.wrap), self._world.snapshot()
-        colors = dict(zip(state.team_names, self._team_colors.of(state.team_names), strict=True))
+        # A launcher's team is unknown to the world until it first fires.
+        armed = [launcher.spec.missile.team for launcher in self._world.launchers]
+        teams = list(dict.fromkeys([*state.team_names, *armed]))
+        colors = dict(zip(teams, self._team_colors.of(teams), strict=True))
         places = dict(zip(state.targets, from_pairs(state.target_positions).tolist(), strict=True))
         if self._walls:
             draw_walls(view, self._world.walls)
-        self._draw_targets(view, state, colors)
+        drawn = self._draw_targets(view, state, colors)
         self._draw_missiles(view, state, colors)
         for launcher in self._world.launchers:
             self._draw_launcher(view, launcher, places, colors)
-        for target, place in places.items():
+        for target in drawn:
             if self._health_bars and target.health < target.spec.health < math.inf:
-                draw_health_bar(view, place, _radius(target), target.health / target.spec.health)
+                share = target.health / target.spec.health
+                draw_health_bar(view, places[target], radius_of(target), share)
 
-    def _draw_targets(self, view: Viewport, state: Snapshot, colors: Colors) -> None:
+    def _draw_targets(self, view: Viewport, state: Snapshot, colors: Colors) -> list[Target]:
+        """Returns those that have a sprite."""
         groups = defaultdict(list)
         angles = state.target_angles.copy()
         for row, target in enumerate(state.targets):
@@ -119,10 +123,11 @@ class Renderer:
                 angles[row] = self._world.time * 9 + target.serial
             elif sprite._name == "ship" and not angles[row]:
                 angles[row] = self._heading(target)
-            groups[sprite, _radius(target), target.spec.team].append(row)
+            groups[sprite, radius_of(target), target.spec.team].append(row)
         places = from_pairs(state.target_positions)
         for (sprite, radius, team), rows in groups.items():
             sprite._paint(view, places[rows], angles[rows], *_fit(sprite, radius, colors[team]))
+        return [state.targets[row] for rows in groups.values() for row in rows]
 
     def _heading(self, target: Target) -> float:
         """The library's targets never turn, but a ship should not fly sideways."""
@@ -170,8 +175,10 @@ class Renderer:
         if isinstance(carrier, Target) and carrier in places:
             place += places[carrier] - complex(*carrier.position)  # blended as its carrier is
             if sprite._name and sprite._radius:
-                scale = min(_radius(carrier) * _MOUNTED_SIZE / sprite._radius, 1)
-        color = colors.get(launcher.spec.missile.team) if sprite._name else None
+                hull = self._target_sprite(carrier)
+                share = 1 if hull and hull._name == "turret_base" else _MOUNTED_SIZE
+                scale = min(radius_of(carrier) * share / sprite._radius, 1)
+        color = colors[launcher.spec.missile.team] if sprite._name else None
         if sprite._name == "turret" and mount is None:
             self._base._paint(view, np.array([place]), np.zeros(1), scale, color)
         sprite._paint(view, np.array([place]), np.array([launcher.angle]), scale, color)
@@ -180,20 +187,3 @@ class Renderer:
 def _fit(sprite: Sprite, radius: float, color: Color | None) -> tuple[float, Color | None]:
     """The scale and the colour to draw with. The game's own art keeps its colours."""
     return radius / sprite._radius if sprite._radius else 1.0, color if sprite._name else None
-
-
-def _radius(target: Target) -> float:
-    """A tracked body has the size of its shapes, whatever its spec says."""
-    if target._shape is not None:
-        return target.spec.radius
-    return max(map(_reach, target.body.shapes), default=target.spec.radius)
-
-
-def _reach(shape: pymunk.Shape) -> float:
-    if isinstance(shape, pymunk.Circle):
-        return shape.offset.length + shape.radius
-    if isinstance(shape, pymunk.Segment):
-        return max(shape.a.length, shape.b.length) + shape.radius
-    if isinstance(shape, pymunk.Poly):
-        return max(corner.length for corner in shape.get_vertices()) + shape.radius
-    return 0.0

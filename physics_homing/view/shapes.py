@@ -1,4 +1,4 @@
-"""What is drawn with lines and fills, not sprites: walls and health bars."""
+"""Walls and health bars, which are lines and fills, and the size of a target's shapes."""
 
 import math
 from collections.abc import Iterable, Iterator
@@ -8,6 +8,7 @@ import pygame
 import pymunk
 
 from .._vectors import Floats, to_pairs, unit
+from ..sim.target import Target
 from . import colors
 from .camera import Viewport
 
@@ -68,3 +69,20 @@ def draw_health_bar(view: Viewport, place: complex, radius: float, share: float)
         pygame.draw.rect(view.surface, colors.HEALTH_LOST, bar, border_radius=1)
         bar.width = math.ceil(width * share)
         pygame.draw.rect(view.surface, color, bar, border_radius=1)
+
+
+def radius_of(target: Target) -> float:
+    """A tracked body has the size of its shapes, whatever its spec says."""
+    if target._shape is not None:
+        return target.spec.radius
+    return max(map(_reach, target.body.shapes), default=target.spec.radius)
+
+
+def _reach(shape: pymunk.Shape) -> float:
+    if isinstance(shape, pymunk.Circle):
+        return shape.offset.length + shape.radius
+    if isinstance(shape, pymunk.Segment):
+        return max(shape.a.length, shape.b.length) + shape.radius
+    if isinstance(shape, pymunk.Poly):
+        return max(corner.length for corner in shape.get_vertices()) + shape.radius
+    return 0.0

@@ -159,7 +159,8 @@ def _with_exhaust(image: Image.Image, flame: float, detail: int) -> Image.Image:
 
 def _turned(master: _Master, turn: int) -> _Pose:
     image, detail, _ = master
-    cos, sin = math.cos(turn * math.tau / _TURNS), math.sin(turn * math.tau / _TURNS)
+    angle = turn * math.tau / _TURNS
+    cos, sin = round(math.cos(angle), 12), round(math.sin(angle), 12)  # exactly 0 when square
     across, down = image.width // detail, image.height // detail
     if abs(sin) > abs(cos):
         across, down = down, across

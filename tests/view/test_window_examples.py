@@ -1,0 +1,97 @@
+import os
+import re
+import runpy
+import subprocess
+import sys
+from collections import Counter
+from pathlib import Path
+
+import pygame
+import pytest
+
+import physics_homing as ph
+from physics_homing.scenes import save_weapon
+
+ROOT = Path(__file__).parents[2]
+ASTEROIDS = ROOT / "examples" / "asteroids.py"
+
+
+def run(path, *arguments):
+    command = [sys.executable, path, *arguments]
+    env = os.environ | {"SDL_VIDEODRIVER": "dummy"}
+    return subprocess.run(command, env=env, capture_output=True, text=True, timeout=120)
+
+
+def counts(done):
+    assert done.returncode == 0, done.stderr
+    return Counter({name: int(count) for name, count in re.findall(r"(\w+)=(\d+)", done.stdout)})
+
+
+@pytest.fixture
+def asteroids():
+    yield runpy.run_path(str(ASTEROIDS))
+    pygame.mixer.quit()
+
+
+def test_asteroids_plays_itself():
+    seen = counts(run(ASTEROIDS, "--seconds", "3"))
+    assert seen["Fired"] >= seen["Hit"] >= seen["Destroyed"] >= seen["Split"] >= 3
+    assert seen["Explosion"] == seen["Hit"] + seen["Destroyed"] + seen["Expired"]
+
+
+def test_own_sprites_plays_itself_and_ends_without_a_display():
+    seen = counts(run(ROOT / "examples" / "own_sprites.py"))
+    assert seen["Hit"] >= 3 * seen["Destroyed"] >= 3
+
+
+def test_a_destroyed_rock_splits_in_two_and_the_games_handler_still_runs(asteroids):
+    game = asteroids["Game"]()
+    game.add_rock((100, 100), 52, 0)
+    game.world.targets[0].destroy()
+    game.step(0, False, False)
+    assert list(game.rocks.values()) == [26, 26]
+    assert [target.body for target in game.world.targets] == list(game.rocks)
+    game.shield = 0
+    game.add_rock(game.ship.position, 13, 0)
+    game.step(0, False, False)
+    assert game.lives == 2
+
+
+def test_asteroids_flies_exactly_the_weapon_in_a_file(asteroids, tmp_path):
+    weapon = ph.MissileSpec(speed=123, steering=ph.FixedTurn(2), blast=ph.Blast(50), team="a")
+    save_weapon(weapon, tmp_path / "weapon.toml")
+    game = asteroids["Game"](tmp_path / "weapon.toml")
+    game.step(0, False, True)
+    assert [missile.spec for missile in game.world.missiles] == [weapon]
+
+
+def test_a_missing_weapon_file_gets_a_message(tmp_path):
+    done = run(ASTEROIDS, tmp_path / "absent.toml")
+    assert done.returncode == 2
+    assert "absent.toml" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_the_homing_part_of_asteroids_is_fifteen_lines_of_public_names():
+    lines = ASTEROIDS.read_text(encoding="utf-8").splitlines()
+    marked = [line for line in lines if line.endswith("  # homing")]
+    library = r"physics_homing|\b(world|view|scenes|renderer|effects|sounds)\.|World|Spec|Destroyed"
+    assert marked == [line for line in lines if re.search(library, line)]
+    assert len(marked) <= 15
+    assert not any(re.search(r"\._[a-z]|;", line) for line in marked)
+
+
+def test_the_program_in_the_manual_draws_a_hit(tmp_path, monkeypatch):
+    page = (ROOT / "docs" / "drawing.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(code, names)
+    pygame.mixer.quit()
+    assert not names["target"].alive
+    assert (tmp_path / "hit.gif").read_bytes().startswith(b"GIF89a")
+
+
+def test_the_drawing_benchmark_reports_its_ratio():
+    done = run(ROOT / "benchmarks" / "drawing.py", "--missiles", "20", "--frames", "1")
+    assert re.search(r"Renderer is [\d.]+ times as fast", done.stdout), done.stderr
