@@ -15,8 +15,11 @@ from .._vectors import Ints, Mask
 
 _RATES = (1, 2, 4, 5, 10, 20, 25, 50)  # a GIF's delays are whole hundredths, and 2 at least
 _LARGEST = 65_535  # px
-# A palette is the first frame's colours, then this frame's own, and last "as it was".
-_FIRST_COLORS, _OWN_COLORS, _UNCHANGED = 127, 128, 255
+# A palette is the first frame's commonest colours, then this frame's own, and last "as it was".
+_COMMON_COLORS, _OWN_COLORS, _UNCHANGED = 95, 160, 255
+# Colours are chosen from a lightened picture, since errors show most in the dark.
+_LIGHTEN = np.rint(np.linspace(0, 1, 256) ** 0.5 * 255).astype(np.uint8)
+_DARKEN = np.rint(np.linspace(0, 1, 256) ** 2 * 255).astype(np.uint8)
 
 
 class Recorder:
@@ -77,48 +80,54 @@ class Recorder:
             raise ValueError(f"surface must be {self._size}, as the first frame was, not {size}.")
         data = pygame.image.tobytes(surface, "RGBX")
         pixels = np.frombuffer(data, "<u4").reshape(size[::-1]) & 0xFFFFFF
-        chunks = self._next(pixels) if self._frames else self._start(pixels, size)
-        self._file.write(b"".join(chunks))
+        if not self._frames:
+            self._file.write(self._start(pixels, size))
+        self._file.write(self._encode(pixels))
         self._last = pixels
         self._frames += 1
 
-    def _start(self, pixels: Ints, size: tuple[int, int]) -> list[bytes]:
-        image = _as_image(pixels).quantize(_FIRST_COLORS, Image.Quantize.MAXCOVERAGE, kmeans=2)
-        self._size, self._first, self._first_indices = size, pixels, np.array(image)
-        self._palette = _palette(image, _FIRST_COLORS)
-        image.info["version"] = b"89a"
-        header, _ = GifImagePlugin.getheader(image, info={"loop": 0, "optimize": False})
-        return [*header, *GifImagePlugin.getdata(image, duration=self._delay, disposal=1)]
+    def _start(self, pixels: Ints, size: tuple[int, int]) -> bytes:
+        colors, counts = np.unique(pixels, return_counts=True)
+        self._common = np.sort(colors[counts.argsort(kind="stable")[-_COMMON_COLORS:]])
+        self._size, self._last = size, ~pixels  # so that every pixel counts as changed
+        header, _ = GifImagePlugin.getheader(Image.new("P", size), info={"loop": 0})
+        return b"".join(header)
 
-    def _next(self, pixels: Ints) -> list[bytes]:
-        """Only what changed. Uncovered background gets its first colours, so nothing smears."""
+    def _encode(self, pixels: Ints) -> bytes:
+        """Only the pixels that have changed, in the smallest box that holds them."""
         changed = pixels != self._last
-        indices = np.where(changed, self._first_indices, np.uint8(_UNCHANGED))
-        fresh, palette = changed & (pixels != self._first), self._palette
-        if fresh.any():
-            method = Image.Quantize.MAXCOVERAGE
-            own = _as_image(pixels[fresh][None]).quantize(_OWN_COLORS, method)
-            indices[fresh] = np.array(own)[0] + _FIRST_COLORS
-            palette = palette + _palette(own, _OWN_COLORS)
+        indices = np.full(pixels.shape, _UNCHANGED, np.uint8)
+        indices[changed], palette = _quantize(pixels[changed], self._common)
         rows, columns = _extent(changed.any(axis=1)), _extent(changed.any(axis=0))
         image = Image.fromarray(indices[rows, columns])
-        image.putpalette(palette + [0] * (768 - len(palette)))
-        return GifImagePlugin.getdata(
+        image.putpalette(palette.ljust(768, b"\0"))
+        chunks = GifImagePlugin.getdata(
             image,
             (columns.start, rows.start),
             duration=self._delay,
             disposal=1,
-            transparency=_UNCHANGED,
             include_color_table=True,
+            **({"transparency": _UNCHANGED} if self._frames else {}),
         )
+        data = b"".join(chunks)
+        chunks.clear()  # Pillow leaves this list in a cycle, where frames would pile up
+        return data
 
 
-def _as_image(pixels: Ints) -> Image.Image:
-    return Image.frombytes("RGB", pixels.shape[::-1], pixels.astype("<u4").tobytes(), "raw", "RGBX")
+def _quantize(pixels: Ints, common: Ints) -> tuple[Ints, bytes]:
+    """Indices and a palette. The common colours stay exact, or what moves would leave a smear."""
+    indices = np.searchsorted(common, pixels).clip(max=len(common) - 1)
+    rare, palette = common[indices] != pixels, _as_rgb(common).tobytes()
+    if rare.any():
+        image = Image.fromarray(_LIGHTEN[_as_rgb(pixels[rare])][None])
+        image = image.quantize(_OWN_COLORS, Image.Quantize.MAXCOVERAGE)
+        indices[rare] = np.array(image)[0] + len(common)
+        palette += _DARKEN[(image.getpalette() or [])[: 3 * _OWN_COLORS]].tobytes()
+    return indices, palette
 
 
-def _palette(image: Image.Image, count: int) -> list[int]:
-    return [*(image.getpalette() or []), *[0] * 3 * count][: 3 * count]
+def _as_rgb(pixels: Ints) -> Ints:
+    return pixels.astype("<u4").view(np.uint8).reshape(-1, 4)[:, :3]
 
 
 def _extent(changed: Mask) -> slice:

@@ -100,7 +100,8 @@ def test_a_large_targets_explosion_covers_it():
     effects = Effects(world)
     world.add_target((400, 100), ph.TargetSpec(radius=80)).destroy()
     play(world, effects, 12)
-    assert light(effects)[330:470, 100].min() > 100
+    x, y = np.indices((800, 200))
+    assert (light(effects)[np.hypot(x - 400, y - 100) < 80] > 100).mean() > 0.8
 
 
 def test_a_respawn_flashes_at_the_new_place_until_closed():

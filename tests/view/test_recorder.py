@@ -36,6 +36,19 @@ def test_every_frame_comes_back_with_its_colours_and_delay(tmp_path, fps, delay)
     assert [path.name for path in tmp_path.iterdir()] == ["a.gif"]
 
 
+def test_what_was_in_the_first_frame_leaves_no_ghost(tmp_path):
+    frames = [frame(0, (300, 200)) for _ in range(2)]
+    confetti = pygame.surfarray.make_surface(np.random.default_rng(1).integers(0, 256, (20, 20, 3)))
+    frames[0].blit(confetti, (60, 90))
+    frames[1].blit(confetti, (200, 90))
+    record(tmp_path / "a.gif", frames)
+    with Image.open(tmp_path / "a.gif") as gif:
+        gif.seek(1)
+        shown = np.array(gif.convert("RGB")).swapaxes(0, 1)
+    exact = shown == pygame.surfarray.array3d(frames[1])
+    assert exact[60:80, 90:110].all(axis=2).mean() > 0.97  # all but a star
+
+
 def test_a_frame_of_many_new_colours_stays_close(tmp_path):
     x, y = np.indices((120, 80))
     pixels = np.dstack([x * 2, y * 3, x + y])
@@ -46,15 +59,16 @@ def test_a_frame_of_many_new_colours_stays_close(tmp_path):
 
 
 def test_a_still_background_is_stored_once_and_memory_is_bounded(tmp_path):
-    size = 320, 240
-    record(tmp_path / "one.gif", [frame(0, size)])
-    tracemalloc.start()
-    record(tmp_path / "many.gif", (frame(number, size) for number in range(100)))
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < 8 * 320 * 240 * 4
-    one, many = ((tmp_path / name).stat().st_size for name in ("one.gif", "many.gif"))
-    assert many < one + 100 * 1000
+    def cost(count):
+        tracemalloc.start()
+        record(tmp_path / "a.gif", (frame(number, (320, 240)) for number in range(count)))
+        peak = tracemalloc.get_traced_memory()[1]
+        tracemalloc.stop()
+        return peak, (tmp_path / "a.gif").stat().st_size
+
+    (short_peak, short_size), (long_peak, long_size) = cost(2), cost(102)
+    assert long_peak < short_peak + 320 * 240  # less than one more frame
+    assert long_size < short_size + 100 * 1000
 
 
 @pytest.mark.parametrize("error", [ValueError, KeyboardInterrupt])
