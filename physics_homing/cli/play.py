@@ -100,12 +100,12 @@ def _save(picture: bytes, path: Path | None, name: str) -> Path:
         path.write_bytes(picture)
         return path
     folder = Path() if os.access(".", os.W_OK) else Path(tempfile.gettempdir())
-    for number in itertools.count(1):
-        path = folder / f"physics-homing-{name}{f'-{number}' * (number > 1)}.png"
+    endings = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
+    while True:
+        path = folder / f"physics-homing-{name}{next(endings)}.png"
         with contextlib.suppress(FileExistsError), path.open("xb") as file:
             file.write(picture)
             return path
-    raise AssertionError("a count has no end")
 
 
 def _check_picture(flag: str, path: Path | None, suffix: str) -> None:

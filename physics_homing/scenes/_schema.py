@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -127,8 +128,10 @@ def _loaded(field: Param, name: str, value: Any) -> Any:
 
 
 def _nested(kind: Nested, default: Any, name: str, value: Any) -> Spec:
-    table = dict(_typed(name, value, Table, f"a table, such as {name.split('.')[-1]} = {{ ... }}"))
     cls = kind.classes[0]
+    inside = f'{kind.tag} = "{tag_of(cls)}"' if kind.tag else "..."
+    example = f"a table, such as {name.split('.')[-1]} = {{ {inside} }}"
+    table = dict(_typed(name, value, Table, example))
     if kind.tag is not None:
         classes = {tag_of(cls): cls for cls in kind.classes}
         tags = Choice(tuple(classes))
@@ -167,7 +170,7 @@ def _typed(name: str, value: Any, stored: Any, wanted: str) -> Any:
 
 
 def _letters(word: str) -> str:
-    return re.sub(r"[\s_-]", "", word).casefold()
+    return re.sub(r"[\s_-]", "", unicodedata.normalize("NFKC", word)).casefold()
 
 
 def _stored(kind: Kind, name: str, value: Any) -> Any:

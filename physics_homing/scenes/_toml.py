@@ -34,6 +34,8 @@ _TEXT_OR_COMMENT = re.compile(
     r"|#[^\n]*",
     re.DOTALL,
 )
+# Text that is copied from a web page brings spaces that TOML allows only inside quotes.
+_TEXT_OR_ODD_SPACE = re.compile(rf"({_TEXT_OR_COMMENT.pattern})|[^\S\n\t ]|\u200b", re.DOTALL)
 
 
 class FileFormatError(ValueError):
@@ -48,6 +50,7 @@ def read(path: FilePath) -> Table:
         raise ValueError(f"the file is larger than the limit of {MOST_BYTES:,} bytes.")
     text = re.sub(r"\r\n?", "\n", _decoded(data)).lstrip("\ufeff").rstrip("\x1a")
     text = unicodedata.normalize("NFC", text)  # so that an accented name equals itself
+    text = _TEXT_OR_ODD_SPACE.sub(lambda found: found[1] or " ", text)
     _check_depth(text)
     try:
         table = tomllib.loads(text)
@@ -58,7 +61,9 @@ def read(path: FilePath) -> Table:
         raise ValueError(f"format is missing. Begin the file with the line: format = {FORMAT}")
     if isinstance(version, bool) or version != FORMAT:
         newer = type(version) is int and version > FORMAT
-        advice = " Upgrade physics-homing to read this file." if newer else ""
+        advice = (
+            " Upgrade physics-homing to read this file." if newer else f" Write: format = {FORMAT}"
+        )
         raise ValueError(f"format must be {FORMAT}, not {checks.brief(version)}.{advice}")
     return table
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 import itertools
 import time
 from collections.abc import Callable, Mapping
@@ -156,6 +157,8 @@ class Playground:
     def _go(self, way: int) -> None:
         self._index = (self._index + way) % len(self._tour)
         self._start(self._seed)
+        if self.panel:
+            self.panel.chosen = 0
 
     def _restart(self) -> None:
         """The same seed again, with the tuning and the switches as they are."""
@@ -178,7 +181,7 @@ class Playground:
 
     @property
     def _chosen(self) -> int:
-        return min(self.panel.chosen, len(self.scene.batteries) - 1) if self.panel else 0
+        return self.panel.chosen if self.panel else 0
 
     def _reset(self) -> None:
         for index in sorted(self.scene.switched_on):
@@ -188,10 +191,12 @@ class Playground:
     def _save(self) -> None:
         if not self.scene.batteries:
             return self._say("This scene has no launcher, so there is no weapon to save.")
+        # The team is the scene's, and would mean nothing in another game.
+        weapon = dataclasses.replace(self.scene.batteries[self._chosen].weapon, team=None)
         for number in itertools.count(1):
             path = Path(f"{self.name}-weapon{f'-{number}' * (number > 1)}.toml")
             try:
-                save_weapon(self.scene.batteries[self._chosen].weapon, path)
+                save_weapon(weapon, path)
             except FileExistsError:
                 continue
             except (OSError, ValueError) as error:

@@ -24,27 +24,25 @@ _NEWS = {  # each event, and the attribute that holds its value
 
 
 class Panel:
-    """Tunes `battery`, one of those given to `show`. `widgets` has each widget by its name."""
+    """Tunes the battery whose index is `chosen`. `widgets` has each widget by its name."""
 
     def __init__(self, buttons: dict[str, Callable[[], None]]) -> None:
+        pygame.font.init()
         self._manager = pygame_gui.UIManager((pen.PANEL_WIDTH, 1), copy.deepcopy(THEME), False)
         self._buttons = buttons
-        self._page, self._chosen = "Flight", 0
+        self._page, self.chosen = "Flight", 0
         self._batteries: tuple[Battery, ...] = ()
         self._built: tuple[Any, ...] = ()
         self._actions: dict[object, Callable[[Any], None]] = {}
         self.widgets: dict[str, Any] = {}
 
     @property
-    def chosen(self) -> int:
-        """The index of the battery that is being tuned."""
-        return min(self._chosen, len(self._batteries) - 1)
-
-    @property
     def _battery(self) -> Battery:
         return self._batteries[self.chosen]
 
     def handle(self, event: pygame.event.Event) -> None:
+        if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
+            self._jump(event.pos)
         self._manager.process_events(event)
         if event.type in _NEWS and event.ui_element in self._actions:
             self._actions[event.ui_element](getattr(event, _NEWS[event.type]))
@@ -82,6 +80,19 @@ class Panel:
 
     def _state(self) -> tuple[Any, ...]:
         return self._battery, self._battery.weapon, self._page, self._size
+
+    def _jump(self, point: tuple[int, int]) -> None:
+        """pygame_gui ignores a click on a slider's track. Bring the handle there."""
+        menus = [widget for widget in self.widgets.values() if isinstance(widget, UIDropDownMenu)]
+        if any(menu.current_state is menu.menu_states["expanded"] for menu in menus):
+            return
+        for widget in self.widgets.values():
+            if isinstance(widget, UIHorizontalSlider) and widget.sliding_button:
+                track, handle = widget.rect, widget.sliding_button.rect
+                if track.collidepoint(point) and not handle.collidepoint(point):
+                    share = (point[0] - track.x - handle.width / 2) / (track.width - handle.width)
+                    widget.set_current_value(share, warn=False)
+                    self._actions[widget](widget.get_current_value())
 
     def _laid_out(self) -> list[tuple[Knob, pygame.Rect]]:
         found = knobs(self._battery.weapon, self._page)
@@ -140,6 +151,8 @@ class Panel:
 
         rect = pygame.Rect(rect.x, rect.centery - 8, rect.width - _READOUT, 16)
         slider = UIHorizontalSlider(rect, scale.share(value), (0.0, 1.0), self._manager)
+        if slider.sliding_button:  # or a quick drag would leave the handle behind
+            slider.sliding_button.set_hold_range(self._size)
         self._add(name, slider, slide)
 
     def _menu(
@@ -170,7 +183,7 @@ class Panel:
         self.widgets[name], self._actions[widget] = widget, act
 
     def _choose(self, name: str) -> None:
-        self._chosen = int(name.partition(":")[0]) - 1
+        self.chosen = int(name.partition(":")[0]) - 1
 
     def _turner(self, page: str) -> Callable[[], None]:
         return lambda: setattr(self, "_page", page)

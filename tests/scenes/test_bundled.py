@@ -1,0 +1,114 @@
+"""Each bundled scene plays itself, and shows what it says that it shows."""
+
+import functools
+import math
+from collections import Counter
+
+import pytest
+
+import physics_homing as ph
+from physics_homing._assets import asset_path
+from physics_homing.scenes import Scene, list_scenes, load_scene
+from physics_homing.scenes.race import race
+
+SECONDS = {"swarm": 5, "dogfight": 7}
+
+
+@functools.cache
+def played(name):
+    scene = Scene(load_scene(name), seed=7)
+    return scene, [event for _ in range(60 * SECONDS.get(name, 12)) for event in scene.step()]
+
+
+def of(kind, events):
+    return [event for event in events if isinstance(event, kind)]
+
+
+def test_every_file_is_listed():
+    assert sorted(list_scenes()) == sorted(path.stem for path in asset_path("scenes").iterdir())
+
+
+@pytest.mark.parametrize("name", list_scenes())
+def test_the_events_add_up(name):
+    scene, events = played(name)
+    summary, counts = scene.summary(), Counter(map(type, events))
+    assert summary["hits"] > 0
+    assert summary["hits"] + summary["crashed"] == counts[ph.Hit]
+    assert summary["destroyed"] + summary["shot_down"] == counts[ph.Destroyed]
+    assert summary["respawned"] == counts[ph.Respawned] <= summary["destroyed"]
+    assert summary["expired"] == counts[ph.Expired]
+    spent = summary["fired"] - summary["flying"]
+    assert summary["explosions"] == counts[ph.Explosion] == spent + summary["destroyed"]
+    assert sum(battery.hits for battery in scene.batteries) == summary["hits"]
+    assert [event.time for event in events] == sorted(event.time for event in events)
+
+
+def test_heat_seeker_scores_and_respawns():
+    scene, events = played("heat-seeker")
+    assert scene.score == 10 * len(of(ph.Destroyed, events)) > 50
+    assert len(of(ph.Respawned, events)) > 5
+    assert all(hit.target is not scene.players[0] for hit in of(ph.Hit, events))
+
+
+def test_heat_seeker_balls_bounce_back_to_their_height():
+    scene = Scene(load_scene("heat-seeker"), seed=1)
+    scene.point((640, 600))
+    ball, heights = scene.world.targets[1], []
+    for _ in range(600):
+        scene.step()
+        heights.append(ball.position.y)
+    assert max(heights) > 630
+    assert min(heights[-200:]) == pytest.approx(170, abs=2)
+
+
+def test_cross_product_has_one_missile_at_a_time():
+    scene = Scene(load_scene("cross-product"), seed=7)
+    for _ in range(600):
+        scene.step()
+        assert len(scene.world.missiles) <= 1
+    assert scene.world.fired > 1
+
+
+def test_orbit_traps_only_the_missile_without_assist():
+    plain, assisted = played("orbit")[0].batteries
+    assert (plain.hits, assisted.hits > 2) == (0, True)
+    assert abs(plain.missiles[0].angle) > 3 * math.tau
+
+
+@pytest.mark.parametrize("name", ["chase", "tracker", "seek"])
+def test_missiles_hunt_the_player(name):
+    scene, events = played(name)
+    assert {event.target for event in of(ph.Locked, events)} == set(scene.players)
+    assert scene.players[0] in {hit.target for hit in of(ph.Hit, events)}
+    if name != "chase":
+        assert bool(of(ph.Expired, events)) == (name == "seek")
+
+
+def test_swarm_shares_thousands_among_all_targets():
+    scene, events = played("swarm")
+    assert len(scene.world.missiles) > 2000
+    assert len({event.target for event in of(ph.Locked, events)}) == 25
+
+
+def test_dogfight_has_teams_walls_flares_and_missiles_shot_down():
+    scene, events = played("dogfight")
+    hits = [hit for hit in of(ph.Hit, events) if hit.target is not None]
+    assert {hit.missile.spec.team for hit in hits} == {"red", "blue"}
+    assert all(hit.missile.spec.team != hit.target.spec.team for hit in hits)
+    assert "flare" in {event.target.kind for event in of(ph.Locked, events)}
+    assert scene.summary()["shot_down"] > 0 < scene.summary()["crashed"]
+
+
+def test_every_drive_finishes_the_race():
+    batteries = played("race")[0].batteries
+    assert [battery.weapon.drive for battery in batteries] == [b.spec.label for b in batteries]
+    assert [battery.hits for battery in batteries] == [3, 3, 3]
+
+
+@pytest.mark.parametrize("lanes", [1, 3, 11])
+def test_the_lanes_of_a_race_are_alike(lanes):
+    scene = Scene(race({f"no. {n}": ph.MissileSpec() for n in range(lanes)}), seed=1)
+    scene.run(3.9)
+    times = [battery.flight_time for battery in scene.batteries]
+    assert times[0] > 1
+    assert times == pytest.approx([times[0]] * lanes)

@@ -1,0 +1,212 @@
+"""The playground, driven through pygame's event queue as a player drives it."""
+
+import dataclasses
+import math
+import os
+from pathlib import Path
+
+import pygame
+import pytest
+
+import physics_homing as ph
+from physics_homing.scenes import SceneSpec, list_scenes, load_scene, load_weapon
+from physics_homing.view.playground.app import Playground
+from physics_homing.view.playground.knobs import PAGES, Scale, knobs, tuned
+from physics_homing.view.playground.window import Window
+
+SIZE = 1280, 720
+
+
+class Player:
+    def __init__(self, tour, monkeypatch):
+        self.app = Playground(tour, seed=1, audible=False)
+        self.surface = pygame.Surface(SIZE)
+        self.mouse = 0, 0
+        monkeypatch.setattr(pygame.mouse, "get_pos", lambda: self.mouse)  # pygame_gui polls it
+        self.wait()
+
+    @property
+    def weapon(self):
+        return self.app.scene.batteries[0].weapon
+
+    def wait(self, frames=1):
+        for _ in range(frames):
+            for event in pygame.event.get():
+                self.app.handle(event)
+            self.app.update(1 / 60, self.surface.get_size())
+
+    def post(self, kind, **details):
+        pygame.event.post(pygame.event.Event(kind, details))
+        self.wait()
+
+    def key(self, key, mod=0):
+        self.post(pygame.KEYDOWN, key=key, mod=mod)
+        self.post(pygame.KEYUP, key=key, mod=mod)
+
+    def move(self, point, held=False):
+        self.mouse = point
+        self.post(pygame.MOUSEMOTION, pos=point, rel=(1, 1), buttons=(held, 0, 0))
+
+    def drag(self, start, end=None):
+        self.move(start)
+        self.post(pygame.MOUSEBUTTONDOWN, pos=start, button=1)
+        self.move(end or start, held=True)
+        self.post(pygame.MOUSEBUTTONUP, pos=end or start, button=1)
+        self.wait(3)
+
+    def click(self, name):
+        self.drag(self.app.panel.widgets[name].rect.center)
+
+    def pick(self, name, option):
+        self.click(name)
+        items = self.app.panel.widgets[name].current_state.options_selection_list.item_list
+        self.drag(next(i for i in items if i["text"] == option)["button_element"].rect.center)
+
+    def picture(self):
+        self.app.draw(self.surface)
+        return pygame.image.tobytes(self.surface, "RGB")
+
+
+@pytest.fixture
+def play(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with Window(SIZE):
+        yield lambda *names, **specs: Player({n: load_scene(n) for n in names} | specs, monkeypatch)
+
+
+def test_the_tour_draws_every_scene_with_and_without_the_overlay(play):
+    player = play(*list_scenes())
+    for name in list_scenes():
+        assert player.app.name == name
+        player.wait(20)
+        player.key(pygame.K_SPACE)
+        player.key(pygame.K_h)  # the help would differ too
+        plain = player.picture()
+        player.key(pygame.K_o)
+        assert player.picture() != plain
+        for key in (pygame.K_o, pygame.K_h, pygame.K_SPACE, pygame.K_n):
+            player.key(key)
+    player.key(pygame.K_b)
+    assert player.app.name == "race"
+
+
+def test_pause_step_slow_motion_and_quit(play):
+    player = play("chase")
+    world = player.app.scene.world
+    player.key(pygame.K_SPACE)
+    paused_at = world.time
+    player.key(pygame.K_PERIOD)
+    player.wait(5)
+    assert world.time == pytest.approx(paused_at + 1 / 60)
+    player.key(pygame.K_z)
+    player.post(pygame.KEYDOWN, key=pygame.K_SPACE, mod=0)
+    player.wait(49)
+    assert world.time == pytest.approx(paused_at + 11 / 60)
+    player.key(pygame.K_m)
+    player.key(pygame.K_ESCAPE)
+    assert player.app.muted and not player.app.running
+
+
+def test_the_mouse_works_in_a_resized_window(play):
+    player = play("heat-seeker")
+    player.surface = pygame.Surface((640, 560))  # half the size, with bars above and below
+    player.wait()
+    fired = player.app.scene.world.fired
+    player.drag((100, 300))
+    player.wait(60)
+    assert player.app.scene.world.fired == fired + 1
+    assert player.app.scene.players[0].position.get_distance((200, 400)) < 1
+
+
+def test_only_the_input_that_a_scene_uses_takes_it_over(play):
+    player = play("chase")
+    player.drag((300, 300))
+    assert not player.app.scene.playing
+    player.post(pygame.KEYDOWN, key=pygame.K_a, mod=0)
+    player.wait(30)
+    assert player.app.scene.players[0].velocity.x == pytest.approx(-280, abs=1)
+
+
+def test_a_slider_tunes_the_next_missile_and_fires_nothing_by_hand(play):
+    player = play("heat-seeker")
+    player.key(pygame.K_TAB)
+    slider = player.app.panel.widgets["speed"]
+    player.drag(slider.sliding_button.rect.center, (400, slider.rect.centery))
+    assert (player.weapon.speed, player.app.scene.playing) == (0, False)
+    player.click("speed")  # the middle of the track
+    player.wait(30)
+    assert player.app.scene.world.missiles[-1].spec.speed == pytest.approx(600, abs=20)
+
+
+def test_rule_drive_and_aids_switch_survive_a_restart_and_reset(play):
+    player = play("heat-seeker")
+    original = player.weapon
+    player.key(pygame.K_TAB)
+    player.pick("steering", "Seek")
+    player.pick("drive", "thrust")
+    player.click("assist")
+    player.click("Warhead")
+    player.click("blast")
+    player.key(pygame.K_2)
+    player.key(pygame.K_r)
+    assert player.app.scene.world.time < 0.1
+    assert player.app.scene.switched_on == {1}
+    assert player.weapon == dataclasses.replace(
+        original, steering=ph.Seek(), drive="thrust", assist=False, blast=ph.Blast()
+    )
+    assert "blast.radius" in player.app.panel.widgets
+    player.click("Reset")
+    assert player.weapon == original
+
+
+def test_saving_gives_a_weapon_file_and_never_overwrites(play):
+    player = play("orbit")
+    Path("orbit-weapon.toml").write_text("mine")
+    player.key(pygame.K_TAB)
+    player.pick("battery", "2: assist on")
+    player.key(pygame.K_s, pygame.KMOD_LCTRL)
+    assert Path("orbit-weapon.toml").read_text() == "mine"
+    assert load_weapon("orbit-weapon-2.toml") == load_scene("orbit").launchers[1].missile
+    assert "orbit-weapon-2.toml" in player.app.notice
+
+
+def test_a_weapon_that_cannot_be_saved_gets_a_notice(play):
+    player = play(
+        own=load_scene("chase").with_weapon(ph.MissileSpec(steering=lambda chase: ph.Face()(chase)))
+    )
+    player.key(pygame.K_TAB)
+    player.click("Save")
+    assert player.app.notice.startswith("Not saved: steering")
+    assert not os.listdir()
+
+
+def test_an_empty_scene_has_nothing_to_tune(play):
+    player = play("chase", empty=SceneSpec(edges="wrap"))
+    for key in (pygame.K_TAB, pygame.K_n, pygame.K_TAB):
+        player.key(key)
+    assert player.picture() and not player.app.tuning
+    assert "no launcher" in player.app.notice
+
+
+@pytest.mark.parametrize("size", [(1, 1), (200, 900), (2000, 40)])
+def test_any_window_size_draws(play, size):
+    player = play("cross-product")
+    player.surface = pygame.Surface(size)
+    player.key(pygame.K_TAB)
+    player.key(pygame.K_o)
+    assert any(player.picture())
+
+
+@pytest.mark.parametrize("rule", [ph.CrossProduct(), ph.EasedTurn(), ph.Seek()])
+def test_every_slider_is_valid_from_end_to_end(rule):
+    weapon = ph.MissileSpec(steering=rule, blast=ph.Blast(), weave=ph.Weave())
+    sliders = [
+        knob for page in PAGES for knob in knobs(weapon, page) if hasattr(knob.field.kind, "slider")
+    ]
+    assert len(sliders) > 20
+    for knob in sliders:
+        scale = Scale(knob.field, knob.field.kind)
+        for share in (0, 0.37, 1):
+            value = scale.value(share)
+            assert isinstance(tuned(weapon, knob.path, value), ph.MissileSpec)
+            assert math.isclose(scale.share(value), share, abs_tol=0.02)
