@@ -1,5 +1,8 @@
 """Homing missiles for 2D games, on pymunk. Units are pixels, seconds and radians."""
 
+import importlib as _importlib
+from typing import TYPE_CHECKING
+
 from .events import Destroyed, Event, Expired, Explosion, Hit, Locked, LockLost, Respawned
 from .sim.launcher import Launcher
 from .sim.missile import Missile
@@ -56,3 +59,13 @@ __all__ = [
     "World",
     "per_missile",
 ]
+
+
+# Hidden from type checkers, which would otherwise accept any misspelt name.
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        """The heavier parts load on first use, as `physics_homing.tuning` and so on."""
+        if name in ("scenes", "testing", "tuning", "view"):
+            return _importlib.import_module(f"{__name__}.{name}")
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -109,5 +109,5 @@ def _push(
     push = as_vec(way * impulse / max(abs(way), TINY))
     if body.body_type == pymunk.Body.DYNAMIC:
         body.apply_impulse_at_world_point(push, point)
-    elif target is not None and target._shape is not None and target.spec.motion is None:
+    elif target is not None and not target.tracked and target.spec.motion is None:
         body.velocity += push / target.spec.mass

@@ -106,13 +106,16 @@ def _assist(sim: Sim, kind: type, rows: Rows, chase: Chase, spin: Floats, limit:
         tamed = without_overshoot(chase, spin)
         spin = tamed if wanted is None else np.where(wanted, tamed, spin)
     if urgent:
-        misses = cross_product_misses(chase, limit, hit_radius * fleet.caution[rows])
+        misses = cross_product_misses(
+            chase, limit, hit_radius * fleet.caution[rows], fleet.lag[rows]
+        )
         fleet.caution[rows] = np.where(misses, SURE_HIT, 1)
         misses |= chase.local.real < 0
         wanted = misses if wanted is None else misses & wanted
     some: Rows = ALL if wanted is None else wanted.nonzero()[0]
     if isinstance(some, slice) or len(some):
-        limits = limit[some], hit_radius[some], fleet.lag[rows][some]
+        target_speed = np.abs(sim.marks.velocity[fleet.lock[rows][some]])
+        limits = limit[some], hit_radius[some], fleet.lag[rows][some], target_speed
         spin[some] = assisted(chase.only(some), spin[some], *limits, urgent=urgent)
     return spin
 

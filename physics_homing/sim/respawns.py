@@ -34,7 +34,7 @@ class Respawns:
         sim, due = self._sim, []
         while self._queue and sim.is_due(self._queue[0][0]):
             target = heapq.heappop(self._queue)[2]
-            if target._shape is None and target.body.space is not sim.space:
+            if target.tracked and target.body.space is not sim.space:
                 target.remove()
             if sim.lives.by_body.get(target.body) is target:
                 due.append(target)
@@ -94,7 +94,7 @@ class Respawns:
     def _revive(self, target: Target, position: complex) -> None:
         sim, body = self._sim, target.body
         body.position = position.real, position.imag
-        if target._shape is None:
+        if target.tracked:
             sim.space.reindex_shapes_for_body(body)
         else:
             body.velocity = target._first_velocity
@@ -105,7 +105,7 @@ class Respawns:
 def _outline(target: Target) -> tuple[complex, float]:
     """A circle round the target: its centre from the body's origin, and its radius."""
     body = target.body
-    if target._shape is not None or not body.shapes:
+    if not target.tracked or not body.shapes:
         return 0j, target.spec.radius
     box = functools.reduce(pymunk.BB.merge, (shape.cache_bb() for shape in body.shapes))
     diagonal = complex(box.right - box.left, box.top - box.bottom)

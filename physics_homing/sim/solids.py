@@ -192,5 +192,5 @@ class Solids:
         cost = 4e9 * table["sensor"] + 2e9 * (table["aim"] != 0) - table["core"]
         best = best_of_groups(self.mark[marked], cost)
         slots = self.mark[marked[best]]
-        marks.offset[slots], marks.core[slots] = table["aim"][best], table["core"][best]
+        marks.offset[slots], marks.core[slots] = table["aim"][best], table["core"][best].clip(0)
         marks.off_centre = bool(np.count_nonzero(marks.offset))

@@ -152,7 +152,7 @@ class Stepper:
         position = poses.position + poses.move
         for shape in np.flatnonzero(sim.arena.wrapped(position) != position).tolist():
             target = sim.lives.by_body.get(solids.bodies[shape])
-            if target is not None and target._shape is not None:
+            if target is not None and not target.tracked:
                 bodies.append(target.body)
         for body in bodies:
             body.position = as_vec(sim.arena.inside(complex(*body.position)))

@@ -71,6 +71,11 @@ class Target:
         return _KIND_NAMES[self._kind]
 
     @property
+    def tracked(self) -> bool:
+        """Whether its body is the game's own, from `World.track`."""
+        return self._shape is None
+
+    @property
     def missile(self) -> Missile | None:
         """The missile that this stands for, if its kind is "missile"."""
         return self._missile

@@ -10,13 +10,14 @@ from .pursuit import Chase
 SURE_HIT = 0.5
 # Plan to pass within this share of the hit radius, which leaves room for the step's error.
 _GRAZE = 0.8
-# Take over once the arc to the target needs this share of the rule's limit.
+# Take over once the arc to the target's centre needs this share of the rule's limit.
 _TIGHT = 0.7
 # In rad a step. A missile that turns faster than this gains room by flying straight.
 _FASTEST_SWERVE = 0.5
+_STILL = 0.01  # of the missile's speed
 
 
-def cross_product_misses(chase: Chase, turn_rate: Floats, hit_radius: Floats) -> Mask:
+def cross_product_misses(chase: Chase, turn_rate: Floats, hit_radius: Floats, lag: Floats) -> Mask:
     """Where the orbit formula foresees a miss.
 
     The plain rule conserves r |sin e| exp(-r / R). At the closest approach sin e is 1, so the
@@ -24,13 +25,26 @@ def cross_product_misses(chase: Chase, turn_rate: Floats, hit_radius: Floats) ->
     """
     turn_radius = chase.speed / (turn_rate + TINY) + TINY
     near = np.minimum(hit_radius, turn_radius)
-    decay = np.exp((near - chase.distance) / turn_radius)
-    misses: Mask = np.abs(chase.local.imag) * decay > near
+    distance = np.maximum(chase.distance, near)
+    closing = (near - distance) / turn_radius
+    # In steps the constant drifts, by this much to first order. Uncorrected, the assist would leave
+    # one flight in a hundred to the plain rule until it was too late.
+    drift = np.minimum(turn_rate * chase.dt, 1) * (
+        (lag + 0.5) * np.log(distance / near) + closing / 2
+    )
+    misses: Mask = np.abs(chase.local.imag) * np.exp(closing + drift) > near
     return misses
 
 
 def assisted(
-    chase: Chase, spin: Floats, limit: Floats, hit_radius: Floats, lag: Floats, *, urgent: bool
+    chase: Chase,
+    spin: Floats,
+    limit: Floats,
+    hit_radius: Floats,
+    lag: Floats,
+    target_speed: Floats,
+    *,
+    urgent: bool,
 ) -> Floats:
     """`spin`, corrected within `limit`. `urgent` says that these missiles would surely miss.
 
@@ -47,12 +61,15 @@ def assisted(
     room = np.maximum(along * along + abeam * abeam - graze * graze, 0) * limit
     towards = limit
     if not urgent:
-        towards = np.where((ahead < 0) | (needed > _TIGHT * room), limit, spin * side)
+        tight = 2 * chase.speed * abeam > _TIGHT * room
+        towards = np.where((ahead < 0) | tight, limit, spin * side)
     # Stopping a hair short keeps rounding from flipping the side on the next step.
     error = np.maximum(np.arctan2(abeam, ahead + 0.0) - TINY, 0)
     towards = np.minimum(towards, error / chase.dt)
     # No turn reaches the inside of the turning circle; the shortest way there turns away first.
-    away = np.where(limit * chase.dt < _FASTEST_SWERVE, -limit, 0)
+    # A moving target would keep crossing the circle and flip the turn, so then it flies straight.
+    swerves = (limit * chase.dt < _FASTEST_SWERVE) & (target_speed <= _STILL * chase.speed)
+    away = np.where(swerves, -limit, 0)
     result: Floats = np.where(needed > room, away, towards) * side
     return result
 

@@ -131,7 +131,7 @@ class Renderer:
 
     def _heading(self, target: Target) -> float:
         """The library's targets never turn, but a ship should not fly sideways."""
-        if target._shape is not None and target.velocity.length > 1:
+        if not target.tracked and target.velocity.length > 1:
             self._headings[target] = target.velocity.angle
         return self._headings.get(target, 0.0)
 

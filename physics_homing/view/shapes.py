@@ -73,7 +73,7 @@ def draw_health_bar(view: Viewport, place: complex, radius: float, share: float)
 
 def radius_of(target: Target) -> float:
     """A tracked body has the size of its shapes, whatever its spec says."""
-    if target._shape is not None:
+    if not target.tracked:
         return target.spec.radius
     return max(map(_reach, target.body.shapes), default=target.spec.radius)
 

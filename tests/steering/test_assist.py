@@ -55,6 +55,15 @@ def test_case_3_a_fixed_turn_does_not_jitter(drive):
     assert reversals(assist=True) == 0
 
 
+def test_the_assist_does_not_chatter_round_a_moving_target():
+    world = ph.World()
+    target = world.add_target((-12, 46), velocity=(-110, 70))
+    missile = world.fire((0, 0), 1.43, ph.MissileSpec(speed=380))
+    turns = np.sign(np.diff([state[2] for state in path(world, missile, 6)]))
+    assert np.count_nonzero(np.diff(turns[turns != 0])) <= 1
+    assert not target.alive
+
+
 def test_the_shortest_path_used_as_a_yardstick_is_right():
     # Straight ahead; a half circle; and the centre of the turning circle, by the cosine rule.
     assert trials.shortest_time(100, 1, 300 + 0j) == pytest.approx(3)
