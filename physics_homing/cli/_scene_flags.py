@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import contextlib
 import json
+import random
 import sys
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
@@ -24,7 +25,13 @@ def add_scene_arguments(parser: argparse.ArgumentParser, seconds_help: str) -> N
         help="a name from 'physics-homing list', or a scene file (default: heat-seeker)",
     )
     parser.add_argument("--seconds", type=_seconds, metavar="S", help=seconds_help)
-    parser.add_argument("--seed", type=_seed, metavar="N", help="repeat a run (default: a new one)")
+    parser.add_argument(
+        "--seed",
+        type=_seed,
+        default=random.randrange(1_000_000),  # short enough to type again
+        metavar="N",
+        help="repeat a run (default: a new one)",
+    )
     parser.add_argument("--weapon", metavar="FILE", help="fire this from the first launchers")
     parser.add_argument("--json", action="store_true", help="print the summary as JSON")
 

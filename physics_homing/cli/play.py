@@ -75,6 +75,7 @@ def _play(tour: dict[str, SceneSpec], args: argparse.Namespace) -> int:
         if not window.seen:
             _tell(f"There is no display, so the scene plays itself unseen for {seconds:g} s.")
         playground = Playground(tour, seed=args.seed, muted=bool(args.mute), audible=window.seen)
+        playground.help = window.seen or not args.record  # no one could press the keys
         recorder = args.record and recording.enter_context(Recorder(args.record, fps=_GIF_FPS))
         bar = bool(recorder) or (not window.seen and sys.stderr.isatty())
         with progress("Recording" if recorder else "Playing", seconds, bar) as report:

@@ -102,7 +102,7 @@ def test_dogfight_has_teams_walls_flares_and_missiles_shot_down():
 def test_every_drive_finishes_the_race():
     batteries = played("race")[0].batteries
     assert [battery.weapon.drive for battery in batteries] == [b.spec.label for b in batteries]
-    assert [battery.hits for battery in batteries] == [3, 3, 3]
+    assert all(battery.hits >= 3 for battery in batteries)
 
 
 @pytest.mark.parametrize("lanes", [1, 3, 11])

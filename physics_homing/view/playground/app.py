@@ -177,6 +177,8 @@ class Playground:
 
             self.panel = Panel({"Save": self._save, "Reset": self._reset})
         self.panel.update(self.scene.batteries, self._size, 0)
+        if not self.tuning:
+            self.scene.let_go()
         return self._flip("tuning")
 
     @property

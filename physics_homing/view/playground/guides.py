@@ -25,14 +25,17 @@ def flights(world: World, most: int) -> Iterator[tuple[Missile, Vec2d, float]]:
         yield state.missiles[row], Vec2d(*state.positions[row].tolist()), float(state.angles[row])
 
 
-def goal_of(missile: Missile) -> Vec2d | None:
-    place: Vec2d | None = getattr(missile.target, "position", missile.target)
-    return place
+def goal_of(world: World, missile: Missile, place: Vec2d) -> Vec2d | None:
+    """Where its target is: in a wrapping arena, the copy that is nearest to `place`."""
+    goal: Vec2d | None = getattr(missile.target, "position", missile.target)
+    if goal is None or world.wrap is None:
+        return goal
+    return place + Vec2d(*map(math.remainder, goal - place, world.wrap))
 
 
 def draw_cross_products(surface: pygame.Surface, world: World, camera: Camera) -> None:
     for missile, place, angle in flights(world, _MOST_DIAGRAMS):
-        goal = goal_of(missile)
+        goal = goal_of(world, missile, place)
         if goal is None or goal == place:
             continue
         heading, direction = Vec2d.from_polar(1, angle), (goal - place).normalized()
@@ -53,14 +56,15 @@ def draw_cross_products(surface: pygame.Surface, world: World, camera: Camera) -
         text = f"cross {cross:+.2f}"
         if isinstance(missile.spec.steering, CrossProduct):
             text += f"    spin {math.degrees(cross * missile.spec.steering.turn_rate):+.0f}°/s"
-        away = -(heading + direction).normalized()
-        pen.write(surface, text, 15, color, True, center=here + Vec2d(away.x * 110, away.y * 60))
+        ahead = (heading + direction).normalized()
+        clear = -Vec2d(80 * ahead.x, math.copysign(48, ahead.y))  # of both arrows
+        pen.write(surface, text, 15, color, True, center=here + clear)
 
 
 def draw_turning_circles(surface: pygame.Surface, world: World, camera: Camera) -> None:
     """The tightest turn to either side. A target inside one cannot be reached by turning to it."""
     for missile, place, angle in flights(world, _MOST_DIAGRAMS):
-        rule, goal = missile.spec.steering, goal_of(missile)
+        rule, goal = missile.spec.steering, goal_of(world, missile, place)
         if not isinstance(rule, CrossProduct | FixedTurn):
             continue
         if missile.spec.speed >= rule.turn_rate * _WIDEST_CIRCLE:

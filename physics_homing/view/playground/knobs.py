@@ -60,7 +60,7 @@ class Scale:
         if value is None:
             return "no limit"
         unit = self._shown.unit.replace("^2", "²").replace("mass*px/s", "")
-        return f"{self._show(value):.4g} {unit}".replace(" deg", "°").strip()
+        return f"{self._show(value):.4g} {unit}".replace(" deg", "°").replace(" 1/", "/").strip()
 
     def _show(self, value: float) -> float:
         return math.degrees(value) if self._kind.angular else value

@@ -4,7 +4,6 @@ import math
 
 import pygame
 import pymunk
-from pymunk import Vec2d
 from pymunk.pygame_util import DrawOptions
 from pymunk.space_debug_draw_options import SpaceDebugColor
 
@@ -27,16 +26,14 @@ def draw_overlay(surface: pygame.Surface, world: World, camera: Camera) -> None:
     glass.set_alpha(150)
     surface.blit(glass, (0, 0))
     for missile, place, angle in flights(world, _MOST_LOCKS):
-        here, goal, seeker = camera.to_screen(place), goal_of(missile), missile.spec.seeker
+        here, goal, seeker = (
+            camera.to_screen(place),
+            goal_of(world, missile, place),
+            missile.spec.seeker,
+        )
         if goal is not None:
-            pen.line(surface, pen.GREEN, here, camera.to_screen(_nearest_copy(world, place, goal)))
+            pen.line(surface, pen.GREEN, here, camera.to_screen(goal))
         if seeker.range is not None or seeker.cone < math.pi:
             reach = _ENDLESS_CONE if seeker.range is None else min(seeker.range, _LONGEST_CONE)
             rim = pen.arc(here, reach * camera.zoom, angle - seeker.cone, 2 * seeker.cone)
             pygame.draw.aalines(surface, pen.GOLD, True, rim + [here] * (seeker.cone < math.pi))
-
-
-def _nearest_copy(world: World, place: Vec2d, goal: Vec2d) -> Vec2d:
-    if world.wrap is None:
-        return goal
-    return place + Vec2d(*map(math.remainder, goal - place, world.wrap))

@@ -134,7 +134,7 @@ def test_a_slider_tunes_the_next_missile_and_fires_nothing_by_hand(play):
     player.drag(slider.sliding_button.rect.center, (400, slider.rect.centery))
     assert (player.weapon.speed, player.app.scene.playing) == (0, False)
     player.click("speed")  # the middle of the track
-    player.wait(30)
+    player.drag((100, 150))
     assert player.app.scene.world.missiles[-1].spec.speed == pytest.approx(600, abs=20)
 
 
