@@ -19,14 +19,18 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Snapshot:
-    """Copies, a row a missile or a row a target. `targets` includes flares."""
+    """Copies, a row a missile or a row a target. `targets` includes flares.
+
+    Positions have shape (n, 2). `burning` is False once the fuel is gone. `teams` holds indices
+    into `team_names`.
+    """
 
     missiles: list[Missile]
     positions: Floats
     angles: Floats
     serials: Ints
-    burning: Mask  # False once the fuel is gone
-    teams: Ints  # indices into `team_names`
+    burning: Mask
+    teams: Ints
     team_names: list[str | int | None]
     targets: list[Target]
     target_positions: Floats

@@ -67,7 +67,7 @@ class Target:
 
     @property
     def kind(self) -> str:
-        """ "target", "flare", or "missile" for a missile that can be shot down."""
+        """One of "target", "flare", or "missile" for a missile that can be shot down."""
         return _KIND_NAMES[self._kind]
 
     @property

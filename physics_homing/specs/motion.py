@@ -19,6 +19,7 @@ class Marker:
 
     @property
     def position(self) -> Vec2d:
+        """Where it is. Set it to move it."""
         return Vec2d(self._place.real, self._place.imag)
 
     @position.setter

@@ -35,7 +35,7 @@ class Pursuit:
 
     `position`, `aim`, `heading`, `velocity`, `target_velocity` and `memory` have shape (n, 2).
     `angle`, `error`, `distance`, `speed`, `top_speed` and `age` have shape (n,). Make one yourself
-    to test a rule:
+    to test a rule.
 
     >>> Pursuit(position=[(0, 0)], angle=[0], aim=[(0, 50)], speed=300).error.round(3)
     array([1.571])
@@ -89,14 +89,17 @@ class Pursuit:
 
     @property
     def distance(self) -> Floats:
+        """From the missile to its aim point, which includes any lead and weave."""
         return _read_only(self._chase.distance, self.angle.shape)
 
     @property
     def heading(self) -> Floats:
+        """The unit vector along the nose."""
         return _read_only(to_pairs(self._chase.heading), self.position.shape)
 
     @property
     def velocity(self) -> Floats:
+        """The heading times the present speed."""
         return _read_only(to_pairs(self._chase.heading * self.speed), self.position.shape)
 
     @cached_property

@@ -1,0 +1,65 @@
+"""The manual's code runs, its links lead somewhere, and the examples do what they say."""
+
+import doctest
+import importlib
+import re
+import runpy
+from pathlib import Path
+
+import pytest
+
+import physics_homing as ph
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+RUN_ELSEWHERE = {"asteroids.py", "own_sprites.py", "test_collision_callbacks.py"}
+PRINTS = {
+    "first_missile.py": r"(1\.70 s: boom .*\n){2}2\.70 s: back as <Target 0 .*\n",
+    "own_rule.py": r"slows for corners: hit after .*\nsnap: hit after .*\n",
+    "point_defence.py": r"shot down: [23]\d, got through: \d\n",
+}
+
+
+def code_of(page):
+    return re.findall(r"^```python\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if code_of(page)], ids=lambda p: p.name)
+def test_the_code_on_a_page_runs(page, tmp_path, monkeypatch):
+    """A page's blocks carry their own asserts; an exception from any of them fails this."""
+    monkeypatch.chdir(tmp_path)
+    names = {"__name__": "__main__"}
+    for block in code_of(page):
+        exec(compile(block, page.name, "exec"), names)
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    text = page.read_text(encoding="utf-8")
+    for file, anchor in re.findall(r"\]\((?!http)([^)#\s]*)#?([^)\s]*)\)", text):
+        target = page.parent / file if file else page
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_the_reference_is_current_and_whole():
+    maker = runpy.run_path(str(ROOT / "docs" / "make_api.py"))
+    assert (ROOT / "docs" / "api.md").read_text(encoding="utf-8") == maker["page"]()
+    assert sorted(" ".join(maker["SECTIONS"].values()).split()) == sorted(ph.__all__)
+
+
+@pytest.mark.parametrize("name", ["sim.world", "steering.pursuit", "testing"])
+def test_docstring_examples(name):
+    result = doctest.testmod(importlib.import_module(f"physics_homing.{name}"))
+    assert result.attempted
+    assert not result.failed
+
+
+@pytest.mark.parametrize(
+    "name", sorted({path.name for path in (ROOT / "examples").glob("*.py")} - RUN_ELSEWHERE)
+)
+def test_an_example_prints_its_events(name, capsys):
+    runpy.run_path(str(ROOT / "examples" / name), run_name="__main__")
+    assert re.fullmatch(PRINTS[name], capsys.readouterr().out)
