@@ -74,18 +74,19 @@ def run(args: argparse.Namespace) -> int:
         result = tuning.compare(
             spec, args.against or USUAL, trial, drives=drives, rules=rules, aids=aids, progress=bar
         )
-    if args.json:
-        reports.print_json(result.as_dict())
-    elif args.csv == _STDOUT:
-        print(_csv(result), end="")
-    else:
-        reports.show_comparison(result)
+    # Files come first, so that a reader who closes the pipe early does not lose them.
     if args.csv not in (None, _STDOUT):
         Path(args.csv).write_text(_csv(result), encoding="utf-8")
         reports.wrote(args.csv)
     if args.plot:
         tuning.plot(result, args.plot)
         reports.wrote(args.plot)
+    if args.json:
+        reports.print_json(result.as_dict())
+    elif args.csv == _STDOUT:
+        print(_csv(result), end="")
+    else:
+        reports.show_comparison(result)
     return 0
 
 

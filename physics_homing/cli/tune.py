@@ -80,6 +80,18 @@ def run(args: argparse.Namespace) -> int:
         with reports.progress("Mapping"):
             result = tuning.hit_map(spec, trial, cells=args.cells, extent=args.extent)
 
+    weapon = result.spec if isinstance(result, tuning.Tuned) else spec
+    # Files come first, so that a reader who closes the pipe early does not lose them.
+    if weapon and args.write:
+        save_weapon(weapon, args.write, overwrite=bool(args.overwrite))
+        reports.wrote(args.write)
+    if weapon and args.plot:
+        if isinstance(result, tuning.Tuned):
+            reach = tuning.hit_map(weapon, trial, cells=args.cells, extent=args.extent)
+            tuning.plot(reach, args.plot)
+        else:
+            tuning.plot(result, args.plot)
+        reports.wrote(args.plot)
     if args.json:
         reports.print_json(result.as_dict())
     elif isinstance(result, tuning.Sweep):
@@ -88,19 +100,7 @@ def run(args: argparse.Namespace) -> int:
         reports.show_map(result)
     else:
         reports.say(result.verdict)
-    if isinstance(result, tuning.Tuned):
-        if result.spec is None:
-            return _NO_ANSWER
-        spec = result.spec
-    if args.write:
-        save_weapon(spec, args.write, overwrite=bool(args.overwrite))
-        reports.wrote(args.write)
-    if args.plot:
-        if isinstance(result, tuning.Tuned):
-            result = tuning.hit_map(spec, trial, cells=args.cells, extent=args.extent)
-        tuning.plot(result, args.plot)
-        reports.wrote(args.plot)
-    return 0
+    return 0 if weapon else _NO_ANSWER
 
 
 def _check_flags(args: argparse.Namespace) -> None:

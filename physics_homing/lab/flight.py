@@ -10,8 +10,7 @@ from pymunk import Vec2d
 from .._vectors import TINY, Floats, Ints, Vectors, from_pairs
 from ..events import Expired, Hit
 from ..specs.missile import MissileSpec
-from ..specs.motion import Flee
-from .lanes import Lanes, batches
+from .lanes import DODGE_RANGE, Lanes, batches
 from .trial import Shot, Trial, check_inputs, draw
 
 REASONS = (
@@ -94,7 +93,7 @@ def _why_missed(end: Hit | Expired, spec: MissileSpec, shot: Shot, log: "_Log") 
         return "outrun"
     if not log.side[lane] and log.offset[lane].real < 0:
         return "never turned"
-    if shot.situation == "dodging" and log.closest[lane] < Flee().range:
+    if shot.situation == "dodging" and log.closest[lane] < DODGE_RANGE * shot.skill:
         return "dodged"
     if abs(log.angle[lane]) >= math.tau:
         return "orbited"

@@ -14,6 +14,8 @@ from ..specs.motion import Bounce, Circling, Flee, Motion
 from ..specs.target import TargetSpec
 from .trial import Shot, Trial, hit_radius
 
+DODGE_RANGE = 200.0  # px: the most skilful dodger notices a missile this near
+_DODGE_PUSH = 900.0  # px/s^2
 _ROW = 32
 _MOST_LANES = _ROW * _ROW
 _MOST_STEPS = 36_000
@@ -70,7 +72,7 @@ def _add_target(world: World, origin: complex, shot: Shot, trial: Trial, seconds
         centre = place + _CIRCLE * 1j * shot.side * shot.velocity / trial.target_speed
         motion = Circling(_pair(centre), trial.target_speed * shot.side)
     elif shot.situation == "dodging":
-        motion = Flee(speed=trial.target_speed)
+        motion = Flee(trial.target_speed, DODGE_RANGE * shot.skill, _DODGE_PUSH * shot.skill)
     elif shot.situation == "bouncing":
         motion = Bounce()
         thickness = 100  # so that a fast ball cannot pass through

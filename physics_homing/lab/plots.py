@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .. import _checks as checks
+from ..steering.rules import CrossProduct, FixedTurn
 from .comparison import GAP_SECONDS, Comparison, Row, rule_name
 from .reach import HitMap, beyond_formula
 from .sweeps import Sweep
@@ -66,9 +67,9 @@ def _comparison(figure: Figure, result: Comparison) -> None:
         panels.setdefault((row.rule, row.aids, row.against), []).append(row)
     count = len(panels) + bool(result.divergence)
     variants = len({key[:2] for key in panels})
-    columns = min(count, max(4, variants) if variants > 1 else 5)
+    columns = min(count, {1: 5, 2: 4}.get(variants, variants))  # a variant keeps to its columns
     lines = -(-count // columns)
-    figure.set_size_inches(max(3.1 * columns, 7), 2.9 * lines + 0.8)
+    figure.set_size_inches(max(3.1 * columns, 9), 2.9 * lines + 0.8)
     for index, ((rule, aids, against), rows) in enumerate(panels.items(), 1):
         axes = figure.add_subplot(lines, columns, index)
         axes.set_title(f"{against}, aids {aids}\n{rule}", fontsize=10)
@@ -103,12 +104,17 @@ def _divergence(axes: Any, result: Comparison) -> None:
         if line.order is not None:
             axes.loglog(steps, line.gaps, "o-", label=f"{name}: slope {line.order:.2f}")
     if axes.lines:
-        axes.legend(fontsize=8 if one_rule else 6)
+        if len(result.divergence) > 2:  # then this panel has its row to itself
+            axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), fontsize=9).set_in_layout(False)
+        else:
+            axes.legend(fontsize=8)
         axes.minorticks_off()
         axes.set_yscale("log", base=2)
         axes.yaxis.set_major_formatter("{x:g}")
     else:
         axes.text(0.5, 0.5, "The paths do not part.", ha="center", transform=axes.transAxes)
+        axes.set(xscale="log", yticks=[])
+        axes.minorticks_off()
     axes.set_xticks(steps, [f"{step:.1f}" for step in steps])
     axes.set_title(f"physics against kinematic\nover the first {GAP_SECONDS:g} s", fontsize=10)
     axes.set(xlabel="step (ms)", ylabel="median widest gap (px)")
@@ -135,16 +141,19 @@ def _hit_map(figure: Figure, result: HitMap) -> None:
         axes.set(title=title, xlabel="target ahead, x (px)", ylabel="target abeam, y (px)")
         axes.autoscale(False)
         marks: list[Any] = axes.plot(0, 0, ">k", label="missile")
-        if (radius := result.turn_radius) < np.inf:
+        # matplotlib would dash the whole of a vast circle, seen or not, for hours.
+        if 0 < (radius := result.turn_radius) < 20 * edge:
             for y in (-radius, radius):
                 circle = Circle((0, y), radius, fill=False, ls="--", label="turning circle")
                 axes.add_patch(circle)
             marks.append(circle)
     marks += [Patch(color=colour, label=name) for name, colour in _OUTCOMES.items()]
     figure.legend(handles=marks, loc="outside lower center", ncols=len(marks), frameon=False)
-    spec = result.spec
+    spec, rule = result.spec, rule_name(result.spec.steering)
+    if isinstance(spec.steering, CrossProduct | FixedTurn):
+        rule = f"{type(spec.steering).__name__}, {np.degrees(spec.steering.turn_rate):.4g} deg/s"
     figure.suptitle(
-        f"{rule_name(spec.steering)} at {spec.speed:g} px/s, {spec.drive} drive, "
+        f"{rule} at {spec.speed:g} px/s, {spec.drive} drive, "
         f"assist {'on' if spec.assist else 'off'}, hit radius {result.hit_radius:g} px"
     )
 

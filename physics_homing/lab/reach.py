@@ -128,7 +128,9 @@ def _foretold(spec: MissileSpec, turn: float, hit: float) -> str:
     if turn == math.inf:
         return "It never turns, so it hits only what lies in its path."
     if not isinstance(rule, CrossProduct | FixedTurn):
-        return f"With a target abeam it turns on a radius of {turn:.0f} px. No formula covers it."
+        return (
+            f"With a target abeam its turn starts at a radius of {turn:.0f} px. It has no formula."
+        )
     radii = f"Its turn radius, {turn:.1f} px, is"
     if turn <= hit:
         return (

@@ -23,6 +23,7 @@ _SPEEDS = (5000.0, 10.0)
 _RUNG = 1.4  # the ratio between the values tried first
 _PRECISION = 1.02
 _MARGINS = (1, 1.03, 1.07, 1.15, 1.3)  # what to allow, in turn, when fresh launches fall short
+_OVERSHOOT = 0.1
 _FORMULA_LAUNCHES = 20_000
 _TRIAL = Trial()
 
@@ -171,6 +172,8 @@ class _Search:
         )
         if value == self.ends[0]:
             verdict += " The search goes no further, so the true limit lies beyond it."
+        elif rate > self.wanted + _OVERSHOOT:
+            verdict += " That is well over: the hit rate leaps here, or the launches are too few."
         weapon = self.weapon(value)
         return Tuned(weapon, self.name, value, self.wanted, rate, launches, method, verdict)
 

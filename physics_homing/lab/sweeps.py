@@ -84,7 +84,7 @@ def sweep(
     report = progress or (lambda done, total: None)
     report(0, len(jobs))
     rates = []
-    for rate in executor.map(_cell, jobs) if executor else map(_cell, jobs):
+    for rate in map(_cell, jobs) if executor is None else executor.map(_cell, jobs):
         rates.append(rate)
         report(len(rates), len(jobs))
     return Sweep(against, trial.launches, x, y, np.reshape(rates, (len(y.values), -1)))

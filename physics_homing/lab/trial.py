@@ -27,6 +27,7 @@ SITUATIONS = {
     "dodging": "a target that dodges",
 }
 FASTER = 1.25  # the speed of a "faster" target, in missile speeds
+_LEAST_SKILL = 0.2
 
 Progress = Callable[[int, int | None], object]  # called with (done, total or None)
 
@@ -55,13 +56,14 @@ class Trial(Spec):
 
 
 class Shot(NamedTuple):
-    """One launch. `side`, 1 or -1, is the way that a target circles or a knock pushes."""
+    """One launch. Places and velocities are x + iy."""
 
     situation: str
     place: complex
     velocity: complex = 0j
-    side: int = 1
+    side: int = 1  # or -1: the way that a target circles or a knock pushes
     seed: int = 0
+    skill: float = 1.0  # scales how early and how hard a target dodges
 
     @property
     def falls(self) -> bool:
@@ -93,7 +95,7 @@ def draw(against: str, spec: MissileSpec, trial: Trial, stream: int = 0) -> list
     circle = min(circle, trial.far)
     shots = []
     dice = np.random.default_rng([trial.seed, stream]).random((trial.launches, 4))
-    for out, round_, spare, seed in dice.tolist():
+    for out, round_, spare, luck in dice.tolist():
         distance = trial.near + out * (trial.far - trial.near)
         sight = cmath.rect(1, (2 * round_ - 1) * trial.cone)
         place, velocity, side = distance * sight, 0j, 1 if spare < 0.5 else -1
@@ -107,5 +109,7 @@ def draw(against: str, spec: MissileSpec, trial: Trial, stream: int = 0) -> list
             velocity = complex(trial.target_speed * side)
         elif against == "faster":
             velocity = cmath.rect(FASTER * spec.speed, math.tau * spare)
-        shots.append(Shot(against, place, velocity, side, int(seed * 2**53)))
+        # Against one exact dodger all chases end alike, and the hit rate leaps from few to all.
+        skill = _LEAST_SKILL + luck * (1 - _LEAST_SKILL)
+        shots.append(Shot(against, place, velocity, side, int(luck * 2**53), skill))
     return shots
