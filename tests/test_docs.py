@@ -28,6 +28,9 @@ def code_of(page):
 def test_the_code_on_a_page_runs(page, tmp_path, monkeypatch):
     """A page's blocks carry their own asserts; an exception from any of them fails this."""
     monkeypatch.chdir(tmp_path)
+    text = page.read_text(encoding="utf-8")
+    for content, name in re.findall(r"^```toml\n(# (\S+\.toml)\n.*?)^```", text, re.M | re.S):
+        Path(name).write_text(content, encoding="utf-8")
     names = {"__name__": "__main__"}
     for block in code_of(page):
         exec(compile(block, page.name, "exec"), names)

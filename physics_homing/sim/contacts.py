@@ -116,12 +116,13 @@ class Contacts:
         sim, fleet = self._sim, self._sim.fleet
         self._near = _NONE
         if fleet.handles and sim.solids.shapes:
-            reach = np.abs(self.move) + fleet.radius + (fleet.fuse + _SLACK)
-            missile, shape, start = sweep.nearby(
-                fleet.position, reach, sim.solids, self.poses, sim.arena
+            half = self.move / 2
+            reach = np.abs(half) + fleet.radius + (fleet.fuse + _SLACK)
+            missile, shape, middle = sweep.nearby(
+                fleet.position + half, reach, sim.solids, self.poses, sim.arena
             )
             if len(missile):
-                near = Touches(missile, shape, np.zeros(len(missile)), start)
+                near = Touches(missile, shape, np.zeros(len(missile)), middle - half[missile])
                 self._near = near.only(teams.may_hit(sim, missile, shape))
 
     def _sweep(self) -> Touches:

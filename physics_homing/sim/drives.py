@@ -87,4 +87,4 @@ def _thrust(sim: Sim, rows: Ints, chase: Chase, spin: Floats) -> None:
     force = capped(change / dt, fleet.acceleration[rows]) * mass * sim.has_fuel(rows)
     torque = twist.clip(-most_twist, most_twist) * mass * fleet.radius[rows] ** 2 / 2
     bodies = (fleet.handles[row]._body for row in rows)
-    sim.writer.push(fleet.row[rows], bodies, force, torque)
+    sim.writer.push(fleet.row[rows], bodies, force * sim.substeps, torque * sim.substeps)

@@ -73,7 +73,7 @@ def _phases(sim: Sim, offset: Vectors, dt: float) -> Floats:
     top_speed = fleet.launch_speed + (fleet.speed - fleet.launch_speed).clip(-gained, gained)
     top_speed = np.where(burning, top_speed, fleet.pace)
     # Only a rule that sets speeds, and only while it homes, may hold a missile below its top speed.
-    np.copyto(fleet.pace, top_speed, where=offset == 0)
+    np.copyto(fleet.pace, top_speed, where=(offset == 0) & (fleet.flags & f.PHASED != 0))
     return top_speed
 
 

@@ -54,14 +54,14 @@ class Handler:
         self._space = space
         self._inbox = _Inbox()
         self._worn: dict[pymunk.Shape, Missile] = {}
-        # Each with its last body, which pymunk reads when the shape moves on to the next.
-        self._spare: dict[Any, pymunk.Body] = {}
+        self._spare: list[Any] = []
         space.on_collision(self.collision_type, None, begin=_record, data=self._inbox)
 
     def arm(self, missiles: Iterable[Missile]) -> None:
-        heard = len(self._space._handlers) > len(_types_in_use[self._space])
+        handlers = self._space._handlers.values()
+        heard = any(each.begin is not _record or len(each.data) > 1 for each in handlers)
         for missile in itertools.islice(missiles, _MOST_SHAPES if heard else _MOST_SHAPES_UNHEARD):
-            shape = self._spare.popitem()[0] if self._spare else self._new_shape()
+            shape = self._spare.pop() if self._spare else self._new_shape()
             shape.body = missile._body
             shape.unsafe_set_radius(missile._spec.radius)
             self._worn[shape] = missile
@@ -70,19 +70,20 @@ class Handler:
     def collect(self) -> list[tuple[Missile, pymunk.Shape]]:
         """Take the shapes out again. Returns the contacts that pymunk reported for them."""
         if not self._worn:
+            self._inbox.clear()
             return []
         worn, self._worn = self._worn, {}
         contacts = [(worn[ours], other) for ours, other in self._inbox if ours in worn]
         self._inbox.clear()
         present = self._space.shapes
         self._space.remove(*[shape for shape in worn if shape in present])
-        self._spare.update((shape, missile._body) for shape, missile in worn.items())
+        for shape in worn:
+            shape.body = None
+        self._spare += worn
         return contacts
 
     def close(self) -> None:
         self.collect()
-        for shape in self._spare:
-            shape.body = None
         self._spare.clear()
         self._space.on_collision(self.collision_type, None, begin=pymunk.empty_callback)
         _types_in_use[self._space].discard(self.collision_type)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from .._vectors import Ints, unit
+from .._vectors import Floats, Ints, clamp, unit
 from ..events import Expired, Explosion, Hit
 from . import features, sweep
 from .arena import as_vec
@@ -74,8 +74,10 @@ def _hit(sim: Sim, touches: Touches, dt: float) -> None:
 def _explode_in_flight(sim: Sim, rows: Ints, dt: float, *, expired: bool) -> None:
     rows = rows[sim.fleet.serial[rows].argsort()]
     missiles = [sim.fleet.handles[row] for row in rows.tolist()]
-    states = _last_states(sim, rows, np.ones(len(rows)), dt)
-    blasts = _blasts(sim, missiles, [state[0] for state in states], [1.0] * len(rows))
+    overdue = sim.time - sim.fleet.born[rows] - sim.fleet.lifetime[rows]
+    when = clamp(1 - overdue / dt, 0, 1)
+    states = _last_states(sim, rows, when, dt)
+    blasts = _blasts(sim, missiles, [state[0] for state in states], when.tolist())
     for missile, state in zip(missiles, states, strict=True):
         if not missile._alive:
             continue
@@ -99,7 +101,7 @@ def _blasts(
     return {burst.missile: (burst, victims) for burst, victims in found}
 
 
-def _last_states(sim: Sim, rows: Ints, when: Ints, dt: float) -> list[LastState]:
+def _last_states(sim: Sim, rows: Ints, when: Floats, dt: float) -> list[LastState]:
     fleet, frame = sim.fleet, sim.frame
     position = sim.arena.wrapped(fleet.position[rows] + sim.contacts.move[rows] * when)
     angle = fleet.angle[rows] + frame.spin[fleet.row[rows]] * dt * when

@@ -34,6 +34,7 @@ class Launcher:
     ) -> None:
         self._sim = sim
         self._mount = mount
+        self._carrier = None if mount is None else sim.lives.by_body.get(mount)
         self._place = place  # in the mount's frame, as is the angle
         self._angle = angle
         self._aim: Any = None
@@ -86,7 +87,7 @@ class Launcher:
 
     @property
     def target(self) -> Any:
-        """What its missiles are given, as in `World.fire`. None: they choose."""
+        """What its missiles are given; automatic fire waits while it is dead. None: they choose."""
         return self._target
 
     @target.setter
@@ -130,10 +131,15 @@ class Launcher:
     def _checked(self, name: str, thing: Any) -> Any:
         self._sim.locks.check(thing, name)
         is_point = thing is not None and not hasattr(thing, "position")
-        return as_vec(checks.point(name, thing)) if is_point else thing
+        return as_vec(checks.point(name, thing)) if is_point else self._sim.locks.known_as(thing)
 
     def _in_play(self) -> bool:
-        return self in self._sim.launchers and queries.is_present(self._sim, self._mount)
+        sim = self._sim
+        if self._mount is not None:
+            # Remembered, because the world forgets a tracked body that has died for good.
+            self._carrier = sim.lives.by_body.get(self._mount, self._carrier)
+        wrecked = self._carrier is not None and self._carrier.health == 0
+        return self in sim.launchers and not wrecked and queries.is_present(sim, self._mount)
 
     def _turn(self, dt: float) -> None:
         sim, missile, here = self._sim, self._spec.missile, complex(*self.position)

@@ -72,12 +72,12 @@ class Lives:
         if not target._slot:
             return
         sim, respawn = self._sim, target.spec.respawn
-        target._health = 0.0
+        target._health, slot = 0.0, target._slot
         self._end(target)
         radius = _DEATH_SCALE * (EXPLOSION_RADIUS if missile is None else missile._explosion_radius)
         if target._missile is not None:
             radius = target._missile.spec.explosion_radius
-        point = as_vec(complex(sim.marks.position[sim.marks.ended[-1]]))
+        point = as_vec(complex(sim.marks.position[slot]))
         sim.emit(Destroyed(target, missile, time=sim.time))
         sim.emit(Explosion(point, radius, time=sim.time))
         if respawn is None:
@@ -106,7 +106,11 @@ class Lives:
         shape.sensor = kind != TARGET
         shape.elasticity = 0 if isinstance(spec.motion, Follow | Flee) else 1
         # The library's targets pass through each other, so that each keeps to its own motion.
-        shape.filter = pymunk.ShapeFilter(group=self._sim.handler.collision_type + 2**31)
+        handler = self._sim.handler
+        shape.filter = pymunk.ShapeFilter(group=handler.collision_type + 2**31)
+        if kind == MISSILE:
+            shape.collision_type = handler.collision_type
+            shape.filter = handler.filter._replace(group=shape.filter.group)
         return shape
 
     def _enrol(

@@ -16,6 +16,7 @@ _COLUMNS = {
     "position": np.complex128,
     "velocity": np.complex128,
     "offset": np.complex128,
+    "pivot": np.complex128,
     "core": np.float64,
     "kind": np.int64,
     "team": np.int64,
@@ -29,6 +30,7 @@ class Marks:
     position: Any  # the point to aim at
     velocity: Any
     offset: Any  # of that point in the body's frame, for a body whose origin is outside its shapes
+    pivot: Any  # the centre of gravity, likewise; the body's velocity is that point's
     core: Any  # the radius round that point that is surely solid
     kind: Any
     team: Any
@@ -52,6 +54,8 @@ class Marks:
     def add(
         self, thing: Any, kind: int, body: pymunk.Body | None, team: int = 0, owner: int = 0
     ) -> int:
+        if body in self.borrowed:  # missiles that chase a plain body go on to chase its Target
+            self._free.append(self.borrowed.pop(body))
         if not self._free:
             self._free.append(len(self.things))
             self.things.append(None)
@@ -100,7 +104,9 @@ class Marks:
     def locate(self, frame: Frame) -> list[int]:
         """Find the bodies' rows. Returns the slots whose bodies have left the Space."""
         slots = (self.alive & (self.body_id != 0)).nonzero()[0]
-        rows = frame.locate(self.body_id[slots], self._rows if not self.changed else None)
+        rows = frame.locate(
+            self.body_id[slots], self._rows if len(slots) == len(self._rows) else None
+        )
         self._embodied, self._rows = slots[rows >= 0], rows[rows >= 0]
         return list(slots[rows < 0].tolist())
 
@@ -109,9 +115,9 @@ class Marks:
         self.position[slots] = frame.position[rows]
         self.velocity[slots] = frame.velocity[rows]
         if self.off_centre:
-            arm = self.offset[slots] * unit(frame.angle[rows])
-            self.position[slots] += arm
-            self.velocity[slots] += 1j * arm * frame.spin[rows]
+            rotation, offset = unit(frame.angle[rows]), self.offset[slots]
+            self.position[slots] += offset * rotation
+            self.velocity[slots] += (offset - self.pivot[slots]) * rotation * 1j * frame.spin[rows]
         for thing, slot in self.borrowed.items():
             if isinstance(thing, Marker):
                 self.position[slot] = thing._place

@@ -45,7 +45,7 @@ def _drift(sim: Sim, target: Target, motion: Drift) -> Mover:
 
     def move(dt: float) -> None:
         if any(gravity := sim.space.gravity):
-            body.force -= gravity * body.mass
+            body.force -= gravity * body.mass * sim.substeps
 
     return move
 
@@ -75,13 +75,11 @@ def _bounce(sim: Sim, target: Target, motion: Bounce) -> Mover:
 
 def _circling(sim: Sim, target: Target, motion: Circling) -> Mover:
     body, centre = target.body, complex(*motion.center)
-    arm = sim.arena.between(centre, complex(*body.position))
-    rate = motion.speed / abs(arm) if abs(arm) > TINY else 0
 
     def move(dt: float) -> None:
-        nonlocal arm
-        arm *= cmath.rect(1, rate * dt)
-        body.velocity = as_vec(sim.arena.between(complex(*body.position), centre + arm) / dt)
+        arm = sim.arena.between(centre, complex(*body.position))
+        turn = motion.speed * dt / abs(arm) if abs(arm) > TINY else 0
+        body.velocity = as_vec(arm * (cmath.rect(1, turn) - 1) / dt)
 
     return move
 
@@ -141,7 +139,7 @@ def _flee(sim: Sim, target: Target, motion: Flee) -> Mover:
 def _accelerate(sim: Sim, body: pymunk.Body, wanted: complex, limit: float, dt: float) -> None:
     change = (wanted - complex(*body.velocity)) / dt
     change *= min(1, limit / max(abs(change), TINY))
-    body.force += (as_vec(change) - sim.space.gravity) * body.mass
+    body.force += (as_vec(change) - sim.space.gravity) * body.mass * sim.substeps
 
 
 _MOVERS: dict[type, Callable[[Sim, Target, Any], Mover]] = {

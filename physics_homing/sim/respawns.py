@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 _PLACES = 8  # tried for one target in one step
 _SAFE_GAP = 10.0  # px from every missile that a place should be, if any is
+_RESTING = 1.0  # px by which a body at rest may sink into what it stands on
 _EVERYTHING = pymunk.ShapeFilter()
 
 
@@ -44,7 +45,7 @@ class Respawns:
         for target, (centre, radius), places in zip(
             due, outlines, self._places(due, outlines), strict=True
         ):
-            free = next((p for p in places if self._is_free(p, radius, target.body)), None)
+            free = next((p for p in places if self._is_free(p, centre, radius, target)), None)
             if free is None:
                 self.schedule(target, 0)
             else:
@@ -73,7 +74,10 @@ class Respawns:
         risky.flat[overlaps(missiles, np.zeros(len(missiles)), circles, sim.arena)[1]] = True
         return list(np.take_along_axis(places, risky.argsort(kind="stable"), axis=1).tolist())
 
-    def _is_free(self, place: complex, radius: float, body: pymunk.Body) -> bool:
+    def _is_free(self, place: complex, centre: complex, radius: float, target: Target) -> bool:
+        body = target.body
+        if target.tracked and body.shapes:
+            return self._fits(body, place - centre)
         size = self._sim.arena.size
         copies = [place]
         if size is not None:
@@ -90,6 +94,23 @@ class Respawns:
                 if not found.shape.sensor and found.shape.body is not body:
                     return False
         return True
+
+    def _fits(self, body: pymunk.Body, position: complex) -> bool:
+        """By its true shapes: a circle round a crate would cut the floor that it stands on."""
+        space, was = self._sim.space, body.position
+        body.position = as_vec(position)
+        depths = [
+            -point.distance
+            for shape in body.shapes
+            if not shape.sensor
+            for found in space.shape_query(shape)
+            if found.shape and not found.shape.sensor and found.shape.body is not body
+            for point in found.contact_point_set.points
+        ]
+        body.position = was
+        for shape in body.shapes:
+            shape.cache_bb()
+        return max(depths, default=0) <= space.collision_slop + _RESTING
 
     def _revive(self, target: Target, position: complex) -> None:
         sim, body = self._sim, target.body

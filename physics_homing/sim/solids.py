@@ -39,6 +39,7 @@ _SHAPE = np.dtype(
         ("core", "f8"),
         ("edges", "i8"),
         ("body_id", "i8"),
+        ("pivot", "c16"),  # its body's centre of gravity
         ("sensor", "?"),
         ("steady", "?"),  # nothing but its velocity moves it
     ],
@@ -95,7 +96,7 @@ def _measure(shape: pymunk.Shape) -> tuple[tuple[object, ...], list[_Edge]]:
 def _is_steady(body: pymunk.Body) -> bool:
     if body.body_type == pymunk.Body.STATIC:  # which pymunk never moves, whatever its velocity
         return not (any(body.velocity) or body.angular_velocity)
-    plain = not any(body.center_of_gravity) and body.position_func == pymunk.Body.update_position
+    plain = body.position_func == pymunk.Body.update_position
     return plain and body.body_type == pymunk.Body.KINEMATIC
 
 
@@ -121,6 +122,8 @@ class Solids:
     def update(self, space: pymunk.Space, frame: Frame, marks: Marks, reordered: bool) -> None:
         seen = list(space.shapes)
         changed = self._stale or seen != self._seen
+        # The newest shape can leave and return on another body without changing the list.
+        changed = changed or (bool(self.shapes) and self.shapes[-1].body is not self.bodies[-1])
         if self._stale:
             self.index, self._stale = {}, False
         if changed:
@@ -152,13 +155,14 @@ class Solids:
         shapes, source, rows, edges, bodies = [], [], [], [], list(self.bodies)
         for shape in seen:
             known = self.index.get(shape)
-            if known is None:
+            if known is None or shape.body is not bodies[known]:
                 body = shape.body
                 if body is None or isinstance(shape, MissileShape):
                     continue
                 row, outline = _measure(shape)
                 known = len(bodies)
-                rows.append((*row, body.id, shape.sensor, _is_steady(body)))
+                pivot = complex(*body.center_of_gravity)
+                rows.append((*row, body.id, pivot, shape.sensor, not pivot and _is_steady(body)))
                 edges += outline
                 bodies.append(body)
             shapes.append(shape)
@@ -193,4 +197,5 @@ class Solids:
         best = best_of_groups(self.mark[marked], cost)
         slots = self.mark[marked[best]]
         marks.offset[slots], marks.core[slots] = table["aim"][best], table["core"][best].clip(0)
-        marks.off_centre = bool(np.count_nonzero(marks.offset))
+        marks.pivot[slots] = table["pivot"][best]
+        marks.off_centre = bool(np.count_nonzero(marks.offset) or np.count_nonzero(marks.pivot))

@@ -39,6 +39,8 @@ class Sim:
         self.space, self.seed, self.arena, self.handler = space, seed, arena, handler
         self.time = 0.0
         self.in_step = False  # the arrays are in use, so rows and the Space must stay as they are
+        # pymunk clears forces after each `space.step`, so one must do the work of this many.
+        self.substeps = 1
         self.game_code_ran = False  # since the frame was read
         self.teams: dict[str | int | None, int] = {None: 0}
         self.launchers: dict[Launcher, None] = {}
@@ -132,7 +134,9 @@ class Sim:
         if reordered or marks.changed:
             fleet.row[:] = frame.locate(fleet.body_id, fleet.row)
             lost_missiles = [fleet.handles[row] for row in (fleet.row < 0).nonzero()[0].tolist()]
-            lost_marks = marks.locate(frame)
+            # What the game adds from a `separate` handler enters only when the next step ends.
+            awaited = {marks.by_body.get(part) for part in self._awaited()}
+            lost_marks = [slot for slot in marks.locate(frame) if slot not in awaited]
             self._rows_stale = True
             if lost_missiles or lost_marks:
                 self._drop(lost_missiles, lost_marks)
@@ -156,6 +160,9 @@ class Sim:
             self.fleet.row[:], self.solids.row = rows
             self._rows_stale = True
         self.frame = frame
+
+    def _awaited(self) -> list[pymunk.Body]:
+        return [part for part in self.space._add_later if isinstance(part, pymunk.Body)]
 
     def _drop(self, missiles: list[Missile], slots: list[int]) -> None:
         """Forget the things whose bodies the game took out of the Space."""

@@ -31,6 +31,10 @@ class Stepper:
         self._dt = 0.0
         self._game_stepped = False
 
+    def __del__(self) -> None:
+        if self._phase is _Phase.PHYSICS:  # dropped between the halves, as by a failing test
+            swallowed.unwatch()
+
     @property
     def closed(self) -> bool:
         return self._phase is _Phase.CLOSED
@@ -113,7 +117,7 @@ class Stepper:
         sim.sync()
         if sim.marks.ended or sim.marks.borrowed:
             sim.locks.drop_ended()
-            if sim.fleet.spent:
+            if sim.fleet.spent or sim.marks.changed:
                 sim.sync()
         sim.in_step = True
         if sim.fleet.handles:
@@ -124,6 +128,7 @@ class Stepper:
 
     def _resolve(self, dt: float) -> None:
         sim = self._sim
+        sim.substeps = max(round(dt / (sim.space.current_time_step or dt)), 1)
         # Between the halves a game may do anything; otherwise the foreseen paths mostly stand.
         end = Frame(sim.space) if self._game_stepped or sim.contacts.may_be_surprised() else None
         reported = sim.contacts.reported()

@@ -8,7 +8,7 @@ import sys
 import threading
 from typing import Any
 
-_lock = threading.Lock()
+_lock = threading.RLock()
 _reports: list[Any] = []
 _hook = _reports.append
 _watchers = 0

@@ -3,6 +3,7 @@
 import itertools
 import math
 import secrets
+import weakref
 from collections.abc import Callable, Collection, Iterator, Mapping
 from typing import Any, Generic, Self, TypeVar
 
@@ -100,7 +101,7 @@ class World:
         checks.instance("space", space, pymunk.Space)
         self._sim = Sim(space, seed, Arena(size), Handler(space, collision_type, shape_filter))
         self._stepper = Stepper(self._sim)
-        self._walls: list[pymunk.Body] = []
+        self._walls: weakref.WeakKeyDictionary[pymunk.Body, None] = weakref.WeakKeyDictionary()
         self._owed: float | None = None  # the time that `advance` has yet to step
 
     def __enter__(self) -> Self:
@@ -210,14 +211,14 @@ class World:
         return launcher
 
     def add_wall(self, start: Pair, end: Pair, thickness: float = 8) -> pymunk.Segment:
-        """Make a static wall with round ends. `space.remove(wall)` takes it away."""
+        """Make a static wall with round ends. `space.remove(wall, wall.body)` takes it away."""
         self._stepper.require_open("add_wall()")
         ends = as_vec(checks.point("start", start)), as_vec(checks.point("end", end))
         radius = checks.number("thickness", thickness, 0) / 2
         body = pymunk.Body(body_type=pymunk.Body.STATIC)
         wall = pymunk.Segment(body, *ends, radius)
         wall.elasticity = 1
-        self._walls.append(body)
+        self._walls[body] = None
         self._sim.add(body, wall)
         return wall
 
@@ -306,7 +307,7 @@ class World:
         return snapshot.take(self._sim, alpha)
 
     def remeasure(self) -> None:
-        """Call after resizing a shape in place with pymunk's `unsafe_set_*` methods."""
+        """Call after changing a shape by `unsafe_set_*`, or a body's type or `position_func`."""
         self._sim.solids.forget()
 
     def on(self, kind: type[E], callback: Callable[[E], object]) -> None:
@@ -363,7 +364,7 @@ class World:
         sim.handler.close()
         sim.hangar.close()
         sim.lives.close()
-        for body in self._walls:
+        for body in list(self._walls):
             sim.remove(body)
         sim.apply_edits()
         sim.commit()

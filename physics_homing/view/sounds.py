@@ -1,9 +1,6 @@
 """A world's sounds. Without an audio device there is silence, and nothing else."""
 
-import contextlib
 import math
-import os
-from collections.abc import Iterator
 
 import pygame
 
@@ -11,6 +8,7 @@ from .. import _checks as checks
 from .._assets import asset_path
 from ..events import Destroyed, Event, Explosion, Respawned
 from ..sim.world import World
+from ._quiet import no_stderr
 
 # The least seconds between two plays, so that a swarm is a rumble and not a wall of noise.
 _GAPS = {"launch": 0.09, "explosion": 0.11, "destroyed": 0.2, "respawn": 0.2}
@@ -77,7 +75,7 @@ class Sounds:
 def _load(volume: float) -> dict[str, pygame.mixer.Sound]:
     try:
         if not pygame.mixer.get_init():
-            with _no_stderr():
+            with no_stderr():
                 pygame.mixer.init()
     except (pygame.error, NotImplementedError):  # no device, or a pygame built without a mixer
         return {}
@@ -85,15 +83,3 @@ def _load(volume: float) -> dict[str, pygame.mixer.Sound]:
     for sound in sounds.values():
         sound.set_volume(volume)
     return sounds
-
-
-@contextlib.contextmanager
-def _no_stderr() -> Iterator[None]:
-    """ALSA complains straight to file descriptor 2, where `redirect_stderr` cannot reach."""
-    with contextlib.ExitStack() as undo:
-        with contextlib.suppress(OSError):  # a windowed program may have no stderr at all
-            saved = os.dup(2)
-            undo.callback(os.close, saved)
-            undo.callback(os.dup2, saved, 2)
-            os.dup2(undo.enter_context(open(os.devnull, "wb")).fileno(), 2)
-        yield

@@ -134,3 +134,23 @@ def test_it_can_steer_round_a_wall(wall, drive):
         return [hit.target is not None for hit in only(ph.Hit, run(world, 6))]
 
     assert (struck(0), struck(200)) == ([False], [True])
+
+
+def test_one_missiles_options_do_not_touch_another():
+    def speed(neighbour):
+        world = ph.World()
+        target = world.add_target((-900, 0))
+        seeker = world.fire((0, 0), 0, missile_spec(steering=ph.Seek(200), assist=False))
+        world.fire((0, 900), 0, neighbour)
+        run(world, 1)
+        target.remove()
+        run(world, 0.1)
+        return seeker.velocity.length
+
+    assert speed(missile_spec(fuel=5)) == speed(missile_spec()) == pytest.approx(120)
+
+
+def test_it_expires_where_its_lifetime_ends_within_a_step():
+    world = ph.World()
+    world.fire((0, 0), 0, missile_spec(speed=3000, lifetime=0.101))
+    assert run(world, 1)[1].point == pytest.approx((303, 0))

@@ -212,3 +212,104 @@ def test_a_body_that_is_not_finite_is_named_before_anything_moves():
     body.velocity = (0, 0)
     world.step(DT)
     assert (missile.position, world.time) == ((5, 0), DT)
+
+
+@pytest.mark.parametrize("substeps", [2, 4])
+def test_forces_do_their_whole_work_under_substeps(substeps):
+    world = ph.World(gravity=(0, 900))
+    drifter = world.add_target((0, 5000), ph.TargetSpec(motion=ph.Drift(), team="far"))
+    target = world.add_target((-300, -300))
+    world.fire((0, 0), 0, ph.MissileSpec(drive="thrust", team="far"))
+    for _ in range(180):
+        world.before_step(DT)
+        for _ in range(substeps):
+            world.space.step(DT / substeps)
+        world.after_step()
+    assert not target.alive
+    assert drifter.position.y == pytest.approx(5000, abs=60)  # free fall would be 4,050 px
+
+
+def test_a_reused_missile_body_carries_no_stray_shape():
+    world = ph.World()
+    world.add_target((50, 0))
+    world.fire((0, 0), 0)
+    run(world, 0.5)
+    body = world.fire((0, 0), 0).body
+    world.space.remove(body, *body.shapes)
+    assert (run(world, 0.1), len(world.missiles)) == ([], 0)
+
+
+def test_lead_knows_the_centre_of_gravity():
+    def path_to(spin):
+        world = ph.World()
+        body = pymunk.Body()
+        shape = pymunk.Circle(body, 16, (100, 0))
+        shape.mass, body.angular_velocity = 1, spin
+        world.space.add(body, shape)
+        missile = world.fire((-300, 200), 0, ph.MissileSpec(lead=1), target=world.track(body))
+        run(world, 1)
+        return missile.position
+
+    assert path_to(spin=2) == pytest.approx(path_to(spin=0))
+
+
+@pytest.mark.parametrize("newest", [False, True])
+def test_a_shape_may_move_to_another_body(newest):
+    world = ph.World()
+    _, shape = ball(world.space, (100, 0))
+    if not newest:
+        ball(world.space, (0, 900))
+    world.fire((0, 0), 0)
+    world.step(DT)
+    other = pymunk.Body(1, 1)
+    other.position = (200, 0)
+    world.space.remove(shape)
+    shape.body = other
+    world.space.add(other, shape)
+    assert [hit.point for hit in only(ph.Hit, run(world, 1))] == [pytest.approx((190, 0))]
+
+
+def test_a_body_added_and_tracked_in_a_separate_handler_stays_a_target():
+    world, tracked = ph.World(), []
+    ball(world.space, (100, 0))
+
+    def separate(arbiter, space, data):
+        tracked.append(world.track(ball(space, (0, 500))[0]))
+
+    world.space.on_collision(separate=separate)
+    world.fire((0, 0), 0)
+    run(world, 1)
+    assert list(world.targets) == tracked != []
+
+
+def test_a_target_made_in_a_handler_is_not_mistaken_for_a_body_once_chased():
+    world, made = ph.World(), []
+    body, _ = ball(world.space, (20, 0))
+    chaser = world.fire((0, 900), 0, target=body)
+    world.fire((0, 0), 0)
+    world.step(DT)
+    chaser.remove()
+    world.space.on_collision(begin=lambda *_: made.append(world.add_target((5000, 5000))))
+    assert [hit.target for hit in only(ph.Hit, world.step(DT))] == [None]
+    assert made[0].alive
+
+
+def test_a_missile_with_health_wears_the_worlds_type_and_filter():
+    world = ph.World(collision_type=9, shape_filter=pymunk.ShapeFilter(categories=4, mask=6))
+    (hull,) = world.fire((0, 0), 0, ph.MissileSpec(health=1)).body.shapes
+    assert (hull.collision_type, hull.filter.categories, hull.filter.mask) == (9, 4, 6)
+
+
+def test_a_handler_on_the_missiles_own_type_hears_every_hit():
+    world, heard = ph.World(), []
+    world.add_target((100, 0), TOUGH)
+    world.space.on_collision(world.collision_type, None, begin=lambda *_: heard.append(1))
+    world.fire_many((0, 0), [0] * 40)
+    assert len(only(ph.Hit, run(world, 1))) == len(heard) == 40
+
+
+def test_a_world_dropped_between_the_halves_gives_the_hook_back():
+    hook, world = sys.unraisablehook, ph.World()
+    world.before_step(DT)
+    del world
+    assert sys.unraisablehook is hook

@@ -215,3 +215,14 @@ def test_points_that_nothing_follows_are_forgotten():
         world.fire((0, 0), 0, missile_spec(lifetime=DT), target=ph.Marker((50, 50)))
         world.step(DT)
     assert len(world._sim.marks.things) < 8
+
+
+def test_a_chased_body_that_is_tracked_later_can_die():
+    world = ph.World()
+    body, _ = ball(world.space, (900, 0))
+    missile = world.fire((0, 0), 0, target=body)
+    world.step(DT)
+    target = world.track(body)
+    assert missile.target is target
+    target.destroy()
+    assert names(world.step(DT)) == ["Destroyed", "Explosion", "LockLost"]

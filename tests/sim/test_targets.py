@@ -175,3 +175,29 @@ def test_a_launcher_can_face_one_thing_and_fire_at_another():
     launcher.aim, launcher.target = ph.Marker((0, -10)), player
     (missile,) = launcher.fire()
     assert (missile.angle, missile.target) == (pytest.approx(-math.pi / 2), player)
+
+
+def test_a_crate_respawns_on_its_floor_but_not_inside_another():
+    world = ph.World(gravity=(0, 900))
+    world.add_wall((-500, 30), (500, 30), 20)
+    crate = world.track(box(world.space, (0, 0), (40, 40))[0], ph.TargetSpec(respawn=ph.Respawn(0)))
+    run(world, 0.5)
+    crate.destroy()
+    crate.body.position = (200, 0)
+    squatter = box(world.space, (10, 0), (40, 40))
+    run(world, 0.5)
+    assert (crate.alive, crate.position.x) == (False, pytest.approx(200, abs=1))
+    world.space.remove(*squatter)
+    run(world, 0.5)
+    assert (crate.alive, crate.position.x) == (True, pytest.approx(0, abs=1))
+
+
+def test_launchers_hold_fire_from_a_wreck_and_at_one():
+    world = ph.World()
+    wreck = world.track(ball(world.space, (0, 0))[0])
+    world.add_target((900, 0), TOUGH)
+    world.add_launcher((0, 0), ph.LauncherSpec(automatic=True), mount=wreck)
+    world.add_launcher((0, 500), ph.LauncherSpec(automatic=True)).target = wreck.body
+    wreck.destroy()
+    run(world, 1)
+    assert world.fired == 0

@@ -7,7 +7,7 @@ from typing import Self
 
 import pygame
 
-from ..sounds import _no_stderr
+from .._quiet import no_stderr
 from .app import Playground
 
 _FPS = 60
@@ -20,7 +20,7 @@ class Window:
 
     def __init__(self, size: tuple[int, int]) -> None:
         try:
-            with _no_stderr():  # each driver that SDL tries in vain complains
+            with no_stderr():  # each driver that SDL tries in vain complains
                 pygame.display.init()
             self.seen = pygame.display.get_driver() not in _UNSEEN_DRIVERS
             pygame.display.set_mode(size, pygame.RESIZABLE if self.seen else 0)
