@@ -41,6 +41,8 @@ class Ours:
 
 
 def scatter(game, count, rng):
+    if not count:
+        return
     for x, y, angle in rng.uniform(0, (SIDE, SIDE, math.tau), (count, 3)).tolist():
         game.fire((x, y), angle)
 
@@ -61,6 +63,12 @@ def timed(action, steps):
         action()
         times.append(time.perf_counter() - start)
     return np.array(times) * 1000
+
+
+def in_turn(ours, loop, rounds):
+    """Half a second of each, alternately, so that a busy spell on the machine slows both."""
+    gc.collect()
+    return np.concatenate([(timed(ours, 30), timed(loop, 30)) for _ in range(rounds)], axis=1)
 
 
 def stepped(game, steps):
@@ -89,14 +97,12 @@ def cruise():
 
 
 def battle():
-    def fight(game, steps):
+    def fight(game):
         rng = np.random.default_rng(2)
         prepared(game, rng.uniform(0, SIDE, (16, 2)))
-        gc.collect()
-        return timed(lambda: scatter(game, game.step(DT), rng), steps)
+        return lambda: scatter(game, game.step(DT), rng)
 
-    loop = fight(Loop(), 300)
-    report("battle", fight(Ours(), 300), loop)
+    report("battle", *in_turn(fight(Ours()), fight(Loop()), rounds=10))
 
 
 def swarm():
@@ -127,13 +133,11 @@ def few():
     def play(game):
         rng = np.random.default_rng(2)
         prepared(game, OUT_OF_REACH[::4], 10)
-        return timed(lambda: scatter(game, game.step(DT), rng), 300)
+        return lambda: scatter(game, game.step(DT), rng)
 
     for name, bodies in (("10 missiles alone", 0), ("10 missiles among 2,000 bodies", 2000)):
-        rounds = [
-            (play(Ours(space_with(bodies))), play(Loop(space_with(bodies)))) for _ in range(5)
-        ]
-        report(name, *np.concatenate(rounds, axis=1))
+        games = [(play(Ours(space_with(bodies))), play(Loop(space_with(bodies)))) for _ in range(5)]
+        report(name, *np.concatenate([in_turn(*pair, rounds=10) for pair in games], axis=1))
 
 
 def crowd():

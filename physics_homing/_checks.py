@@ -2,13 +2,13 @@
 
 import difflib
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
 import numpy as np
 
-from ._vectors import Floats
+from ._vectors import Floats, from_pairs
 
 T = TypeVar("T")
 
@@ -107,3 +107,22 @@ def instance(name: str, value: object, kind: type[T]) -> T:
     if not isinstance(value, kind):
         raise TypeError(f"{name} must be a {kind.__name__}, not {brief(value)}.")
     return value
+
+
+def salvo(positions: Any, angles: Any) -> list[tuple[complex, float]]:
+    """A (position, angle) for each shot. One of either may serve many of the other."""
+    places, headings = (
+        array(name, list(values) if isinstance(values, Iterator) else values)
+        for name, values in (("positions", positions), ("angles", angles))
+    )
+    if places.shape == (0,):
+        places = places.reshape(0, 2)
+    if places.ndim not in (1, 2) or places.shape[-1] != 2:
+        raise ValueError(f"positions must be (x, y) pairs, not an array of shape {places.shape}.")
+    if headings.ndim > 1 or (places.ndim == 2 and headings.shape not in ((), (len(places),))):
+        raise ValueError(
+            f"angles must be one number, or one for each of the {places.size // 2} positions, "
+            f"not an array of shape {headings.shape}."
+        )
+    points, headings = np.broadcast_arrays(np.atleast_1d(from_pairs(places)), headings)
+    return list(zip(points.tolist(), headings.tolist(), strict=True))

@@ -56,24 +56,25 @@ def overlaps(
 
 def _overlaps(points: Vectors, reach: Floats, capsules: Capsules) -> tuple[Ints, Ints]:
     if len(points) * len(capsules.centre) <= _TRY_ALL:
-        size = capsules.radius + np.abs(capsules.half) + reach.max(initial=0)
-        x, y = capsules.centre.real.copy(), capsules.centre.imag
-        pairs = (np.abs(points.real[:, None] - x) <= size).ravel().nonzero()[0]
+        size = capsules.radius + np.abs(capsules.half) + np.maximum.reduce(reach, initial=0)
+        x, y, across = capsules.centre.real, capsules.centre.imag, points.real[:, None]
+        pairs = ((x - size <= across) & (across <= x + size)).ravel().nonzero()[0]
         if not len(pairs):
             return NO_ROWS, NO_ROWS
         point, capsule = np.divmod(pairs, len(size))
         level = np.abs(points.imag[point] - y[capsule]) <= size[capsule]
         point, capsule = point[level], capsule[level]
     else:
-        far = reach > max(_CELL, 4 * reach.mean())
-        if np.count_nonzero(far):  # a few fast missiles must not widen the search for the rest
+        farthest = reach.max()
+        # A few fast missiles must not widen the search for the rest.
+        if farthest > _CELL and np.count_nonzero(far := reach > 4 * reach.mean()):
             groups = far.nonzero()[0], (~far).nonzero()[0]
             found = [_overlaps(points[rows], reach[rows], capsules) for rows in groups]
             point = np.concatenate(
                 [rows[pair[0]] for rows, pair in zip(groups, found, strict=True)]
             )
             return point, np.concatenate([pair[1] for pair in found])
-        point, capsule = _by_grid(points, capsules._replace(radius=capsules.radius + reach.max()))
+        point, capsule = _by_grid(points, capsules._replace(radius=capsules.radius + farthest))
     if not len(point):
         return point, capsule
     close = capsules.only(capsule).gap(points[point]) <= reach[point]
@@ -101,11 +102,13 @@ def _by_grid(points: Vectors, capsules: Capsules) -> tuple[Ints, Ints]:
     which, number = expand(np.zeros_like(left), columns * (bottom - top + 1))
     row, column = np.divmod(number, columns[which])
     row, column, capsule = row + top[which], column + left[which], present[which]
-    middle = (column + 0.5 + 1j * (row + 0.5)) * cell
-    touched = capsules.only(capsule).gap(middle) <= cell * 0.7072
-    keys = _key(column[touched], row[touched])
+    keys = _key(column, row)
+    if np.count_nonzero(half):  # a slanting wall touches few of the cells in its box
+        middle = (column + 0.5 + 1j * (row + 0.5)) * cell
+        touched = capsules.only(capsule).gap(middle) <= cell * 0.7072
+        keys, capsule = keys[touched], capsule[touched]
     order = keys.astype(np.uint16).argsort(kind="stable")
-    keys, by_cell = keys[order], capsule[touched][order]
+    keys, by_cell = keys[order], capsule[order]
     occupied = np.zeros(_SIDE**2, bool)
     occupied[keys] = True
 

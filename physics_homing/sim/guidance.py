@@ -6,9 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._vectors import TINY, Floats, Ints, Rows, Vectors, to_pairs, unit
+from .._vectors import TINY, Floats, Ints, Mask, Rows, Vectors, to_pairs, unit
 from ..steering import aim
-from ..steering.assist import SURE_HIT, assisted, cross_product_misses, without_overshoot
+from ..steering.assist import (
+    SURE_HIT,
+    assisted,
+    cross_product_misses,
+    might_miss,
+    without_overshoot,
+)
 from ..steering.custom import RuleError, declared_limit, run_rule
 from ..steering.pursuit import Chase, Pursuit
 from ..steering.rules import RULES, Command, CrossProduct, Seek
@@ -97,27 +103,35 @@ def _built_in(sim: Sim, rule: Any, rows: Rows, chase: Chase) -> Floats:
 
 
 def _assist(sim: Sim, kind: type, rows: Rows, chase: Chase, spin: Floats, limit: Floats) -> Floats:
-    fleet = sim.fleet
+    fleet, marks = sim.fleet, sim.marks
     limit = drives.turn_limit(sim, rows, limit)
-    hit_radius = fleet.radius[rows] + sim.marks.core[fleet.lock[rows]]
-    wanted = None if fleet.all_flags & f.ASSIST else fleet.flags[rows] & f.ASSIST != 0
-    urgent = kind is CrossProduct
-    if kind is Seek or (urgent and fleet.top_gain * chase.dt > 1):
-        tamed = without_overshoot(chase, spin)
-        spin = tamed if wanted is None else np.where(wanted, tamed, spin)
-    if urgent:
-        misses = cross_product_misses(
-            chase, limit, hit_radius * fleet.caution[rows], fleet.lag[rows]
-        )
-        fleet.caution[rows] = np.where(misses, SURE_HIT, 1)
-        misses |= chase.local.real < 0
-        wanted = misses if wanted is None else misses & wanted
-    some: Rows = ALL if wanted is None else wanted.nonzero()[0]
+    hit_radius = fleet.radius[rows] + marks.core[fleet.lock[rows]]
+    wanted: Any = np.True_ if fleet.all_flags & f.ASSIST else fleet.flags[rows] & f.ASSIST != 0
+    by_formula = kind is CrossProduct
+    if kind is Seek or (by_formula and fleet.top_gain * chase.dt > 1):
+        spin = np.where(wanted, without_overshoot(chase, spin), spin)
+    if by_formula:
+        wanted = wanted & _in_trouble(sim, rows, chase, limit, hit_radius)
+    some: Rows = wanted.nonzero()[0] if wanted.ndim else ALL
     if isinstance(some, slice) or len(some):
-        target_speed = np.abs(sim.marks.velocity[fleet.lock[rows][some]])
+        target_speed = np.abs(marks.velocity[fleet.lock[rows][some]])
         limits = limit[some], hit_radius[some], fleet.lag[rows][some], target_speed
-        spin[some] = assisted(chase.only(some), spin[some], *limits, urgent=urgent)
+        spin[some] = assisted(chase.only(some), spin[some], *limits, urgent=by_formula)
     return spin
+
+
+def _in_trouble(sim: Sim, rows: Rows, chase: Chase, turn_rate: Floats, hit_radius: Floats) -> Mask:
+    """The cross-product missiles whose target is behind, or that would miss it."""
+    fleet, trouble = sim.fleet, chase.local.real < 0
+    margin = hit_radius * fleet.caution[rows]
+    caution = np.ones(len(trouble))
+    some = might_miss(chase, turn_rate, margin).nonzero()[0]
+    if len(some):
+        flights = chase.local[some], chase.speed[some], turn_rate[some], chase.dt
+        misses = some[cross_product_misses(*flights, margin[some], fleet.lag[rows][some])]
+        trouble[misses], caution[misses] = True, SURE_HIT
+    fleet.caution[rows] = caution
+    return trouble
 
 
 def _custom(

@@ -23,7 +23,7 @@ _FIRST_TYPE = 0x7F00_0000
 # Shapes lent in one step; the sweep reports the remaining hits, with the same events. Shapes in one
 # spot pair up in the broad phase, and each costs as much as the rest of its hit, so more are lent
 # only when the game has handlers of its own that could hear of them.
-_MOST_SHAPES, _MOST_SHAPES_UNHEARD = 256, 16
+_MOST_SHAPES, _MOST_SHAPES_UNHEARD = 256, 8
 _types_in_use: weakref.WeakKeyDictionary[pymunk.Space, set[int]] = weakref.WeakKeyDictionary()
 
 

@@ -52,6 +52,8 @@ class Hangar:
         lock, given, point = sim.locks.slot_for(target)
         pace = spec.speed if launch.speed is None else launch.speed
         team, owner_id = sim.team_number(spec.team), 0 if owner is None else owner.id
+        # pymunk would check each new body's mass in the next step, in Python. The spec has done so.
+        unchecked = sim.space._bodies_to_check
         missiles, spares = [], self._spares[spec.drive]
         for position, angle in shots:
             jitter = self._random.uniform(-launch.spread, launch.spread) if launch.spread else 0.0
@@ -71,6 +73,7 @@ class Hangar:
             self.by_body[body] = missile
             sim.fleet.pending.append(missile)
             sim.add(body)
+            unchecked.discard(body)
             if spec.health is not None:
                 missile._hull = sim.lives.add_hull(missile)
             if lock:

@@ -128,7 +128,8 @@ class Stepper:
 
     def _resolve(self, dt: float) -> None:
         sim = self._sim
-        sim.substeps = max(round(dt / (sim.space.current_time_step or dt)), 1)
+        substep = (self._game_stepped and sim.space.current_time_step) or dt
+        sim.substeps = round(dt / substep) or 1
         # Between the halves a game may do anything; otherwise the foreseen paths mostly stand.
         end = Frame(sim.space) if self._game_stepped or sim.contacts.may_be_surprised() else None
         reported = sim.contacts.reported()

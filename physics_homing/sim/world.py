@@ -4,15 +4,13 @@ import itertools
 import math
 import secrets
 import weakref
-from collections.abc import Callable, Collection, Iterator, Mapping
-from typing import Any, Generic, Self, TypeVar
+from collections.abc import Callable
+from typing import Any, Self, TypeVar
 
-import numpy as np
 import pymunk
 
 from .. import _checks as checks
 from .._checks import Pair
-from .._vectors import from_pairs
 from ..events import Event
 from ..specs.launcher import LauncherSpec
 from ..specs.missile import MissileSpec
@@ -22,41 +20,19 @@ from . import queries, snapshot
 from .arena import Arena, as_vec
 from .handler import Handler
 from .launcher import Launcher
+from .living import Living
 from .marks import TARGET
 from .missile import Missile
 from .state import Sim
 from .stepping import Stepper
 from .target import Target
 
-T = TypeVar("T")
 E = TypeVar("E", bound=Event)
 
 _LONGEST_STEP = 60.0  # s
 _SHORTEST_STEP = 1e-9
 _LONGEST_CATCH_UP = 0.5  # s; catching up on more would only cause the next stall
 _MISSILE, _TARGET, _FLARE, _LAUNCHER = MissileSpec(), TargetSpec(), FlareSpec(), LauncherSpec()
-
-
-class Living(Collection[T], Generic[T]):
-    """A live view, oldest first. It is safe to fire, add and destroy while iterating over it."""
-
-    def __init__(self, members: Mapping[T, None]) -> None:
-        self._members = members
-
-    def __len__(self) -> int:
-        return len(self._members)
-
-    def __iter__(self) -> Iterator[T]:
-        return iter(list(self._members))
-
-    def __contains__(self, item: object) -> bool:
-        return item in self._members
-
-    def __getitem__(self, index: int) -> T:
-        return list(self._members)[index]
-
-    def __repr__(self) -> str:
-        return repr(list(self._members))
 
 
 class World:
@@ -257,7 +233,7 @@ class World:
     ) -> list[Missile]:
         """Fire a salvo. One position may serve many angles, or one angle many positions."""
         self._stepper.require_open("fire_many()")
-        missiles = self._sim.hangar.fire(_shots(positions, angles), spec, target, owner)
+        missiles = self._sim.hangar.fire(checks.salvo(positions, angles), spec, target, owner)
         if not self._sim.busy:
             self._sim.commit()  # a big salvo's cost stays in this call, out of the next step
         return missiles
@@ -378,21 +354,3 @@ class World:
         dt = dt if dt >= _SHORTEST_STEP else 0.0
         self._stepper.before(dt)
         return dt
-
-
-def _shots(positions: Any, angles: Any) -> list[tuple[complex, float]]:
-    places, headings = (
-        checks.array(name, list(values) if isinstance(values, Iterator) else values)
-        for name, values in (("positions", positions), ("angles", angles))
-    )
-    if places.shape == (0,):
-        places = places.reshape(0, 2)
-    if places.ndim not in (1, 2) or places.shape[-1] != 2:
-        raise ValueError(f"positions must be (x, y) pairs, not an array of shape {places.shape}.")
-    if headings.ndim > 1 or (places.ndim == 2 and headings.shape not in ((), (len(places),))):
-        raise ValueError(
-            f"angles must be one number, or one for each of the {places.size // 2} positions, "
-            f"not an array of shape {headings.shape}."
-        )
-    points, headings = np.broadcast_arrays(np.atleast_1d(from_pairs(places)), headings)
-    return list(zip(points.tolist(), headings.tolist(), strict=True))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._vectors import TINY, Floats, Mask
+from .._vectors import TINY, Floats, Mask, Vectors
 from .pursuit import Chase
 
 # Having stepped in, the assist holds on until the plain rule would pass this well inside the hit
@@ -14,25 +14,33 @@ _GRAZE = 0.8
 _TIGHT = 0.7
 # In rad a step. A missile that turns faster than this gains room by flying straight.
 _FASTEST_SWERVE = 0.5
+_FAR = 20  # turn radii, where exp(-r / R) has left nothing of a miss
 _STILL = 0.01  # of the missile's speed
 
 
-def cross_product_misses(chase: Chase, turn_rate: Floats, hit_radius: Floats, lag: Floats) -> Mask:
+def might_miss(chase: Chase, turn_rate: Floats, hit_radius: Floats) -> Mask:
+    """A quick test that clears most missiles: those on line, and those still far away."""
+    off_line = np.abs(chase.local.imag) > hit_radius
+    result: Mask = off_line & (chase.distance * turn_rate < _FAR * chase.speed)
+    return result
+
+
+def cross_product_misses(
+    local: Vectors, speed: Floats, turn_rate: Floats, dt: float, hit_radius: Floats, lag: Floats
+) -> Mask:
     """Where the orbit formula foresees a miss.
 
     The plain rule conserves r |sin e| exp(-r / R). At the closest approach sin e is 1, so the
     missile comes within h <= R just if that constant is at most h exp(-h / R).
     """
-    turn_radius = chase.speed / (turn_rate + TINY) + TINY
+    turn_radius = speed / (turn_rate + TINY) + TINY
     near = np.minimum(hit_radius, turn_radius)
-    distance = np.maximum(chase.distance, near)
+    distance = np.maximum(np.abs(local), near)
     closing = (near - distance) / turn_radius
     # In steps the constant drifts, by this much to first order. Uncorrected, the assist would leave
     # one flight in a hundred to the plain rule until it was too late.
-    drift = np.minimum(turn_rate * chase.dt, 1) * (
-        (lag + 0.5) * np.log(distance / near) + closing / 2
-    )
-    misses: Mask = np.abs(chase.local.imag) * np.exp(closing + drift) > near
+    drift = np.minimum(turn_rate * dt, 1) * ((lag + 0.5) * np.log(distance / near) + closing / 2)
+    misses: Mask = np.abs(local.imag) * np.exp(closing + drift) > near
     return misses
 
 
