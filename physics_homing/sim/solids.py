@@ -102,7 +102,7 @@ def _is_steady(body: pymunk.Body) -> bool:
 
 class Solids:
     def __init__(self) -> None:
-        self._seen: list[pymunk.Shape] = []
+        self._stamp = 0, 0
         self._stale = False
         self.shapes: list[pymunk.Shape] = []
         self.index: dict[pymunk.Shape, int] = {}
@@ -120,21 +120,21 @@ class Solids:
         self._stale = True
 
     def update(self, space: pymunk.Space, frame: Frame, marks: Marks, reordered: bool) -> None:
-        seen = list(space.shapes)
-        changed = self._stale or seen != self._seen
-        # The newest shape can leave and return on another body without changing the list.
-        changed = changed or (bool(self.shapes) and self.shapes[-1].body is not self.bodies[-1])
+        shapes = space._shapes
+        # pymunk numbers each shape as it is added, so the count and newest number show any change.
+        stamp = len(shapes), next(reversed(shapes))._hashid if shapes else 0
+        changed = self._stale or stamp != self._stamp
         if self._stale:
             self.index, self._stale = {}, False
         if changed:
-            self._rebuild(seen)
-            self._seen = seen
+            self._rebuild(list(shapes))
+            self._stamp = stamp
         if changed or reordered:
             self.row = frame.locate(self.body_id, None if changed else self.row)
             if np.count_nonzero(self.row < 0):
                 # A body has left without its shapes, or a shape has moved to another body.
                 self.index = {}
-                self._rebuild([s for s in seen if s.body is not None and s.body.space is space])
+                self._rebuild([s for s in shapes if s.body is not None and s.body.space is space])
                 self.row = frame.locate(self.body_id)
                 self._stale = changed = True
         if changed or marks.changed:

@@ -197,3 +197,9 @@ def test_equal_specs_share_one_call_and_are_forgotten():
     assert len(world._sim.fleet.groups) == 2
     run(world, 0.2)
     assert not world._sim.fleet.rules
+
+
+def test_a_swarm_flies_the_reference_flight_too():
+    """A thousand headings at once take another road to their sines and cosines."""
+    world = ph.World()
+    assert_flies(world, [(launch(world, flight), flight) for flight in FLIGHTS["flights"] * 45])
