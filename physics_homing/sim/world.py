@@ -16,13 +16,14 @@ from ..specs.launcher import LauncherSpec
 from ..specs.missile import MissileSpec
 from ..specs.motion import Marker
 from ..specs.target import FlareSpec, TargetSpec
-from . import queries, snapshot
+from . import queries
 from .arena import Arena, as_vec
 from .handler import Handler
 from .launcher import Launcher
 from .living import Living
 from .marks import TARGET
 from .missile import Missile
+from .snapshot import Snapshot, take
 from .state import Sim
 from .stepping import Stepper
 from .target import Target
@@ -276,11 +277,11 @@ class World:
         missile._lent = True
         return missile
 
-    def snapshot(self, alpha: float | None = None) -> snapshot.Snapshot:
+    def snapshot(self, alpha: float | None = None) -> Snapshot:
         """Arrays to draw from, `alpha` of the way through the last step. None: `World.alpha`."""
         alpha = self.alpha if alpha is None else checks.number("alpha", alpha, 0, 1)
         self._sim.sync()
-        return snapshot.take(self._sim, alpha)
+        return take(self._sim, alpha)
 
     def remeasure(self) -> None:
         """Call after changing a shape by `unsafe_set_*`, or a body's type or `position_func`."""
