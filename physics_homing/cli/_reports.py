@@ -1,16 +1,13 @@
-"""The lab's results for a terminal. Results go to stdout; progress and notes go to stderr."""
+"""The lab's results for a terminal. Results go to stdout; notes go to stderr."""
 
-import contextlib
 import json
 import math
 import sys
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 from rich import box
 from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
 from rich.table import Table
 
 from ..lab import trial
@@ -19,17 +16,6 @@ from ..lab.reach import HitMap, beyond_formula
 from ..lab.sweeps import Sweep
 
 _MAP_COLUMNS = 36  # two maps fit 80 columns
-
-
-@contextlib.contextmanager
-def progress(what: str) -> Iterator[trial.Progress]:
-    console = Console(stderr=True)
-    columns = what, BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
-    with Progress(
-        *columns, console=console, transient=True, disable=not console.is_terminal
-    ) as bar:
-        task = bar.add_task(what, total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
 
 
 def print_json(data: dict[str, Any]) -> None:

@@ -1,4 +1,4 @@
-"""What `play` and `run` have in common: their flags, progress bar and summary."""
+"""What `play` and `run` have in common: their flags and summary."""
 
 from __future__ import annotations
 
@@ -7,7 +7,6 @@ import contextlib
 import json
 import random
 import sys
-from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -54,17 +53,6 @@ def say(text: str) -> None:
     """Print, even where the terminal's encoding lacks a letter of a title."""
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
     print(text.encode(encoding, "replace").decode(encoding))
-
-
-@contextlib.contextmanager
-def progress(label: str, total: float, show: bool) -> Iterator[Callable[[float], None]]:
-    """A bar on stderr. Call what it yields with the amount done."""
-    from rich.console import Console
-    from rich.progress import Progress
-
-    with Progress(console=Console(stderr=True), disable=not show, redirect_stdout=False) as bar:
-        task = bar.add_task(label, total=total)
-        yield lambda done: bar.update(task, completed=done)
 
 
 def _seconds(text: str) -> float:

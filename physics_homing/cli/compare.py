@@ -13,6 +13,7 @@ from ..lab.flight import REASONS
 from ..lab.trial import SITUATIONS
 from ..specs.missile import DRIVES, MissileSpec
 from . import _trial_flags as flags
+from ._progress import progress
 
 _LAUNCHES = 40
 _STDOUT = "-"
@@ -70,7 +71,7 @@ def run(args: argparse.Namespace) -> int:
     if args.json and args.csv == _STDOUT:
         raise ValueError("--json and --csv cannot share stdout: give --csv a file's name.")
     flags.check_outputs(plot=args.plot, csv=None if args.csv == _STDOUT else args.csv)
-    with reports.progress("Comparing") as bar:
+    with progress("Comparing") as bar:
         result = tuning.compare(
             spec, args.against or USUAL, trial, drives=drives, rules=rules, aids=aids, progress=bar
         )

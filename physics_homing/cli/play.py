@@ -14,7 +14,8 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ._scene_flags import add_scene_arguments, chosen_scene, print_summary, progress
+from ._progress import progress
+from ._scene_flags import add_scene_arguments, chosen_scene, print_summary
 
 if TYPE_CHECKING:
     from ..scenes import SceneSpec
@@ -77,10 +78,10 @@ def _play(tour: dict[str, SceneSpec], args: argparse.Namespace) -> int:
         playground = Playground(tour, seed=args.seed, muted=bool(args.mute), audible=window.seen)
         playground.help = window.seen or not args.record  # no one could press the keys
         recorder = args.record and recording.enter_context(Recorder(args.record, fps=_GIF_FPS))
-        bar = bool(recorder) or (not window.seen and sys.stderr.isatty())
-        with progress("Recording" if recorder else "Playing", seconds, bar) as report:
+        label = "Seconds recorded" if recorder else "Seconds played"
+        with progress(label, show=not window.seen, lasting=bool(recorder)) as report:
             for gone in window.frames(playground, seconds, _GIF_FPS if recorder else None):
-                report(gone)
+                report(gone, seconds)
                 if recorder:  # the window may have been resized, and a GIF cannot be
                     recorder.add(pygame.transform.smoothscale(window.surface, args.size))
         if recorder:

@@ -1,10 +1,10 @@
 """`physics-homing run`: a scene plays itself with no window."""
 
 import argparse
-import sys
 from typing import Any
 
-from ._scene_flags import add_scene_arguments, chosen_scene, print_summary, progress
+from ._progress import progress
+from ._scene_flags import add_scene_arguments, chosen_scene, print_summary
 
 _SECONDS = 10.0
 
@@ -21,11 +21,10 @@ def run(args: argparse.Namespace) -> int:
 
     scene = Scene(chosen_scene(args), seed=args.seed)
     seconds = _SECONDS if args.seconds is None else args.seconds
-    with progress("Running", seconds, show=sys.stderr.isatty()) as report:
+    with progress("Seconds run") as report:
         for done in range(int(seconds)):
-            report(done)
+            report(done, seconds)
             scene.run(1)
         scene.run(seconds % 1)
-        report(seconds)
     print_summary(scene.summary(), args.json)
     return 0

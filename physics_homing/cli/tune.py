@@ -17,6 +17,7 @@ from ..lab.knobs import knobs
 from ..lab.trial import SITUATIONS
 from ..specs.missile import DRIVES, MissileSpec
 from . import _trial_flags as flags
+from ._progress import progress
 
 _LAUNCHES = 200
 _SEARCHES = {"turn-rate": tuning.lowest_turn_rate, "speed": tuning.highest_speed}
@@ -70,14 +71,14 @@ def run(args: argparse.Namespace) -> int:
     result: tuning.Sweep | tuning.Tuned | tuning.HitMap
     if args.sweep:
         grid = dict(_axis(text, spec, trial) for text in args.sweep)
-        with _pool(args.workers) as pool, reports.progress("Sweeping") as bar:
+        with _pool(args.workers) as pool, progress("Sweeping") as bar:
             result = tuning.sweep(spec, grid, against, trial, executor=pool, progress=bar)
     elif args.hit_rate is not None:
         search, wanted = _SEARCHES[args.find or "turn-rate"], _share(args.hit_rate)
-        with reports.progress("Launches flown") as bar:
+        with progress("Launches flown") as bar:
             result = search(spec, wanted, against, trial, progress=bar)
     else:
-        with reports.progress("Mapping"):
+        with progress("Mapping"):
             result = tuning.hit_map(spec, trial, cells=args.cells, extent=args.extent)
 
     weapon = result.spec if isinstance(result, tuning.Tuned) else spec

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -103,6 +104,16 @@ def test_a_recording_is_the_same_run_as_run(summary):
     assert sorted(os.listdir()) == ["a.PNG", "é.gif"]
     with Image.open("é.gif") as film:
         assert (film.size, film.n_frames, film.info["duration"]) == ((320, 180), 10, 40)
+
+
+def test_only_a_recording_leaves_a_progress_bar_in_a_log(capsys):
+    words = ["play", "--seconds", "1", "--size", "320x180", "--json"]
+    assert main([*words, "--record", "a.gif"]) == 0
+    out, err = capsys.readouterr()
+    assert re.search(r"Seconds recorded .* 1/1 ", err)
+    assert json.loads(out)["seconds"] == 1
+    assert main(words) == 0
+    assert "Seconds" not in capsys.readouterr().err
 
 
 def test_watch_races_the_weapons_given(capsys):
