@@ -2,8 +2,10 @@
 
 import difflib
 import math
+import os
 from collections.abc import Iterable, Iterator
 from numbers import Integral, Real
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numpy as np
@@ -55,6 +57,16 @@ def whole(name: str, value: Any, low: float = 0, high: float = LARGEST) -> int:
     return int(value)
 
 
+def seed(value: Any) -> int:
+    return whole("seed", value, -(2**64), 2**64)
+
+
+def path(value: Any) -> Path:
+    if not isinstance(value, str | os.PathLike):
+        raise TypeError(f"path must be a file name, not {brief(value)}.")
+    return Path(value)
+
+
 def items(name: str, value: Any, count: int | None, example: str) -> list[Any]:
     """The members of an ordered collection, which must number `count` if that is given."""
     try:
@@ -72,6 +84,13 @@ def point(name: str, value: Pair) -> complex:
     if type(value) is not tuple or len(value) != 2:
         value = items(name, value, 2, "a pair of numbers, (x, y)")
     return complex(number(name, value[0]), number(name, value[1]))
+
+
+def size(name: str, value: Pair) -> complex:
+    result = point(name, value)
+    if min(result.real, result.imag) < 1:
+        raise ValueError(f"{name} must be a (width, height) of at least 1 px each, not {value}.")
+    return result
 
 
 def area(name: str, value: Any) -> tuple[float, float, float, float]:

@@ -3,6 +3,7 @@
 import dataclasses
 import functools
 import math
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
@@ -132,6 +133,11 @@ class Nested(Kind):
     def describe(self) -> str:
         names = [cls.__name__ for cls in self.classes]
         return " or ".join(names + (["a function"] if self.or_function else []))
+
+
+def tag_of(cls: type) -> str:
+    """CrossProduct is "cross_product" in a file and in a flag."""
+    return re.sub(r"(?<=.)([A-Z])", r"_\1", cls.__name__).lower()
 
 
 def pair(name: str, value: Any) -> tuple[float, float]:

@@ -74,12 +74,12 @@ def from_pairs(pairs: Floats) -> Vectors:
 def expand(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:
     """Lay the ranges start..start+count end to end. Returns (which range, value) for each."""
     which = np.arange(len(counts)).repeat(counts)
-    return which, np.arange(len(which)) + (starts - _firsts(counts))[which]
+    return which, np.arange(len(which)) + (starts - firsts(counts))[which]
 
 
 def least_of_runs(values: Floats, counts: Ints) -> Floats:
     """The minimum of each run, for runs of `counts` values (none empty) laid end to end."""
-    result: Floats = np.minimum.reduceat(values, _firsts(counts))
+    result: Floats = np.minimum.reduceat(values, firsts(counts))
     return result
 
 
@@ -92,6 +92,7 @@ def best_of_groups(group: Ints, cost: Floats) -> Ints:
     return best
 
 
-def _firsts(counts: Ints) -> Ints:
+def firsts(counts: Ints) -> Ints:
+    """Where each run begins, for runs of `counts` values laid end to end."""
     result: Ints = counts.cumsum() - counts
     return result

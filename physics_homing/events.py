@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+from ._checks import brief
+
 if TYPE_CHECKING:
     import pymunk
 
@@ -73,3 +75,8 @@ class LockLost(Event):
 
     missile: Missile
     target: Target | pymunk.Body
+
+
+def check_kind(kind: object) -> None:
+    if not (isinstance(kind, type) and issubclass(kind, Event)):
+        raise TypeError(f"kind must be an event class such as Hit, not {brief(kind)}.")

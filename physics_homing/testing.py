@@ -16,7 +16,7 @@ from typing import Any, TypeVar, overload
 import pymunk
 
 from . import _checks as checks
-from .events import Event
+from .events import Event, check_kind
 from .sim import swallowed
 from .sim.missile import Missile
 from .sim.target import Target
@@ -34,8 +34,7 @@ class Like:
     """Matches events of a class by their fields. Give a value, a `pytest.approx` or a predicate."""
 
     def __init__(self, kind: type[Event], **fields: Any) -> None:
-        if not (isinstance(kind, type) and issubclass(kind, Event)):
-            raise TypeError(f"kind must be an event class such as Hit, not {checks.brief(kind)}.")
+        check_kind(kind)
         names = [field.name for field in dataclasses.fields(kind)]
         for name in fields.keys() - set(names):
             raise TypeError(

@@ -12,10 +12,11 @@ from rich.table import Table
 
 from ..lab import trial
 from ..lab.comparison import GAP_SECONDS, STEP_RATES, Comparison
-from ..lab.reach import HitMap, beyond_formula
+from ..lab.reach import HitMap, edge_of, panels_of
 from ..lab.sweeps import Sweep
 
 _MAP_COLUMNS = 36  # two maps fit 80 columns
+_LETTERS = np.array([".", "o", "x"])  # for HIT, ORBITED and MISSED
 
 
 def print_json(data: dict[str, Any]) -> None:
@@ -70,16 +71,10 @@ def show_comparison(result: Comparison) -> None:
 def show_map(result: HitMap) -> None:
     turn = f"{result.turn_radius:.1f} px" if math.isfinite(result.turn_radius) else "none"
     say(f"Turn radius: {turn}. Hit radius: {result.hit_radius:g} px.\n", result.verdict + "\n")
-    panels = {}
-    if result.formula is not None:
-        title = "Formula, for the plain rule" if beyond_formula(result.spec) else "Formula"
-        miss = "o" if 0 < result.turn_radius < math.inf else "x"
-        panels[title] = np.where(result.formula, ".", miss)
-    missed = np.where(result.reasons == "orbited", "o", "x")
-    panels["Real flights"] = np.where(result.flown, ".", missed)
+    panels = panels_of(result)
     table = Table(*panels, box=None, pad_edge=False)
-    table.add_row(*(_letters(cells) for cells in panels.values()))
-    edge = result.axis[-1] + (result.axis[1] - result.axis[0]) / 2
+    table.add_row(*(_letters(_LETTERS[cells]) for cells in panels.values()))
+    edge = edge_of(result)
     say(table, f"> missile   . hit   o orbited   x missed otherwise   ({edge:.0f} px each way)")
 
 

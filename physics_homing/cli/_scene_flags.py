@@ -9,6 +9,8 @@ import random
 import sys
 from typing import TYPE_CHECKING, Any
 
+from .. import _checks as checks
+
 if TYPE_CHECKING:
     from ..scenes import SceneSpec
 
@@ -64,6 +66,5 @@ def _seconds(text: str) -> float:
 
 def _seed(text: str) -> int:
     with contextlib.suppress(ValueError):
-        if abs(int(text)) <= 2**64:
-            return int(text)
+        return checks.seed(int(text))
     raise argparse.ArgumentTypeError(f"must be a whole number of up to 19 digits, not {text!r}")

@@ -8,19 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from .._fields import Number, Whole, params
+from .._fields import Number, Whole, params, tag_of
 from ..lab.plots import check_plot
 from ..lab.trial import Trial
 from ..specs.missile import MissileSpec
-from ..steering.rules import CrossProduct, EasedTurn, Face, FixedTurn, Seek
+from ..steering.rules import RULES as BUILT_IN
+from ..steering.rules import CrossProduct, EasedTurn, Seek
 
-RULES: dict[str, type] = {
-    "cross_product": CrossProduct,
-    "fixed_turn": FixedTurn,
-    "eased_turn": EasedTurn,
-    "seek": Seek,
-    "face": Face,
-}
+RULES: dict[str, type] = {tag_of(rule): rule for rule in BUILT_IN}
 _GAINS = {"turn_rate": "--turn-rate-deg", "rate": "--rate", "force": "--force"}
 
 

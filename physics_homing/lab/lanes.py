@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from .._checks import LARGEST
+from ..sim.arena import as_vec
 from ..sim.target import Target
 from ..sim.world import World
 from ..specs.missile import MissileSpec
@@ -62,7 +63,7 @@ class Lanes:
         for origin, shot in zip(self.origins.tolist(), shots, strict=True):
             target = _add_target(self.world, origin, shot, trial, spec.lifetime)
             self.targets.append(target)
-            self.missiles.append(self.world.fire(_pair(origin), 0, spec, target=target))
+            self.missiles.append(self.world.fire(as_vec(origin), 0, spec, target=target))
 
 
 def _add_target(world: World, origin: complex, shot: Shot, trial: Trial, seconds: float) -> Target:
@@ -70,7 +71,7 @@ def _add_target(world: World, origin: complex, shot: Shot, trial: Trial, seconds
     motion: Motion | None = None
     if shot.situation == "circling" and trial.target_speed:
         centre = place + _CIRCLE * 1j * shot.side * shot.velocity / trial.target_speed
-        motion = Circling(_pair(centre), trial.target_speed * shot.side)
+        motion = Circling(as_vec(centre), trial.target_speed * shot.side)
     elif shot.situation == "dodging":
         motion = Flee(trial.target_speed, DODGE_RANGE * shot.skill, _DODGE_PUSH * shot.skill)
     elif shot.situation == "bouncing":
@@ -80,8 +81,4 @@ def _add_target(world: World, origin: complex, shot: Shot, trial: Trial, seconds
         span = trial.far + trial.target_speed * seconds + 100
         world.add_wall((origin.real - span, y), (origin.real + span, y), thickness)
     spec = TargetSpec(radius=trial.target_radius, health=math.inf, motion=motion)
-    return world.add_target(_pair(place), spec, velocity=_pair(shot.velocity))
-
-
-def _pair(vector: complex) -> tuple[float, float]:
-    return vector.real, vector.imag
+    return world.add_target(as_vec(place), spec, velocity=as_vec(shot.velocity))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +10,7 @@ import numpy as np
 from .. import _checks as checks
 from ..steering.rules import CrossProduct, FixedTurn
 from .comparison import GAP_SECONDS, Comparison, Row, rule_name
-from .reach import HitMap, beyond_formula
+from .reach import HIT, HitMap, edge_of, panels_of
 from .sweeps import Sweep
 from .trial import SITUATIONS
 
@@ -32,11 +31,7 @@ def check_plot(path: Any) -> None:
         raise ImportError(
             'Plots need matplotlib: run pip install ".[plot]" in the physics_homing checkout.'
         ) from None
-    if path is None:
-        return
-    if not isinstance(path, str | os.PathLike):
-        raise TypeError(f"path must be a file name, not {checks.brief(path)}.")
-    if Path(path).suffix.lower() not in _FORMATS:
+    if path is not None and checks.path(path).suffix.lower() not in _FORMATS:
         raise ValueError(f"The plot's name must end in {', '.join(_FORMATS)}, not {str(path)!r}.")
 
 
@@ -124,21 +119,14 @@ def _hit_map(figure: Figure, result: HitMap) -> None:
     from matplotlib.colors import ListedColormap
     from matplotlib.patches import Circle, Patch
 
-    panels = {}
-    if result.formula is not None:
-        plain = ", for the plain rule" if beyond_formula(result.spec) else ""
-        miss = 1 if 0 < result.turn_radius < np.inf else 2
-        title = f"Formula{plain}: {result.formula.mean():.1%} hit"
-        panels[title] = np.where(result.formula, 0, miss)
-    outcome = np.where(result.flown, 0, np.where(result.reasons == "orbited", 1, 2))
-    panels[f"Real flights: {result.flown.mean():.1%} hit"] = outcome
+    panels, edge = panels_of(result), edge_of(result)
     figure.set_size_inches(max(4.8 * len(panels), 7.5), 5.5)
-    edge = result.axis[-1] + (result.axis[1] - result.axis[0]) / 2
     colours = ListedColormap(list(_OUTCOMES.values()))
     for index, (title, cells) in enumerate(panels.items(), 1):
         axes = figure.add_subplot(1, len(panels), index)
         axes.imshow(cells, colours, vmin=0, vmax=2, extent=(-edge, edge, edge, -edge))
-        axes.set(title=title, xlabel="target ahead, x (px)", ylabel="target abeam, y (px)")
+        axes.set_title(f"{title}: {(cells == HIT).mean():.1%} hit")
+        axes.set(xlabel="target ahead, x (px)", ylabel="target abeam, y (px)")
         axes.autoscale(False)
         marks: list[Any] = axes.plot(0, 0, ">k", label="missile")
         # matplotlib would dash the whole of a vast circle, seen or not, for hours.

@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _checks as checks
-from .._vectors import Floats, Mask, Vectors
+from .._vectors import Floats, Ints, Mask, Vectors
 from ..specs.missile import MissileSpec
 from ..steering.rules import CrossProduct, FixedTurn
 from .flight import fly
 from .orbit import closest_approach, safe_distance
 from .trial import Shot, Trial, check_inputs, hit_radius, turn_radius
 
+HIT, ORBITED, MISSED = range(3)
 _TRIAL = Trial()
 
 
@@ -94,6 +95,22 @@ def hit_map(
     ]
     reasons = np.reshape([flight.miss or "hit" for flight in fly(spec, shots, trial)], places.shape)
     return HitMap(spec, turn, hit, axis, foretell(spec, places, hit), reasons == "hit", reasons)
+
+
+def edge_of(result: HitMap) -> float:
+    """How far the map's cells reach each way, in px."""
+    return float(result.axis[-1] + (result.axis[1] - result.axis[0]) / 2)
+
+
+def panels_of(result: HitMap) -> dict[str, Ints]:
+    """The maps to show, by title. Each cell is HIT, ORBITED or MISSED."""
+    panels = {}
+    if result.formula is not None:
+        title = "Formula, for the plain rule" if beyond_formula(result.spec) else "Formula"
+        miss = ORBITED if 0 < result.turn_radius < math.inf else MISSED
+        panels[title] = np.where(result.formula, HIT, miss)
+    misses = np.where(result.reasons == "orbited", ORBITED, MISSED)
+    return panels | {"Real flights": np.where(result.flown, HIT, misses)}
 
 
 def foretell(spec: MissileSpec, places: Vectors, hit: float) -> Mask | None:

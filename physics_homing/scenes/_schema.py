@@ -21,6 +21,7 @@ from .._fields import (
     Spec,
     Whole,
     params,
+    tag_of,
 )
 from ._toml import Table
 
@@ -55,11 +56,6 @@ def is_angle(kind: Kind) -> bool:
 
 def key_of(field: Param) -> str:
     return f"{field.name}_deg" if is_angle(field.kind) else field.name
-
-
-def tag_of(cls: type) -> str:
-    """CrossProduct is "cross_product" in a file."""
-    return re.sub(r"(?<=.)([A-Z])", r"_\1", cls.__name__).lower()
 
 
 def shown(kind: Kind) -> Kind:

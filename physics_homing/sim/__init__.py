@@ -1,1 +1,1 @@
-"""The simulation. `world.World` orders the phases of a step; each phase has its own module."""
+"""The simulation. `stepping` orders the phases of a step; each phase has its own module."""

@@ -61,5 +61,5 @@ class Flares:
             fooled &= sim.has_fuel(rows) & (_rolls(fleet.serial[rows], salt) < spec.chance)
             rows = rows[fooled]
             if len(rows):
-                sim.locks.switch(rows[fleet.serial[rows].argsort()], np.full(len(rows), slot))
+                sim.locks.switch(fleet.oldest_first(rows), np.full(len(rows), slot))
                 fleet.change_flags(rows, add=features.GIVEN)

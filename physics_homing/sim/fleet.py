@@ -125,6 +125,11 @@ class Fleet:
     def rows_with(self, feature: int) -> Ints:
         return (self.flags & feature).nonzero()[0] if self.any_flags & feature else NO_ROWS
 
+    def oldest_first(self, rows: Ints) -> Ints:
+        """Rows move as missiles go, so events follow the order of firing instead."""
+        ordered: Ints = rows[self.serial[rows].argsort()]
+        return ordered
+
     def change_flags(self, rows: Rows | int, *, add: int = 0, drop: int = 0) -> None:
         self.flags[rows] = self.flags[rows] & ~drop | add
         self.any_flags |= add

@@ -72,7 +72,7 @@ def _hit(sim: Sim, touches: Touches, dt: float) -> None:
 
 
 def _explode_in_flight(sim: Sim, rows: Ints, dt: float, *, expired: bool) -> None:
-    rows = rows[sim.fleet.serial[rows].argsort()]
+    rows = sim.fleet.oldest_first(rows)
     missiles = [sim.fleet.handles[row] for row in rows.tolist()]
     overdue = sim.time - sim.fleet.born[rows] - sim.fleet.lifetime[rows]
     when = clamp(1 - overdue / dt, 0, 1)

@@ -116,7 +116,7 @@ class Locks:
         if np.count_nonzero(fleet.lock) == len(fleet) or not fleet.any_flags & f.SEEKS:
             return
         rows = (fleet.lock == NO_LOCK).nonzero()[0]
-        rows = self._in_order(rows[(fleet.flags[rows] & f.SEEKS != 0) & sim.has_fuel(rows)])
+        rows = fleet.oldest_first(rows[(fleet.flags[rows] & f.SEEKS != 0) & sim.has_fuel(rows)])
         if len(rows):
             self.switch(rows, choice.choose(sim, choice.eyes_of(sim, rows)))
 
@@ -132,7 +132,7 @@ class Locks:
     def _review(self) -> None:
         sim, fleet = self._sim, self._sim.fleet
         roving = (fleet.flags & (f.ROVING | f.GIVEN) == f.ROVING) & (fleet.lock > POINT)
-        rows = self._in_order(roving.nonzero()[0])
+        rows = fleet.oldest_first(roving.nonzero()[0])
         eyes = choice.eyes_of(sim, rows)
         held = np.isfinite(choice.reach(sim, eyes, np.arange(len(rows)), eyes.lock))
         # Swapping a shared target for a better one would undo the sharing.
@@ -144,7 +144,7 @@ class Locks:
         if not len(rows):
             return
         sim, fleet = self._sim, self._sim.fleet
-        rows = self._in_order(rows)
+        rows = fleet.oldest_first(rows)
         self._tell(LockLost, rows)
         flags = fleet.flags[rows]
         fleet.point[rows] = sim.marks.position[fleet.lock[rows]]
@@ -156,10 +156,6 @@ class Locks:
             fleet.change_flags(rows[flags & f.LOST_LAST_PLACE != 0], add=_PER_LOCK)
         for row in rows[flags & f.LOST_DETONATE != 0].tolist():
             fleet.handles[row].destroy()
-
-    def _in_order(self, rows: Ints) -> Ints:
-        ordered: Ints = rows[self._sim.fleet.serial[rows].argsort()]
-        return ordered
 
     def _tell(self, kind: type[Locked | LockLost], rows: Ints) -> None:
         sim = self._sim

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._vectors import Floats, Ints, Vectors, expand, least_of_runs
+from .._vectors import Floats, Ints, Vectors, expand, firsts, least_of_runs
 from .arena import Arena
 
 _COARSEST, _FINEST = 3, 6  # grids of 2^3 to 2^6 cells a side
@@ -21,7 +21,7 @@ def nearest(points: Vectors, sites: Vectors, arena: Arena) -> Ints:
     candidates, counts = np.arange(len(sites)), np.array([len(sites)])
 
     def measure(places: Vectors, cells: Ints) -> tuple[Ints, Ints, Floats, Floats]:
-        place, entry = expand((counts.cumsum() - counts)[cells], counts[cells])
+        place, entry = expand(firsts(counts)[cells], counts[cells])
         site = candidates[entry]
         distance = np.abs(arena.shortest(sites[site] - places[place]))
         return place, site, distance, least_of_runs(distance, counts[cells])[place]

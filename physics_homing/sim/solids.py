@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pymunk
 
-from .._vectors import NO_ROWS, TINY, Floats, Ints, Vectors, best_of_groups, expand
+from .._vectors import NO_ROWS, TINY, Floats, Ints, Vectors, best_of_groups, expand, firsts
 from ._batch import Frame
 from .marks import Marks
 
@@ -169,7 +169,7 @@ class Solids:
             source.append(known)
         table = np.concatenate([self.table, np.array(rows, _SHAPE)])
         pool = np.concatenate([self.edges, np.array(edges, _EDGE)])
-        first_edge = table["edges"].cumsum() - table["edges"]
+        first_edge = firsts(table["edges"])
         order = np.array(source, np.int64)
         self.table = table[order]
         self.edges = pool[expand(first_edge[order], self.table["edges"])[1]]
@@ -183,7 +183,7 @@ class Solids:
         self.centre, self.half, self.bound = table["centre"], table["half"], table["bound"]
         self.radius, self.lever, self.body_id = table["radius"], table["lever"], table["body_id"]
         self.edge_count = table["edges"]
-        self.first_edge = self.edge_count.cumsum() - self.edge_count
+        self.first_edge = firsts(self.edge_count)
         self.can_turn = (self.lever > 0) * 1.0  # a centred circle looks the same at any angle
         self.all_round = not np.count_nonzero(self.lever)
 

@@ -11,7 +11,7 @@ import pymunk
 
 from .. import _checks as checks
 from .._checks import Pair
-from ..events import Event
+from ..events import Event, check_kind
 from ..specs.launcher import LauncherSpec
 from ..specs.missile import MissileSpec
 from ..specs.motion import Marker
@@ -60,10 +60,8 @@ class World:
         collision_type: int | None = None,
         shape_filter: pymunk.ShapeFilter | None = None,
     ) -> None:
-        seed = secrets.randbits(63) if seed is None else checks.whole("seed", seed, -(2**64), 2**64)
-        size = None if wrap is None else checks.point("wrap", wrap)
-        if size is not None and min(size.real, size.imag) < 1:
-            raise ValueError(f"wrap must be a (width, height) of at least 1 px each, not {wrap}.")
+        seed = secrets.randbits(63) if seed is None else checks.seed(seed)
+        size = None if wrap is None else checks.size("wrap", wrap)
         self._timestep = checks.number("timestep", timestep, 1e-4, 1)
         shape_filter = pymunk.ShapeFilter() if shape_filter is None else shape_filter
         for part in checks.instance("shape_filter", shape_filter, pymunk.ShapeFilter):
@@ -289,8 +287,7 @@ class World:
 
     def on(self, kind: type[E], callback: Callable[[E], object]) -> None:
         """Call `callback(event)` after each step. It may fire, add or destroy anything."""
-        if not (isinstance(kind, type) and issubclass(kind, Event)):
-            raise TypeError(f"kind must be an event class such as Hit, not {checks.brief(kind)}.")
+        check_kind(kind)
         if not callable(callback):
             raise TypeError(f"callback must be callable, not {checks.brief(callback)}.")
         self._sim.bus.listeners += ((kind, callback),)

@@ -10,6 +10,7 @@ from pymunk import Vec2d
 from .. import _checks as checks
 from .._checks import Pair
 from .._vectors import Floats, Ints, Vectors
+from ..sim.arena import as_vec
 
 _LEAST_ZOOM, _MOST_ZOOM = 1e-9, 1e4
 _MOST_LAPS = 2  # copies of a wrapping arena to each side of the one in the middle of the view
@@ -33,7 +34,7 @@ class Camera:
     def centered(cls, point: Pair, size: Pair, zoom: float = 1) -> Self:
         """A camera that shows `point` in the middle of a Surface of this size."""
         camera = cls(zoom=zoom)
-        camera._offset = checks.point("point", point) - _size(size) / 2 / camera.zoom
+        camera._offset = checks.point("point", point) - checks.size("size", size) / 2 / camera.zoom
         return camera
 
     @classmethod
@@ -42,14 +43,14 @@ class Camera:
         left, top, right, bottom = checks.area("area", area)
         if left == right or top == bottom:
             raise ValueError(f"area must have a width and a height, not {checks.brief(area)}.")
-        screen = _size(size)
+        screen = checks.size("size", size)
         zoom = min(screen.real / (right - left), screen.imag / (bottom - top), _MOST_ZOOM)
         return cls.centered(((left + right) / 2, (top + bottom) / 2), size, zoom)
 
     @property
     def offset(self) -> Vec2d:
         """The world point at the top left corner."""
-        return Vec2d(self._offset.real, self._offset.imag)
+        return as_vec(self._offset)
 
     @offset.setter
     def offset(self, offset: Pair) -> None:
@@ -66,13 +67,11 @@ class Camera:
 
     def to_screen(self, point: Pair) -> Vec2d:
         """Where a world point is drawn."""
-        place = (checks.point("point", point) - self._offset) * self._zoom
-        return Vec2d(place.real, place.imag)
+        return as_vec((checks.point("point", point) - self._offset) * self._zoom)
 
     def to_world(self, point: Pair) -> Vec2d:
         """The world point under a screen point, such as the mouse."""
-        place = checks.point("point", point) / self._zoom + self._offset
-        return Vec2d(place.real, place.imag)
+        return as_vec(checks.point("point", point) / self._zoom + self._offset)
 
 
 class Viewport:
@@ -129,10 +128,3 @@ class Viewport:
 def _laps(reach: float, lap: float) -> list[float]:
     count = min(math.floor(reach / lap + 0.5), _MOST_LAPS)
     return [number * lap for number in range(-count, count + 1)]
-
-
-def _size(size: Pair) -> complex:
-    result = checks.point("size", size)
-    if min(result.real, result.imag) < 1:
-        raise ValueError(f"size must be a (width, height) of at least 1 px each, not {size}.")
-    return result

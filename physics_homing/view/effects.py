@@ -47,7 +47,7 @@ class Effects:
         if trail not in _TRAILS:
             raise ValueError(f'trail must be "ribbon", "smoke" or None, not {checks.brief(trail)}.')
         budget = checks.whole("budget", budget, 200, 1_000_000)
-        seed = world.seed if seed is None else checks.whole("seed", seed, -(2**64), 2**64)
+        seed = world.seed if seed is None else checks.seed(seed)
         self._random = np.random.default_rng(seed % 2**64)
         self._fires, self._flashes = Pool(budget // 100), Pool(budget // 200)
         self._sparks = Pool(self._fires.capacity * _SPARKS)

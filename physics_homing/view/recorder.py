@@ -3,7 +3,6 @@
 import errno
 import os
 import secrets
-from pathlib import Path
 from typing import BinaryIO, Self
 
 import numpy as np
@@ -26,9 +25,7 @@ class Recorder:
     """Use it in a `with` block. The file appears when that ends, and not at all if it fails."""
 
     def __init__(self, path: str | os.PathLike[str], *, fps: int = 25) -> None:
-        if not isinstance(path, str | os.PathLike):
-            raise TypeError(f"path must be a file name, not {checks.brief(path)}.")
-        self._path = Path(path)
+        self._path = checks.path(path)
         if self._path.suffix.lower() != ".gif":
             raise ValueError(f"path must end in .gif, not {str(path)!r}.")
         if checks.whole("fps", fps) not in _RATES:

@@ -31,7 +31,6 @@ THEME: dict[str, Any] = {
         )
     },
     "button": {"misc": _ROUND},
-    "check_box": {"misc": _ROUND},
     "drop_down_menu": {"misc": _ROUND},
     "drop_down_menu.#drop_down_options_list": {"misc": {"list_item_height": "24"}},
     "horizontal_slider": {
