@@ -25,14 +25,14 @@ OUT_OF_REACH = SIDE / 2 + 20_000 * np.c_[np.cos(RING), np.sin(RING)]
 class Ours:
     """The library with the default spec, behind the loop's three methods."""
 
-    def __init__(self, space=None):
-        self.world = ph.World(space, seed=1)
+    def __init__(self, space=None, spec=None):
+        self.world, self.spec = ph.World(space, seed=1), spec or ph.MissileSpec()
 
     def add_target(self, position):
         self.world.add_target(position, TOUGH)
 
     def fire(self, position, angle):
-        self.world.fire(position, angle)
+        self.world.fire(position, angle, self.spec)
 
     def step(self, dt):
         before = len(self.world.missiles)

@@ -18,9 +18,12 @@ The other modules have their own pages: [view](drawing.md), [scenes](files.md),
 [testing](testing.md), and tuning under [compare](compare.md) and [tune](tuning.md).
 """
 SECTIONS = {
-    "The world and its handles": "World Missile Target Launcher Marker Snapshot",
-    "Events": "Event Hit Explosion Destroyed Respawned Expired Locked LockLost",
-    "Missile specs": "MissileSpec Blast Launch Weave Seeker Thrust LauncherSpec",
+    "The world and its handles": "World Missile Target Launcher Marker Snapshot SavedWorld",
+    "Events": (
+        "Event Hit Explosion Destroyed Respawned Expired Locked LockLost Bounced Fired Damaged"
+    ),
+    "Questions for the game": "Contact Damage",
+    "Missile specs": "MissileSpec Blast Split Launch Weave Seeker Thrust LauncherSpec",
     "Target specs": "TargetSpec Respawn FlareSpec Drift Bounce Circling Waypoints Follow Flee",
     "Steering": "CrossProduct FixedTurn EasedTurn Seek Face Pursuit per_missile RuleError",
 }

@@ -3,14 +3,29 @@
 import importlib as _importlib
 from typing import TYPE_CHECKING
 
-from .events import Destroyed, Event, Expired, Explosion, Hit, Locked, LockLost, Respawned
-from .sim.launcher import Launcher
-from .sim.missile import Missile
+from .events import (
+    Bounced,
+    Contact,
+    Damage,
+    Damaged,
+    Destroyed,
+    Event,
+    Expired,
+    Explosion,
+    Fired,
+    Hit,
+    Locked,
+    LockLost,
+    Respawned,
+)
+from .sim.handles.launcher import Launcher
+from .sim.handles.missile import Missile
+from .sim.handles.target import Target
+from .sim.saves.saved_world import SavedWorld
 from .sim.snapshot import Snapshot
-from .sim.target import Target
 from .sim.world import World
 from .specs.launcher import LauncherSpec
-from .specs.missile import Blast, Launch, MissileSpec, Seeker, Thrust, Weave
+from .specs.missile import Blast, Launch, MissileSpec, Seeker, Split, Thrust, Weave
 from .specs.motion import Bounce, Circling, Drift, Flee, Follow, Marker, Waypoints
 from .specs.target import FlareSpec, Respawn, TargetSpec
 from .steering.custom import RuleError, per_missile
@@ -22,8 +37,12 @@ __version__ = "1.0.0"
 __all__ = [
     "Blast",
     "Bounce",
+    "Bounced",
     "Circling",
+    "Contact",
     "CrossProduct",
+    "Damage",
+    "Damaged",
     "Destroyed",
     "Drift",
     "EasedTurn",
@@ -31,6 +50,7 @@ __all__ = [
     "Expired",
     "Explosion",
     "Face",
+    "Fired",
     "FixedTurn",
     "FlareSpec",
     "Flee",
@@ -48,9 +68,11 @@ __all__ = [
     "Respawn",
     "Respawned",
     "RuleError",
+    "SavedWorld",
     "Seek",
     "Seeker",
     "Snapshot",
+    "Split",
     "Target",
     "TargetSpec",
     "Thrust",

@@ -128,6 +128,12 @@ def instance(name: str, value: object, kind: type[T]) -> T:
     return value
 
 
+def function(name: str, value: T) -> T:
+    if not callable(value):
+        raise TypeError(f"{name} must be callable, not {brief(value)}.")
+    return value
+
+
 def salvo(positions: Any, angles: Any) -> list[tuple[complex, float]]:
     """A (position, angle) for each shot. One of either may serve many of the other."""
     places, headings = (

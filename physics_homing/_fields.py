@@ -60,6 +60,7 @@ class Number(Kind):
 class Whole(Kind):
     low: int = 0
     high: int = 10**9
+    slider: tuple[int, int] | None = None
 
     def check(self, name: str, value: Any) -> int:
         return checks.whole(name, value, self.low, self.high)
@@ -102,7 +103,7 @@ class Choice(Kind):
 
 @dataclass(frozen=True)
 class Checked(Kind):
-    """Anything that a function from `_checks` can vouch for. `stored` is its type in a file."""
+    """A value that the function `checker` checks. `stored` is its type in a file."""
 
     checker: Callable[[str, Any], Any]
     description: str
@@ -117,11 +118,18 @@ class Checked(Kind):
 
 @dataclass(frozen=True)
 class Nested(Kind):
-    """One of a few small specs. A file tells them apart by the key `tag`."""
+    """One of a few small specs. A file tells them apart by the key `tag`.
 
-    classes: tuple[type["Spec"], ...]
+    `members` may be a function, for a class that is defined further down its file.
+    """
+
+    members: tuple[type["Spec"], ...] | Callable[[], tuple[type["Spec"], ...]]
     tag: str | None = None
     or_function: bool = False
+
+    @property
+    def classes(self) -> tuple[type["Spec"], ...]:
+        return self.members() if callable(self.members) else self.members
 
     def check(self, name: str, value: Any) -> Any:
         if isinstance(value, type):

@@ -15,9 +15,10 @@ Vectors: TypeAlias = NDArray[Any]
 Ints: TypeAlias = NDArray[Any]
 Mask: TypeAlias = NDArray[Any]
 Rows: TypeAlias = Ints | slice
+ALL = slice(None)
 
 TINY = 1e-9  # px or rad: below this, a length or an angle is rounding noise
-NO_ROWS: Ints = np.empty(0, np.int64)
+NO_ROWS: Ints = np.empty(0, np.intp)
 
 
 _SPOKES = np.exp(2j * np.pi * np.arange(4096) / 4096)

@@ -1,17 +1,14 @@
 """What a step reports. Events are frozen, and come in the order in which they happened."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+
+import pymunk
 
 from ._checks import brief
+from .sim.handles.missile import Missile
+from .sim.handles.target import Target
 
-if TYPE_CHECKING:
-    import pymunk
-
-    from .sim.missile import Missile
-    from .sim.target import Target
+_ZERO = pymunk.Vec2d(0, 0)
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,20 +20,28 @@ class Event:
 
 @dataclass(frozen=True, slots=True)
 class Hit(Event):
-    """A missile struck `shape` at `point`, on its surface. `target` is None for scenery."""
+    """A missile struck `shape` at `point`, on its surface. `target` is None for scenery.
+
+    `normal` points out of the shape.
+    """
 
     missile: Missile
     target: Target | None
     shape: pymunk.Shape
     point: pymunk.Vec2d
+    normal: pymunk.Vec2d = _ZERO
 
 
 @dataclass(frozen=True, slots=True)
 class Explosion(Event):
-    """Something to draw and hear: one for each missile, and one for each target's death."""
+    """Something to draw and hear: one for each missile, and one for each target's death.
+
+    `missile` is the missile that exploded, or None for a target's death.
+    """
 
     point: pymunk.Vec2d
     radius: float
+    missile: Missile | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,10 +68,10 @@ class Expired(Event):
 
 @dataclass(frozen=True, slots=True)
 class Locked(Event):
-    """A missile began to follow a target, or a body that it was given."""
+    """A missile began to follow a target, or a body or shape that it was given."""
 
     missile: Missile
-    target: Target | pymunk.Body
+    target: Target | pymunk.Body | pymunk.Shape
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,7 +79,74 @@ class LockLost(Event):
     """A flying missile stopped following a target: it died, left, hid or was swapped."""
 
     missile: Missile
-    target: Target | pymunk.Body
+    target: Target | pymunk.Body | pymunk.Shape
+
+
+@dataclass(frozen=True, slots=True)
+class Bounced(Event):
+    """A missile rebounded from `shape` at `point`. `normal` points out of the shape."""
+
+    missile: Missile
+    shape: pymunk.Shape
+    point: pymunk.Vec2d
+    normal: pymunk.Vec2d
+
+
+@dataclass(frozen=True, slots=True)
+class Fired(Event):
+    """A missile was fired. Sent only while a callback is registered for this very class."""
+
+    missile: Missile
+
+
+@dataclass(frozen=True, slots=True)
+class Damaged(Event):
+    """A target lost health, to a hit, a blast or the game's own call.
+
+    Sent only while a callback is registered for this very class.
+    """
+
+    target: Target
+    amount: float
+    missile: Missile | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Contact:
+    """What `World.on_contact` asks about. `target` is None for scenery."""
+
+    missile: Missile
+    target: Target | None
+    shape: pymunk.Shape
+    point: pymunk.Vec2d
+    normal: pymunk.Vec2d
+
+
+@dataclass(frozen=True, slots=True)
+class Damage:
+    """What `World.on_damage` asks about. `direct` is True for a hit, and False otherwise."""
+
+    target: Target
+    amount: float
+    missile: Missile | None
+    direct: bool
+
+
+EVENTS: dict[str, type[Event]] = {
+    kind.__name__: kind
+    for kind in (
+        Hit,
+        Explosion,
+        Destroyed,
+        Respawned,
+        Expired,
+        Locked,
+        LockLost,
+        Bounced,
+        Fired,
+        Damaged,
+    )
+}
 
 
 def check_kind(kind: object) -> None:

@@ -17,9 +17,9 @@ import pymunk
 
 from . import _checks as checks
 from .events import Event, check_kind
-from .sim import swallowed
-from .sim.missile import Missile
-from .sim.target import Target
+from .sim.handles.missile import Missile
+from .sim.handles.target import Target
+from .sim.physics.callback_errors import Watch
 from .sim.world import World
 from .specs.missile import MissileSpec
 
@@ -156,11 +156,13 @@ class Stage:
 
     def _step_once(self) -> None:
         __tracebackhide__ = True
-        swallowed.watch()  # the game's update may run handlers outside the world's own step
+        errors: list[BaseException] = []
+        watch = Watch(self.world.space, errors)  # the game's update may step the Space itself
+        watch.start()
         try:
             self._step(self.world.timestep)
         finally:
-            errors = swallowed.unwatch()
+            watch.stop()
         if errors:
             raise errors[0]
 

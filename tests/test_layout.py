@@ -1,4 +1,7 @@
+"""The shape of the package: what may import what, and who may use private names."""
+
 import ast
+import graphlib
 import subprocess
 import sys
 from pathlib import Path
@@ -6,43 +9,81 @@ from pathlib import Path
 import pytest
 
 PACKAGE = Path(__file__).parents[1] / "physics_homing"
-MODULES = sorted(PACKAGE.rglob("*.py"))
+MODULES = {
+    ".".join(path.relative_to(PACKAGE).with_suffix("").parts): path
+    for path in sorted(PACKAGE.rglob("*.py"))
+}
 LAYERS = [
-    "_assets", "_vectors", "_checks", "_fields", "steering", "specs", "events", "sim", "__init__",
-    "testing", "scenes", "lab", "tuning", "view", "cli", "__main__",
+    "_assets", "_vectors", "_checks", "_files", "_fields", "steering", "specs", "sim.geometry",
+    "sim.state", "sim.physics", "sim.systems", "sim.handles", "events", "sim", "__init__",
+    "testing", "scenes", "lab", "tuning", "view", "cli", "__main__", "__pyinstaller",
 ]  # fmt: skip
+CORE = LAYERS[: LAYERS.index("lab")]
+TUPLE_METHODS = {"_replace", "_fields", "_asdict"}
 
 
-def layer(path):
-    return LAYERS.index(path.relative_to(PACKAGE).parts[0].removesuffix(".py"))
+def layer_of(module):
+    found = [layer for layer in LAYERS if f"{module}.".startswith(f"{layer}.")]
+    return max(found, key=len, default="__init__")
 
 
-def imports(path):
-    """The dotted names that a module imports when it runs."""
-    tree = ast.parse(path.read_text(encoding="utf-8"))
-    tree.body = [n for n in tree.body if not ast.unparse(n).startswith("if TYPE_CHECKING")]
-    for node in ast.walk(tree):
+def nodes(module):
+    return ast.walk(ast.parse(MODULES[module].read_text(encoding="utf-8")))
+
+
+def imports(module):
+    """Every dotted name that a module imports, also inside functions and for types alone."""
+    for node in nodes(module):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
-            base = path.relative_to(PACKAGE.parent).parts[: -node.level] if node.level else ()
+            base = ["physics_homing", *module.split(".")][: -node.level] if node.level else []
             for alias in node.names:
                 yield ".".join(filter(None, [*base, node.module, alias.name]))
 
 
-@pytest.mark.parametrize("path", MODULES, ids=lambda path: str(path.relative_to(PACKAGE)))
-def test_imports_point_down(path):
-    for name in imports(path):
-        top, part, *_ = [*name.split("."), None]
+def own_imports(module):
+    for name in imports(module):
+        top, *parts = name.split(".")
         if top == "physics_homing":
-            assert LAYERS.index(part if part in LAYERS else "__init__") <= layer(path), name
-        assert not (top == "pymunk" and layer(path) <= LAYERS.index("steering")), name
-        assert not (top == "pygame" and layer(path) < LAYERS.index("view")), name
+            prefixes = (".".join(parts[:length]) for length in range(len(parts), 0, -1))
+            known = (each for p in prefixes for each in (p, f"{p}.__init__") if each in MODULES)
+            yield next(known, "__init__")
 
 
-def test_one_module_imports_the_batch():
-    users = [p.name for p in MODULES if any(n.startswith("pymunk.batch") for n in imports(p))]
-    assert users == ["_batch.py"]
+@pytest.mark.parametrize("module", MODULES)
+def test_imports_point_down(module):
+    level = LAYERS.index(layer_of(module))
+    for name in own_imports(module):
+        assert LAYERS.index(layer_of(name)) <= level, name
+    for top in {name.split(".")[0] for name in imports(module)}:
+        assert not (top == "pymunk" and level <= LAYERS.index("steering"))
+        assert not (top == "pymunk" and layer_of(module) == "sim.state")
+        assert not (top == "pygame" and level < LAYERS.index("view"))
+
+
+def test_there_is_no_import_cycle():
+    graph = {module: set(own_imports(module)) - {module} for module in MODULES}
+    assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(MODULES)
+
+
+@pytest.mark.parametrize(
+    ("name", "user"),
+    [("pymunk.batch", "sim.physics.frame"), ("pymunk._", "sim.physics.internals")],
+)
+def test_one_module_imports_each_unstable_part_of_pymunk(name, user):
+    assert [m for m in MODULES if any(each.startswith(name) for each in imports(m))] == [user]
+
+
+@pytest.mark.parametrize(
+    "module", [m for m in MODULES if layer_of(m) in CORE and m != "sim.physics.internals"]
+)
+def test_the_core_reads_no_private_attribute_of_another_module(module):
+    attributes = [node for node in nodes(module) if isinstance(node, ast.Attribute)]
+    own = {node.attr for node in attributes if ast.unparse(node.value) == "self"}
+    own |= {node.name for node in nodes(module) if isinstance(node, ast.FunctionDef)}
+    private = {n.attr for n in attributes if n.attr.startswith("_") and not n.attr.endswith("__")}
+    assert not private - own - TUPLE_METHODS
 
 
 def test_the_core_import_is_light_and_the_rest_loads_on_use():

@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from .._checks import LARGEST
-from ..sim.arena import as_vec
-from ..sim.target import Target
+from ..sim.geometry.arena import as_vec
+from ..sim.handles.target import Target
 from ..sim.world import World
 from ..specs.missile import MissileSpec
 from ..specs.motion import Bounce, Circling, Flee, Motion

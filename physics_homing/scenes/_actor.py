@@ -60,6 +60,12 @@ class Actor:
             spec = dataclasses.replace(spec, control="none", motion=follow)
         self.target = world.add_target(place, spec, velocity=spec.velocity)
 
+    def save(self) -> tuple[Vec2d, bool, float]:
+        return self._goal.position, self._held, self._flare_at
+
+    def restore(self, saved: tuple[Vec2d, bool, float]) -> None:
+        self._goal.position, self._held, self._flare_at = saved
+
     def act(self, hand: Hand) -> None:
         spec, target = self.spec, self.target
         if not target.alive:

@@ -3,40 +3,46 @@
 import hashlib
 import struct
 from collections import Counter
-from collections.abc import Iterable
+from dataclasses import dataclass
 
 from ..events import Destroyed, Event, Expired, Explosion, Hit, Respawned
 from ..sim.world import World
 
+_HEADINGS = "hits", "crashed", "destroyed", "shot_down", "respawned", "expired", "explosions"
 
+
+@dataclass(frozen=True)
 class Tally:
-    def __init__(self) -> None:
-        self._counts: Counter[str] = Counter()
-        self._hash = hashlib.sha256()
+    """It never changes, so a saved scene can share it."""
 
-    def add(self, events: Iterable[Event]) -> None:
+    totals: tuple[int, ...] = (0,) * len(_HEADINGS)
+    history: bytes = b""  # a hash of the events so far
+
+    def plus(self, events: list[Event]) -> "Tally":
+        if not events:
+            return self
+        counts, history = Counter(map(_heading, events)), hashlib.sha256(self.history)
         for event in events:
-            self._counts[_heading(event)] += 1
             missile, target = getattr(event, "missile", None), getattr(event, "target", None)
             serials = getattr(missile, "serial", -1), getattr(target, "serial", -1)
-            point = getattr(event, "point", (0, 0))
-            self._hash.update(type(event).__name__.encode())
-            self._hash.update(struct.pack("<dqqdd", event.time, *serials, *point))
+            history.update(type(event).__name__.encode())
+            history.update(
+                struct.pack("<dqqdd", event.time, *serials, *getattr(event, "point", (0, 0)))
+            )
+        totals = (total + counts[heading] for heading, total in self.counts().items())
+        return Tally(tuple(totals), history.digest())
 
     def counts(self) -> dict[str, int]:
-        return {heading: self._counts[heading] for heading in _HEADINGS}
+        return dict(zip(_HEADINGS, self.totals, strict=True))
 
     def digest(self, world: World) -> str:
         """The events so far, and where everything is now."""
-        total = self._hash.copy()
+        total = hashlib.sha256(self.history)
         for missile in world.missiles:
             total.update(struct.pack("<q3d", missile.serial, *missile.position, missile.angle))
         for target in world.targets:
             total.update(struct.pack("<q3d", target.serial, *target.position, target.health))
         return total.hexdigest()[:16]
-
-
-_HEADINGS = "hits", "crashed", "destroyed", "shot_down", "respawned", "expired", "explosions"
 
 
 def _heading(event: Event) -> str:

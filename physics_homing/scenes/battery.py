@@ -2,11 +2,11 @@
 
 import dataclasses
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .. import _checks as checks
-from ..sim.missile import Missile
-from ..sim.target import Target
+from ..sim.handles.missile import Missile
+from ..sim.handles.target import Target
 from ..sim.world import World
 from ..specs.missile import MissileSpec
 from ..specs.motion import Marker
@@ -35,8 +35,7 @@ class Battery:
         pointer: Marker,
     ) -> None:
         self._world = world
-        # A scene tells whose a missile is by the identity of its spec, so each has its own copy.
-        self.spec = dataclasses.replace(spec, missile=dataclasses.replace(spec.missile))
+        self.spec = spec
         self.hits = 0
         self.flight_time: float | None = None
         self._automatic = False
@@ -56,11 +55,8 @@ class Battery:
     @property
     def missiles(self) -> list[Missile]:
         """Its missiles in flight."""
-        return [
-            missile
-            for missile in self._world.missiles
-            if isinstance(missile.data, Shot) and missile.data.battery is self
-        ]
+        ours = set(self.launchers)
+        return [missile for missile in self._world.missiles if missile.launcher in ours]
 
     @property
     def weapon(self) -> MissileSpec:
@@ -69,14 +65,22 @@ class Battery:
 
     @weapon.setter
     def weapon(self, weapon: MissileSpec) -> None:
-        weapon = dataclasses.replace(checks.instance("weapon", weapon, MissileSpec))
+        checks.instance("weapon", weapon, MissileSpec)
         self.spec = dataclasses.replace(self.spec, missile=weapon)
         self._refit()
         if self.spec.single:
             for missile in self.missiles:
                 missile.remove()
 
-    def _act(self, hand: Hand) -> None:
+    def save(self) -> tuple[Any, ...]:
+        """For `Scene.save`."""
+        return self.spec, self.hits, self.flight_time, self._automatic, self._repeat_at
+
+    def restore(self, saved: tuple[Any, ...]) -> None:
+        self.spec, self.hits, self.flight_time, self._automatic, self._repeat_at = saved
+
+    def act(self, hand: Hand) -> None:
+        """The scene calls this before each step."""
         spec = self.spec
         automatic = spec.automatic and self._has_room() and not (spec.single and self.missiles)
         if spec.player:
@@ -88,7 +92,7 @@ class Battery:
             self._automatic = automatic
             self._refit()
 
-    def _click(self) -> None:
+    def click(self) -> None:
         if self.spec.player:
             self._fire(max(self.spec.cooldown, _HOLD_DELAY))
 

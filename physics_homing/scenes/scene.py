@@ -3,7 +3,7 @@
 import dataclasses
 import math
 import random
-from typing import Any
+from typing import Any, NamedTuple
 
 from pymunk import Vec2d
 
@@ -11,7 +11,8 @@ from .. import _checks as checks
 from .._checks import Pair
 from .._fields import pair
 from ..events import Destroyed, Event, Hit
-from ..sim.target import Target
+from ..sim.handles.target import Target
+from ..sim.saves.saved_world import SavedWorld
 from ..sim.world import World
 from ..specs.motion import Marker
 from ..steering.custom import SteeringRule
@@ -23,6 +24,16 @@ from .spec import SceneSpec
 
 _POINTER_SPEED = 300.0  # px/s, while it roams
 _LONGEST_FRAME = 0.5  # s
+
+
+class SavedScene(NamedTuple):
+    """What `Scene.save` returns. Only `world` is for the game to read."""
+
+    world: SavedWorld
+    progress: tuple[Any, ...]
+    hand: tuple[Any, ...]
+    actors: tuple[Any, ...]
+    batteries: tuple[Any, ...]
 
 
 class Scene:
@@ -61,6 +72,7 @@ class Scene:
         self.batteries = tuple(
             Battery(world, group, groups, self._hand.pointer) for group in spec.launchers
         )
+        self._battery_of = {each: b for b in self.batteries for each in b.launchers}
         self._switched: dict[int, SteeringRule] = {}  # the rule that each switch found
         self._tally = Tally()
         self._adopted = 0
@@ -92,7 +104,7 @@ class Scene:
         for actor in self._actors:
             actor.grab(self._hand.pointer.position)
         for battery in self.batteries:
-            battery._click()
+            battery.click()
         self._adopt()
 
     def release(self) -> None:
@@ -153,6 +165,28 @@ class Scene:
         for _ in range(math.floor(steps + 1e-6)):
             self.step()
 
+    def save(self) -> SavedScene:
+        """The world, the score, the input and the weapons, for `restore`."""
+        hand = self._hand
+        return SavedScene(
+            self.world.save(),
+            (self.score, self._tally, self._adopted, self._switched.copy()),
+            (hand.pointer.position, hand.playing, hand.pressed, hand.direction),
+            tuple(actor.save() for actor in self._actors),
+            tuple(battery.save() for battery in self.batteries),
+        )
+
+    def restore(self, saved: SavedScene) -> None:
+        """Go back to a save of this scene, any number of times."""
+        self.world.restore(checks.instance("saved", saved, SavedScene).world)
+        self.score, self._tally, self._adopted, switched = saved.progress
+        self._switched, hand = switched.copy(), self._hand
+        hand.pointer.position, hand.playing, hand.pressed, hand.direction = saved.hand
+        for actor, state in zip(self._actors, saved.actors, strict=True):
+            actor.restore(state)
+        for battery, state in zip(self.batteries, saved.batteries, strict=True):
+            battery.restore(state)
+
     def summary(self) -> dict[str, Any]:
         """The counts so far, and a `digest` of every event and the present state."""
         world = self.world
@@ -173,14 +207,14 @@ class Scene:
         for actor in self._actors:
             actor.act(self._hand)
         for battery in self.batteries:
-            battery._act(self._hand)
+            battery.act(self._hand)
         self._adopt()
         if any(self.spec.switches[index].share_target for index in self._switched):
             self._share_target()
 
     def _note(self, events: list[Event]) -> list[Event]:
         self._adopt()
-        self._tally.add(events)
+        self._tally = self._tally.plus(events)
         for event in events:
             self._score(event)
         return events
@@ -190,10 +224,10 @@ class Scene:
         new, self._adopted = self.world.fired - self._adopted, self.world.fired
         if not new:
             return
-        shots = {id(battery.weapon): Shot(battery, self.world.time) for battery in self.batteries}
+        shots = {battery: Shot(battery, self.world.time) for battery in self.batteries}
         for missile in list(self.world.missiles)[-new:]:
-            if missile.data is None:
-                missile.data = shots.get(id(missile.spec))
+            if missile.data is None and missile.launcher in self._battery_of:
+                missile.data = shots[self._battery_of[missile.launcher]]
 
     def _share_target(self) -> None:
         battery = self.batteries[0]
@@ -207,9 +241,8 @@ class Scene:
         if isinstance(event, Destroyed) and isinstance(event.target.spec, SceneTarget):
             self.score += event.target.spec.points
         elif isinstance(event, Hit) and event.target is not None:
-            shot = event.missile.data if isinstance(event.missile.data, Shot) else None
-            for battery in self.batteries:
+            shot, battery = event.missile.data, self._battery_of.get(event.missile.launcher)
+            if battery is not None:
+                battery.hits += 1
                 # A missile that hit in the step of its launch was never adopted.
-                if battery.weapon is event.missile.spec or (shot and shot.battery is battery):
-                    battery.hits += 1
-                    battery.flight_time = event.time - shot.time if shot else 0.0
+                battery.flight_time = event.time - shot.time if isinstance(shot, Shot) else 0.0

@@ -1,1 +1,1 @@
-"""The simulation. `stepping` orders the phases of a step; each phase has its own module."""
+"""The simulation. `world` is its public face, and `step` orders the phases of a step."""

@@ -1,69 +1,100 @@
-"""Questions about the world. They read the arrays, so `Sim.sync` comes first."""
+"""Questions about the world. They change nothing that a save holds."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 import pymunk
 
 from ..specs.missile import MissileSpec
-from . import choice
-from .fleet import Start
-from .missile import Missile
-from .target import Target
-
-if TYPE_CHECKING:
-    from .state import Sim
+from .handles.core import Core
+from .handles.live_view import LiveView
+from .handles.target import Target
+from .state import features
+from .state.missiles import seeker_limits
+from .state.targets import NO_LOCK
+from .systems import choice, reconcile, seekers
 
 
 def pick(
-    sim: Sim,
+    core: Core,
     position: complex,
     angle: float,
     spec: MissileSpec,
     owner: pymunk.Body | None,
-    only: Target | None = None,
-) -> Target | None:
-    """What a missile fired from here would lock on; with `only`, that target if it could."""
-    owner_id, team = 0 if owner is None else owner.id, sim.team_number(spec.team)
-    supposed = Missile(sim, spec, None, owner, Start(0, -1, owner_id, 0, 0, team, 0, 0, 0, 0j, 0j))
-    supposed._alive, supposed._last, supposed._last_target = False, (position, angle, 0j), None
-    eyes = choice.eyes_of_supposed(supposed)
+    only: int | None,
+) -> Any:
+    """What a missile fired from here would lock on. With the slot `only`: that, if it could."""
+    state, bridge, outbox = core
+    reconcile.look_at_targets(state, bridge)
+    side = state.teams.get(spec.team, -1), bridge.links.known_key(owner)
+    shot = seekers.Supposed(position, angle, *side, tuple(seeker_limits(spec).values()), spec)
+    batch, row, targets = (
+        seekers.of_supposed(state, bridge, [shot]),
+        np.zeros(1, np.intp),
+        state.targets,
+    )
+    slot = NO_LOCK
     if only is not None:
-        distance = choice.reach(sim, eyes, np.array([0]), np.array([only._slot]))[0]
-        return only if only.alive and distance < np.inf else None
-    if spec.targeting == "none":
-        return None
-    target: Target | None = sim.marks.things[choice.choose(sim, eyes)[0]]
-    return target
+        if only and targets.present[only] and not targets.hidden[only]:
+            pairs = seekers.pairs_within(batch, targets, bridge, row, batch.range, row + only)
+            allowed = any(len(who) for who, _, _ in pairs)
+            slot = (
+                only if allowed and seekers.picky_test(batch, targets, bridge, 0)(only) else NO_LOCK
+            )
+    elif batch.any_flags & features.SEEKS:
+        earlier = len(outbox.errors)
+        slot = choice.choose(state, bridge, outbox, batch, row).item(0)
+        if len(outbox.errors) > earlier:
+            raise outbox.errors.pop()
+    return bridge.links.things.get(slot)
 
 
-def incoming(sim: Sim, thing: Any) -> list[Missile]:
-    fleet = sim.fleet
-    slots = [sim.marks.borrowed.get(getattr(thing, "body", thing), 0), getattr(thing, "_slot", 0)]
-    slots = [slot for slot in slots if slot]
-    missiles = [fleet.handles[row] for row in np.isin(fleet.lock, slots).nonzero()[0].tolist()]
-    missiles += [missile for missile in fleet.pending if missile._start.lock in slots]
+def incoming(core: Core, thing: Any) -> list[Any]:
+    """The missiles that are locked on a body, on one of its shapes or on a marker."""
+    (state, bridge, _), links = core, core.bridge.links
+    parts = [thing, *getattr(thing, "shapes", ())]
+    slots = [
+        slot for slot in map(links.slot_of.get, parts) if slot and state.targets.get("alive", slot)
+    ]
+    if not slots:
+        return []
+    lock = state.missiles.whole("lock")
+    following = lock == slots[0] if len(slots) == 1 else np.isin(lock, slots)
+    handles = [links.missiles[s].handle for s in state.missiles.whole("serial")[following].tolist()]
     place = complex(*thing.position)
     return sorted(
-        (missile for missile in missiles if missile.alive),
-        key=lambda m: (abs(sim.arena.between(place, complex(*m.position))), m.serial),
+        handles, key=lambda m: (abs(bridge.arena.between(place, complex(*m.position))), m.serial)
     )
 
 
-def is_present(sim: Sim, thing: Any) -> bool:
-    """False for a dead target, a spent missile and a body that has left; true of anything else."""
-    thing = sim.locks.known_as(thing)
-    if isinstance(thing, pymunk.Body):
-        return thing.space is sim.space
-    return bool(getattr(thing, "alive", True))
+def missiles(core: Core) -> LiveView[Any]:
+    links = core.bridge.links
+
+    def has(item: Any) -> bool:
+        link = links.missiles.get(getattr(item, "serial", -1))
+        return link is not None and link.handle is item
+
+    return LiveView(
+        lambda: len(links.missiles), lambda: [link.handle for link in links.missiles.values()], has
+    )
 
 
-def whereabouts(sim: Sim, thing: Any) -> tuple[complex, complex]:
-    """The point to aim at, and its velocity."""
-    thing = sim.locks.known_as(thing)
-    if isinstance(thing, Target):
-        return complex(sim.marks.position[thing._slot]), complex(sim.marks.velocity[thing._slot])
-    velocity = getattr(thing, "velocity", (0, 0))
-    return complex(*getattr(thing, "position", thing)), complex(*velocity)
+def targets(core: Core) -> LiveView[Any]:
+    links, table = core.bridge.links, core.state.targets
+
+    def has(item: Any) -> bool:
+        link = links.target_of(item.body) if isinstance(item, Target) else None
+        return link is not None and link.handle is item and link.slot in table.living
+
+    return LiveView(
+        lambda: len(table.living), lambda: [links.things[slot] for slot in table.living], has
+    )
+
+
+def launchers(core: Core) -> LiveView[Any]:
+    links = core.bridge.links
+
+    def members() -> list[Any]:
+        return [link.handle for link in links.launchers.values()]
+
+    return LiveView(lambda: len(links.launchers), members, lambda item: item in members())

@@ -1,20 +1,15 @@
 """The state as arrays for drawing, blended between the last two steps."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 from .._vectors import Floats, Ints, Mask, to_pairs
-from .contacts import NUDGE
-from .fleet import ALL
-
-if TYPE_CHECKING:
-    from .missile import Missile
-    from .state import Sim
-    from .target import Target
+from .handles.core import Core
+from .handles.missile import Missile
+from .handles.target import Target
+from .physics.bridge import Bridge
+from .physics.frame import Frame
 
 
 @dataclass(frozen=True)
@@ -37,30 +32,55 @@ class Snapshot:
     target_angles: Floats
 
 
-def take(sim: Sim, alpha: float) -> Snapshot:
-    fleet = sim.fleet
-    targets = [*sim.lives.living, *(flare for flare in sim.flares.burning if flare.alive)]
-    ids = np.array([target.body.id for target in targets], np.int64)
+def take(core: Core, alpha: float) -> Snapshot:
+    """It leaves out what is not in the Space."""
+    (state, bridge, _), links = core, core.bridge.links
+    whole, table = state.missiles.whole, state.targets
+    bridge.refresh_ids(state.missiles, table)
+    frame = bridge.read()
+    rows = whole("flags").nonzero()[0]
+    shown, *poses = _blended(
+        bridge,
+        frame,
+        whole("body_id")[rows],
+        whole("frame_row")[rows],
+        whole("radius")[rows],
+        alpha,
+    )
+    rows = rows[shown]
+    serials = whole("serial")[rows]
+    flares = table.group("flares")
+    slots = np.array([*table.living, *flares[table.serial[flares].argsort()].tolist()], np.intp)
+    shown, *target_poses = _blended(
+        bridge, frame, table.body_id[slots], table.frame_row[slots], table.core[slots], alpha
+    )
     return Snapshot(
-        list(fleet.handles),
-        *_blended(sim, fleet.row, alpha),
-        fleet.serial.copy(),
-        sim.has_fuel(ALL),
-        fleet.team.copy(),
-        list(sim.teams),
-        targets,
-        *_blended(sim, sim.frame.locate(ids), alpha),
+        [links.missiles[serial].handle for serial in serials.tolist()],
+        poses[0],
+        poses[1],
+        serials,
+        ~state.clock.is_due(whole("born")[rows] + whole("fuel")[rows]),
+        whole("team")[rows],
+        list(state.teams),
+        [links.things[slot] for slot in slots[shown].tolist()],
+        *target_poses,
     )
 
 
-def _blended(sim: Sim, rows: Ints, alpha: float) -> tuple[Floats, Floats]:
-    position, angle = sim.frame.position[rows], sim.frame.angle[rows]
-    start, dt = sim.last_step
-    if alpha < 1 and dt and start.count:
-        before = start.locate(sim.frame.ids[rows], rows)
-        move = sim.arena.shortest(position - start.position[before])
+def _blended(
+    bridge: Bridge, frame: Frame, ids: Ints, guess: Ints, size: Floats, alpha: float
+) -> tuple[Mask, Floats, Floats]:
+    """Which of these bodies are in the Space, and their positions and angles."""
+    rows, shown = guess.copy(), np.ones(len(ids), bool)
+    shown[frame.locate(ids, rows)] = False
+    position, angle = frame.position[rows[shown]], frame.angle[rows[shown]]
+    start, dt = bridge.frame, bridge.frame_dt
+    if alpha < 1 and dt and len(start.ids):
+        before = guess[shown]
+        new = start.locate(ids[shown], before)
+        move = bridge.arena.shortest(position - start.position[before])
         # A body that is new, or has been put elsewhere since, has no path to blend along.
-        flew = (before >= 0) & (np.abs(move - start.velocity[before] * dt) <= NUDGE)
-        back = flew * (1 - alpha)
+        back = (np.abs(move - start.velocity[before] * dt) <= size[shown]) * (1 - alpha)
+        back[new] = 0
         position, angle = position - move * back, angle - start.spin[before] * dt * back
-    return to_pairs(sim.arena.wrapped(position)), angle
+    return shown, to_pairs(bridge.arena.wrapped(position)), angle

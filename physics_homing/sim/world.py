@@ -3,30 +3,32 @@
 import itertools
 import math
 import secrets
-import weakref
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Self, TypeVar
 
 import pymunk
 
 from .. import _checks as checks
 from .._checks import Pair
-from ..events import Event, check_kind
+from ..events import Contact, Damage, Event, check_kind
 from ..specs.launcher import LauncherSpec
-from ..specs.missile import MissileSpec
+from ..specs.missile import MissileSpec, check_filter
 from ..specs.motion import Marker
 from ..specs.target import FlareSpec, TargetSpec
-from . import queries
-from .arena import Arena, as_vec
-from .handler import Handler
-from .launcher import Launcher
-from .living import Living
-from .marks import TARGET
-from .missile import Missile
-from .snapshot import Snapshot, take
-from .state import Sim
-from .stepping import Stepper
-from .target import Target
+from . import queries, snapshot, step
+from .callbacks import Callbacks
+from .geometry.arena import Arena, as_vec
+from .handles.core import checked_body, checked_ignore, checked_target
+from .handles.factory import make_core
+from .handles.launcher import Launcher
+from .handles.live_view import LiveView
+from .handles.missile import Missile
+from .handles.target import Target
+from .saves import capture, container, reader
+from .saves.saved_world import SavedCapture, SavedWorld
+from .saves.values import checked_names
+from .stepper import Stepper
+from .systems import damage, firing, launchers, targets, tracking
 
 E = TypeVar("E", bound=Event)
 
@@ -61,11 +63,12 @@ class World:
         shape_filter: pymunk.ShapeFilter | None = None,
     ) -> None:
         seed = secrets.randbits(63) if seed is None else checks.seed(seed)
-        size = None if wrap is None else checks.size("wrap", wrap)
+        arena = Arena(None if wrap is None else checks.size("wrap", wrap))
         self._timestep = checks.number("timestep", timestep, 1e-4, 1)
         shape_filter = pymunk.ShapeFilter() if shape_filter is None else shape_filter
-        for part in checks.instance("shape_filter", shape_filter, pymunk.ShapeFilter):
-            checks.whole("shape_filter", part, 0, 2**32 - 1)
+        check_filter(
+            "shape_filter", checks.instance("shape_filter", shape_filter, pymunk.ShapeFilter)
+        )
         if space is None:
             pull = checks.point("gravity", (0, 0) if gravity is None else gravity)
             space = pymunk.Space()
@@ -74,10 +77,10 @@ class World:
         elif gravity is not None:
             raise ValueError("gravity is the game's to set on its own Space: use space.gravity.")
         checks.instance("space", space, pymunk.Space)
-        self._sim = Sim(space, seed, Arena(size), Handler(space, collision_type, shape_filter))
-        self._stepper = Stepper(self._sim)
-        self._walls: weakref.WeakKeyDictionary[pymunk.Body, None] = weakref.WeakKeyDictionary()
-        self._owed: float | None = None  # the time that `advance` has yet to step
+        self._core = make_core(space, seed, arena, collision_type, shape_filter)
+        self._state, self._bridge, outbox = self._core
+        self._callbacks = Callbacks(outbox)
+        self._stepper = Stepper(self._core, self._callbacks)
 
     def __enter__(self) -> Self:
         return self
@@ -85,25 +88,33 @@ class World:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
+    def __getstate__(self) -> dict[str, Any]:
+        self._stepper.require_idle("copy or pickle")
+        self._bridge.edits.apply()
+        return {"space": self.space} | vars(self)  # pymunk must copy the Space before its parts
+
+    def __setstate__(self, values: dict[str, Any]) -> None:
+        vars(self).update({name: value for name, value in values.items() if name != "space"})
+
     @property
     def space(self) -> pymunk.Space:
         """The Space that holds the bodies."""
-        return self._sim.space
+        return self._bridge.space
 
     @property
     def time(self) -> float:
         """The seconds stepped so far."""
-        return self._sim.time
+        return self._state.clock.time
 
     @property
     def seed(self) -> int:
-        """The seed given, or the one drawn for want of it."""
-        return self._sim.seed
+        """The seed that was given, or else the one that was drawn."""
+        return self._state.seed
 
     @property
     def wrap(self) -> pymunk.Vec2d | None:
         """The size of a wrapping arena."""
-        return None if self._sim.arena.size is None else as_vec(self._sim.arena.size)
+        return None if self._bridge.arena.size is None else as_vec(self._bridge.arena.size)
 
     @property
     def timestep(self) -> float:
@@ -113,59 +124,62 @@ class World:
     @property
     def collision_type(self) -> int:
         """The collision type of the missiles' shapes."""
-        return self._sim.handler.collision_type
+        return self._bridge.handler.collision_type
 
     @property
     def alpha(self) -> float:
         """The share of a step that `advance` has left over, for drawing; 1 if it is not used."""
-        return 1.0 if self._owed is None else min(max(self._owed / self._timestep, 0.0), 1.0)
+        owed = self._state.clock.owed
+        return 1.0 if owed is None else min(max(owed / self._timestep, 0.0), 1.0)
 
     @property
     def fired(self) -> int:
         """How many missiles have been fired."""
-        return self._sim.hangar.fired
+        return self._state.made.missiles
 
     @property
-    def missiles(self) -> Living[Missile]:
+    def missiles(self) -> LiveView[Missile]:
         """The missiles in flight."""
-        return Living(self._sim.hangar.flying)
+        return queries.missiles(self._core)
 
     @property
-    def targets(self) -> Living[Target]:
+    def targets(self) -> LiveView[Target]:
         """The living targets, without flares and missiles."""
-        return Living(self._sim.lives.living)
+        return queries.targets(self._core)
 
     @property
-    def launchers(self) -> Living[Launcher]:
+    def launchers(self) -> LiveView[Launcher]:
         """The launchers."""
-        return Living(self._sim.launchers)
+        return queries.launchers(self._core)
 
     @property
     def walls(self) -> list[pymunk.Shape]:
-        """The segments that `add_wall` and `add_walls` made."""
-        return [shape for body in self._walls for shape in body.shapes if shape.space is not None]
+        """The shapes that `add_wall`, `add_walls` and `add_box` made."""
+        return self._bridge.walls.shapes()
 
     def add_target(
         self, position: Pair, spec: TargetSpec = _TARGET, *, velocity: Pair = (0, 0)
     ) -> Target:
         """Make a round target."""
-        self._stepper.require_open("add_target()")
-        place, motion = checks.point("position", position), checks.point("velocity", velocity)
-        return self._sim.lives.add(place, motion, checks.instance("spec", spec, TargetSpec), TARGET)
+        return self._add(
+            "add_target()", position, velocity, checks.instance("spec", spec, TargetSpec)
+        )
 
-    def track(self, body: pymunk.Body, spec: TargetSpec = _TARGET) -> Target:
-        """Make one of the game's bodies a target. It is never removed; only a respawn moves it."""
+    def track(self, body: Any, spec: TargetSpec = _TARGET) -> Target:
+        """Make a target of something that the game moves: a pymunk Body, an object with a `rect`
+        such as a Sprite, or a function that returns a position."""
         self._stepper.require_open("track()")
-        checks.instance("body", body, pymunk.Body)
-        return self._sim.lives.track(body, checks.instance("spec", spec, TargetSpec))
+        spec = checks.instance("spec", spec, TargetSpec)
+        target: Target = tracking.track(self._state, self._bridge, body, spec).handle
+        return target
 
     def add_flare(
         self, position: Pair, spec: FlareSpec = _FLARE, *, velocity: Pair = (0, 0)
     ) -> Target:
         """Drop a decoy."""
-        self._stepper.require_open("add_flare()")
-        place, motion = checks.point("position", position), checks.point("velocity", velocity)
-        return self._sim.flares.add(place, motion, checks.instance("spec", spec, FlareSpec))
+        return self._add(
+            "add_flare()", position, velocity, checks.instance("spec", spec, FlareSpec)
+        )
 
     def add_launcher(
         self,
@@ -177,25 +191,21 @@ class World:
     ) -> Launcher:
         """Make a launcher. On a `mount`, the position and angle are in that body's frame."""
         self._stepper.require_open("add_launcher()")
-        body = self._sim.hangar.body_of("mount", mount)
-        if body is not None and body.space is not self.space and not self._sim.busy:
+        body = checked_body("mount", mount)
+        if body is not None and body.space is not self.space and not self._bridge.edits.must_wait:
             raise ValueError("mount is not in this world's Space: call space.add(body) first.")
-        place, angle = checks.point("position", position), checks.number("angle", angle)
-        launcher = Launcher(self._sim, spec, body, place, angle)
-        self._sim.launchers[launcher] = None
+        pose = checks.point("position", position), checks.number("angle", angle)
+        spec = checks.instance("spec", spec, LauncherSpec)
+        launcher: Launcher = launchers.add(self._state, self._bridge, spec, body, *pose).handle
         return launcher
 
     def add_wall(self, start: Pair, end: Pair, thickness: float = 8) -> pymunk.Segment:
         """Make a static wall with round ends. `space.remove(wall, wall.body)` takes it away."""
         self._stepper.require_open("add_wall()")
-        ends = as_vec(checks.point("start", start)), as_vec(checks.point("end", end))
-        radius = checks.number("thickness", thickness, 0) / 2
-        body = pymunk.Body(body_type=pymunk.Body.STATIC)
-        wall = pymunk.Segment(body, *ends, radius)
-        wall.elasticity = 1
-        self._walls[body] = None
-        self._sim.add(body, wall)
-        return wall
+        ends, walls = (checks.point("start", start), checks.point("end", end)), self._bridge.walls
+        wall = walls.make_segment(*ends, checks.number("thickness", thickness, 0) / 2)
+        walls.add(wall)
+        return wall[0]
 
     def add_walls(self, area: Any, thickness: float = 100) -> list[pymunk.Segment]:
         """Wall in (left, top, right, bottom). The walls lie outside it."""
@@ -207,6 +217,17 @@ class World:
         corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
         return [self.add_wall(a, b, thickness) for a, b in itertools.pairwise(corners)]
 
+    def add_box(self, rect: Any) -> pymunk.Poly:
+        """Make a static box, such as a tile, from a `pygame.Rect` or (left, top, right, bottom).
+        `space.remove(box)` takes it away."""
+        self._stepper.require_open("add_box()")
+        left, top, right, bottom = area = checks.area("rect", rect)
+        if left == right or top == bottom:
+            raise ValueError(f"rect must have a width and a height, not {checks.brief(rect)}.")
+        wall = self._bridge.walls.make_box(area)
+        self._bridge.walls.add(wall)
+        return wall[0]
+
     def fire(
         self,
         position: Pair,
@@ -215,11 +236,14 @@ class World:
         *,
         target: Any = None,
         owner: pymunk.Body | Target | None = None,
+        ignore: Iterable[pymunk.Body | pymunk.Shape | Target] = (),
+        data: Any = None,
     ) -> Missile:
-        """Fire at a Target, Missile, Body, Marker or point; with None the missile chooses."""
+        """Fire at a Target, Missile, Body, Shape, Marker or point; with None the missile chooses.
+        It passes through its `owner` and all in `ignore`."""
         self._stepper.require_open("fire()")
         shot = checks.point("position", position), checks.number("angle", angle)
-        return self._sim.hangar.fire([shot], spec, target, owner)[0]
+        return self._fire([shot], spec, target, owner, ignore, data)[0]
 
     def fire_many(
         self,
@@ -229,13 +253,12 @@ class World:
         *,
         target: Any = None,
         owner: pymunk.Body | Target | None = None,
+        ignore: Iterable[pymunk.Body | pymunk.Shape | Target] = (),
+        data: Any = None,
     ) -> list[Missile]:
         """Fire a salvo. One position may serve many angles, or one angle many positions."""
         self._stepper.require_open("fire_many()")
-        missiles = self._sim.hangar.fire(checks.salvo(positions, angles), spec, target, owner)
-        if not self._sim.busy:
-            self._sim.commit()  # a big salvo's cost stays in this call, out of the next step
-        return missiles
+        return self._fire(checks.salvo(positions, angles), spec, target, owner, ignore, data)
 
     def can_lock(
         self,
@@ -247,108 +270,174 @@ class World:
         owner: pymunk.Body | Target | None = None,
     ) -> Target | None:
         """What a missile fired from here would lock on. With `target`: that, if it is in reach."""
-        sim = self._sim
-        place, angle = checks.point("position", position), checks.number("angle", angle)
+        pose = checks.point("position", position), checks.number("angle", angle)
         checks.instance("spec", spec, MissileSpec)
+        only = None
         if target is not None:
-            sim.locks.check(target)
-            target = checks.instance("target", sim.locks.known_as(target), Target)
-        sim.sync()
-        earlier = len(sim.bus.errors)
-        found = queries.pick(sim, place, angle, spec, sim.hangar.body_of("owner", owner), target)
-        if len(sim.bus.errors) > earlier:
-            raise sim.bus.errors.pop()
+            link = self._bridge.links.target_of(checked_target(self._core, "target", target))
+            checks.instance("target", link.handle if link else target, Target)
+            only = link.slot if link else 0
+        found: Target | None = queries.pick(
+            self._core, *pose, spec, checked_body("owner", owner), only
+        )
         return found
 
     def incoming(self, target: Target | Missile | pymunk.Body | Marker) -> list[Missile]:
         """The missiles that are locked on this, nearest first."""
         if not isinstance(target, Target | Missile | pymunk.Body | Marker):
             raise TypeError(f"target must be a Target, Missile, Body or Marker, not {target!r}.")
-        self._sim.locks.check(target)
-        return queries.incoming(self._sim, self._sim.locks.known_as(target))
+        return queries.incoming(self._core, checked_target(self._core, "target", target))
 
     def find(self, body: pymunk.Body) -> Missile | Target | None:
         """The missile or target that a body stands for, as in a pymunk handler or query."""
-        missile = self._sim.hangar.by_body.get(checks.instance("body", body, pymunk.Body))
-        if missile is None:
-            return self._sim.lives.by_body.get(body)
-        missile._lent = True
-        return missile
+        links = self._bridge.links
+        missile = links.missile_of.get(checks.instance("body", body, pymunk.Body))
+        if missile is not None:
+            missile.body_exposed = True
+        link = missile or links.target_of(body)
+        return None if link is None else link.handle
 
-    def snapshot(self, alpha: float | None = None) -> Snapshot:
+    def snapshot(self, alpha: float | None = None) -> snapshot.Snapshot:
         """Arrays to draw from, `alpha` of the way through the last step. None: `World.alpha`."""
         alpha = self.alpha if alpha is None else checks.number("alpha", alpha, 0, 1)
-        self._sim.sync()
-        return take(self._sim, alpha)
+        return snapshot.take(self._core, alpha)
 
     def remeasure(self) -> None:
-        """Call after changing a shape by `unsafe_set_*`, or a body's type or `position_func`."""
-        self._sim.solids.forget()
+        """Call after `unsafe_set_*` on a shape, or changing a body's type or centre of gravity."""
+        self._bridge.colliders.forget()
 
     def on(self, kind: type[E], callback: Callable[[E], object]) -> None:
         """Call `callback(event)` after each step. It may fire, add or destroy anything."""
         check_kind(kind)
-        if not callable(callback):
-            raise TypeError(f"callback must be callable, not {checks.brief(callback)}.")
-        self._sim.bus.listeners += ((kind, callback),)
+        self._callbacks.add("listeners", (kind, checks.function("callback", callback)))
 
     def off(self, kind: type[E], callback: Callable[[E], object]) -> None:
         """Undo `on`. Harmless if the callback is not listening."""
-        bus = self._sim.bus
-        bus.listeners = tuple(entry for entry in bus.listeners if entry != (kind, callback))
+        self._callbacks.remove("listeners", (kind, callback))
+
+    def on_contact(self, function: Callable[[Contact], str | None]) -> None:
+        """Ask `function(contact)` before each contact is resolved. It returns "explode", "pass",
+        "bounce", or None for the usual. Of several functions, the first answer counts."""
+        self._callbacks.add("contact_rules", checks.function("function", function))
+
+    def off_contact(self, function: Callable[[Contact], str | None]) -> None:
+        """Undo `on_contact`."""
+        self._callbacks.remove("contact_rules", function)
+
+    def on_damage(self, function: Callable[[Damage], float | None]) -> None:
+        """Ask `function(damage)` before any damage. It returns a new amount, or None to leave it.
+        Of several functions, each sees the amount that the one before gave."""
+        self._callbacks.add("damage_rules", checks.function("function", function))
+
+    def off_damage(self, function: Callable[[Damage], float | None]) -> None:
+        """Undo `on_damage`."""
+        self._callbacks.remove("damage_rules", function)
 
     def step(self, dt: float) -> list[Event]:
         """Steer, step the Space and resolve. Returns the events. A `dt` of 0 moves nothing."""
-        dt = self._begin("step()", dt)
-        try:
-            if dt:
-                self._sim.space.step(dt)
-        except BaseException:
-            self._stepper.abandon()
-            raise
-        return self._stepper.after(game_stepped=False)
+        return self._stepper.step(self._checked_dt("step()", dt))
 
     def before_step(self, dt: float) -> None:
         """The half of `step` that comes before the game's own `space.step(dt)`."""
-        self._begin("before_step()", dt)
+        self._stepper.before(self._checked_dt("before_step()", dt))
 
     def after_step(self) -> list[Event]:
         """The half of `step` that comes after it. Returns the events."""
-        return self._stepper.after(game_stepped=True)
+        return self._stepper.after()
 
-    def advance(self, seconds: float) -> list[Event]:
-        """Take the fixed steps that a frame of this length is due, up to half a second's worth."""
+    def advance(
+        self, seconds: float, each_step: Callable[[float], object] | None = None
+    ) -> list[Event]:
+        """Take the fixed steps that a frame of this length is due, up to half a second's worth.
+        `each_step(dt)` is called before each one: apply forces and input there."""
         self._stepper.require_idle("advance()")
-        owed = (self._owed or 0.0) + checks.number("seconds", seconds, 0)
-        self._owed = min(owed, _LONGEST_CATCH_UP + self._timestep)
-        events = []
-        for _ in range(math.floor(self._owed / self._timestep + 1e-6)):
-            if self._stepper.closed:
-                break
-            self._owed -= self._timestep
-            events += self.step(self._timestep)
+        clock, dt, events = self._state.clock, self._timestep, []
+        owed = (clock.owed or 0.0) + checks.number("seconds", seconds, 0)
+        if each_step is not None:
+            checks.function("each_step", each_step)
+        owed = min(owed, _LONGEST_CATCH_UP + dt)
+        steps = math.floor(owed / dt + 1e-6)
+        # Only the remainder is kept, so a save made in `each_step` owes no whole steps.
+        clock.owed = owed = owed - steps * dt
+        for _ in range(steps):
+            if each_step is not None and not self._stepper.closed:
+                each_step(dt)
+            if not self._stepper.closed:
+                events += self.step(dt)
+        clock.owed = owed
         return events
+
+    def save(self) -> SavedWorld:
+        """The library's state, and the pose and velocity of every body. Call it between steps."""
+        self._stepper.require_idle("save()")
+        return SavedCapture(capture.capture(self._core, self._timestep))
+
+    def restore(self, saved: SavedWorld) -> None:
+        """Go back to a save of this world. Its handles work again, and later ones are spent."""
+        self._stepper.require_idle("restore()")
+        if not isinstance(saved, SavedCapture):
+            raise TypeError(f"saved must be a SavedWorld from save(), not {checks.brief(saved)}.")
+        capture.check_restorable(self._core, saved.capture)
+        with self._stepper.uninterrupted():
+            capture.restore(self._core, saved.capture)
+
+    @classmethod
+    def from_bytes(
+        cls, data: bytes, space: pymunk.Space | None = None, names: Mapping[str, Any] | None = None
+    ) -> Self:
+        """A new world from `SavedWorld.to_bytes`, in a new Space or the game's own. `names` gives
+        the game's objects, under the names that they were saved with."""
+        document, names = container.unpack(data), checked_names(names)
+        if space is not None:
+            checks.instance("space", space, pymunk.Space)
+        with reader.reporting_damage():
+            options = reader.world_options(document)
+        world = cls(space, **options)
+        reader.load(world._core, document, names, own_space=space is None)
+        return world
 
     def close(self) -> None:
         """Take everything of the library's out of the Space. Closing twice is harmless."""
         if self._stepper.closed:
             return
         self._stepper.close()
-        sim = self._sim
-        sim.handler.close()
-        sim.hangar.close()
-        sim.lives.close()
-        for body in list(self._walls):
-            sim.remove(body)
-        sim.apply_edits()
-        sim.commit()
-        sim.launchers.clear()
-        sim.flares.burning.clear()
-        sim.bus.listeners = ()
+        state, bridge, links = self._state, self._bridge, self._bridge.links
+        self._callbacks.update(listeners=(), contact_rules=(), damage_rules=())
+        with self._stepper.uninterrupted():
+            for launcher in list(links.launchers.values()):
+                launchers.remove(state, bridge, launcher)
+            while links.missiles:
+                firing.retire(state, bridge, links.missiles[next(reversed(links.missiles))])
+            for target in list(links.targets.values()):
+                damage.remove(state, bridge, target)
+            bridge.walls.close()
+            step.finish_edits(self._core)
+            bridge.close()
 
-    def _begin(self, call: str, dt: float) -> float:
+    def _add(
+        self, call: str, position: Pair, velocity: Pair, spec: TargetSpec | FlareSpec
+    ) -> Target:
+        self._stepper.require_open(call)
+        motion = checks.point("position", position), checks.point("velocity", velocity)
+        target: Target = targets.add(self._state, self._bridge, *motion, spec).handle
+        return target
+
+    def _fire(
+        self,
+        shots: list[tuple[complex, float]],
+        spec: Any,
+        target: Any,
+        owner: Any,
+        ignore: Any,
+        data: Any,
+    ) -> list[Missile]:
+        checks.instance("spec", spec, MissileSpec)
+        owner, target = checked_body("owner", owner), checked_target(self._core, "target", target)
+        ignored = () if type(ignore) is tuple and not ignore else checked_ignore(ignore)
+        order = firing.Order(spec, spec.team, target, owner, ignored, data)
+        return [link.handle for link in firing.fire(*self._core, shots, order)]
+
+    def _checked_dt(self, call: str, dt: float) -> float:
         self._stepper.require_idle(call)
         dt = checks.number("dt", dt, 0, _LONGEST_STEP)
-        dt = dt if dt >= _SHORTEST_STEP else 0.0
-        self._stepper.before(dt)
-        return dt
+        return dt if dt >= _SHORTEST_STEP else 0.0

@@ -13,13 +13,13 @@ class LauncherSpec(Spec):
 
     missile: MissileSpec = param(MissileSpec(), Nested((MissileSpec,)), "What it fires.")
     turn_rate: float | None = param(
-        None, Number("rad/s"), "How fast the barrel turns. None: at once. 0: it is fixed."
+        None, Number("rad/s"), "How fast the barrel turns; 0 fixes it. None: instantly."
     )
     barrel: float = param(0.0, Number("px"), "Missiles start this far from the pivot.")
-    cooldown: float = param(0.25, Number("s"), "The least time from one salvo to the next.")
-    ammo: int | None = param(None, Whole(), "The missiles that it holds. None: no end of them.")
+    cooldown: float = param(0.25, Number("s"), "The shortest time between two salvos.")
+    ammo: int | None = param(None, Whole(), "Starting ammunition. None: unlimited.")
     automatic: bool = param(False, Flag(), "It fires whenever it is ready and can get a lock.")
-    salvo: int = param(1, Whole(1, 10_000), "Missiles for each pull of the trigger.")
+    salvo: int = param(1, Whole(1, 10_000), "How many missiles one shot fires.")
     fan: float = param(
         0.0, Number("rad", 0, math.tau), "The angle from a salvo's first missile to its last."
     )

@@ -5,21 +5,92 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from .._fields import SMALLEST, TEAM, Choice, Flag, Nested, Number, Spec, param
+from pymunk import ShapeFilter
+
+from .. import _checks as checks
+from .._fields import (
+    REQUIRED,
+    SMALLEST,
+    TEAM,
+    Checked,
+    Choice,
+    Flag,
+    Nested,
+    Number,
+    Spec,
+    Whole,
+    param,
+)
 from ..steering.custom import SteeringRule, declared_limit
 from ..steering.rules import RULES, CrossProduct
 
 DRIVES = ("physics", "kinematic", "thrust")
 EXPLOSION_RADIUS = 24.0
+DEEPEST_SPLIT, MOST_CHILDREN = 3, 1000
+
+
+def check_filter(name: str, value: Any) -> ShapeFilter:
+    parts = checks.items(name, value, 3, "a pymunk.ShapeFilter, (group, categories, mask)")
+    return ShapeFilter(*(checks.whole(name, part, 0, 2**32 - 1) for part in parts))
+
+
+_FILTER = Checked(check_filter, "(group, categories, mask)", tuple[int, int, int])
 
 
 @dataclass(frozen=True)
 class Blast(Spec):
-    """Damage and a push around an explosion, falling to nothing at `radius` from a surface."""
+    """Damage and a push around an explosion. Distance is measured to a body's nearest surface."""
 
-    radius: float = param(60.0, Number("px", SMALLEST, slider=(1, 300)), "Its reach.")
+    radius: float = param(60.0, Number("px", SMALLEST, slider=(1, 300)), "How far it reaches.")
     damage: float = param(1.0, Number(slider=(0, 10)), "Damage at the centre.")
-    impulse: float = param(0.0, Number("mass*px/s", slider=(0, 1000)), "The push at the centre.")
+    impulse: float = param(
+        0.0,
+        Number("mass*px/s", -checks.LARGEST, slider=(-1000, 1000)),
+        "The push at the centre. A negative value pulls.",
+    )
+    occluded: bool = param(False, Flag(), "Solid shapes shelter what is behind them.")
+    falloff: str = param(
+        "linear",
+        Choice(("linear", "none")),
+        '"linear" weakens to nothing at the radius. "none" has full strength throughout.',
+    )
+
+
+@dataclass(frozen=True)
+class Split(Spec):
+    """Child missiles that leave when their parent explodes, with its owner, team and launcher."""
+
+    missile: "MissileSpec" = param(
+        REQUIRED, Nested(lambda: (MissileSpec,)), "The children. They may split too."
+    )
+    count: int = param(3, Whole(1, MOST_CHILDREN, (1, 12)), "How many children leave.")
+    fan: float = param(
+        1.0,
+        Number("rad", 0, math.tau, (0, math.tau)),
+        "The angle from the first child to the last, round the heading or the surface's normal.",
+    )
+    after: float | None = param(
+        None,
+        Number("s", SMALLEST, slider=(0.1, 5)),
+        "The parent explodes at this age, if it has not yet. None: no timer.",
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        depth, total = family_size(self)
+        if depth > DEEPEST_SPLIT or total > MOST_CHILDREN:
+            raise ValueError(
+                f"count and missile.split give {total:,} missiles in {depth} generations. The "
+                f"limit is {MOST_CHILDREN:,} in {DEEPEST_SPLIT}: lower a count, or nest less."
+            )
+
+
+def family_size(split: Split | None) -> tuple[int, int]:
+    """The generations that a split gives, and the missiles in all of them."""
+    if split is None:
+        return 0, 0
+    depth, total = family_size(split.missile.split)
+    return depth + 1, split.count * (total + 1)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,14 +101,16 @@ class Launch(Spec):
         None, Number("px/s", slider=(0, 1000)), "The speed at launch. None: full speed."
     )
     acceleration: float = param(
-        600.0, Number("px/s^2", slider=(0, 3000)), "How fast that changes to full speed."
+        600.0, Number("px/s^2", slider=(0, 3000)), "The acceleration up to full speed."
     )
     delay: float = param(0.0, Number("s", slider=(0, 2)), "It flies straight for this long.")
     spread: float = param(
-        0.0, Number("rad", 0, math.pi, (0, math.pi)), "A seeded error of aim, either way."
+        0.0,
+        Number("rad", 0, math.pi, (0, math.pi)),
+        "The largest random error of aim, to either side.",
     )
-    inherit: float = param(0.0, Number("", 0, 1), "The share of its owner's velocity it takes.")
-    fade: float = param(1.0, Number("s", SMALLEST), "That share falls to 37% in this time.")
+    inherit: float = param(0.0, Number("", 0, 1), "The share of its owner's velocity added.")
+    fade: float = param(1.0, Number("s", SMALLEST), "The added velocity falls to 37% in this time.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,21 +122,25 @@ class Weave(Spec):
     )
     frequency: float = param(0.8, Number("Hz", 0, 1000, (0, 4)), "Swings a second.")
     calm: float = param(
-        120.0, Number("px", SMALLEST), "It fades from twice this distance, and ends here."
+        120.0,
+        Number("px", SMALLEST),
+        "The swing fades out between twice this distance from the target and this distance.",
     )
 
 
 @dataclass(frozen=True, kw_only=True)
 class Seeker(Spec):
-    """What a missile can lock on to. A target that it is given is exempt from the limits."""
+    """What a missile can lock on to. Only `keep_cone` applies to a target that it is given."""
 
     range: float | None = param(
-        None, Number("px", slider=(0, 1500)), "The farthest lock, to the centre. None: any."
+        None,
+        Number("px", slider=(0, 1500)),
+        "The greatest distance to a target's centre. None: unlimited.",
     )
     cone: float = param(
         math.pi,
         Number("rad", 0, math.pi, (0, math.pi)),
-        "The widest lock, either side of the nose.",
+        "The greatest angle from the nose at which it gains a lock.",
     )
     line_of_sight: bool = param(False, Flag(), "Scenery hides targets.")
     sticky: bool = param(
@@ -82,6 +159,17 @@ class Seeker(Spec):
         Choice(("targets", "missiles", "all")),
         "Whether it picks targets, hostile missiles that have health, or both.",
     )
+    min_range: float = param(
+        0.0, Number("px", slider=(0, 500)), "It gains no lock on a target nearer than this."
+    )
+    keep_cone: float | None = param(
+        None,
+        Number("rad", 0, math.pi, (0, math.pi)),
+        "Any lock is lost beyond this angle from the nose. None: only `sticky` decides.",
+    )
+    grace: float = param(
+        0.0, Number("s", slider=(0, 3)), "For this long after launch, neither cone applies."
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,10 +177,10 @@ class Thrust(Spec):
     """The limits of the "thrust" drive."""
 
     acceleration: float = param(
-        2400.0, Number("px/s^2", slider=(0, 6000)), "The most force, divided by the mass."
+        2400.0, Number("px/s^2", slider=(0, 6000)), "The greatest force, divided by the mass."
     )
     spin_acceleration: float = param(
-        math.radians(3600), Number("rad/s^2"), "The most torque, divided by the moment."
+        math.radians(3600), Number("rad/s^2"), "The greatest torque, divided by the moment."
     )
     grip: float = param(7.0, Number("1/s", slider=(0, 30)), "How fast it cancels a slide.")
     mass: float = param(1.0, Number("", SMALLEST), "Its mass, for blasts and knocks.")
@@ -107,7 +195,7 @@ class MissileSpec(Spec):
         CrossProduct(4), Nested(RULES, "rule", or_function=True), "The steering rule."
     )
     drive: str = param("physics", Choice(DRIVES), "What moves the body.")
-    radius: float = param(3.0, Number("px", SMALLEST, slider=(1, 12)), "Its collision circle.")
+    radius: float = param(3.0, Number("px", SMALLEST, slider=(1, 12)), "Its collision radius.")
     lifetime: float = param(
         10.0, Number("s", SMALLEST, slider=(0.5, 20)), "It explodes after this long."
     )
@@ -122,12 +210,12 @@ class MissileSpec(Spec):
     damage: float = param(1.0, Number(slider=(0, 10)), "Health taken by a direct hit.")
     blast: Blast | None = param(None, Nested((Blast,)), "Area damage, on top of a direct hit's.")
     team: str | int | None = param(None, TEAM, "It passes through its team. None: no team.")
-    friendly_fire: bool = param(False, Flag(), "It hits its team too, but never picks them.")
+    friendly_fire: bool = param(False, Flag(), "It can hit its team, but never locks on them.")
     fuse: float = param(
         0.0, Number("px", slider=(0, 100)), "A gap this small to a hostile target counts as a hit."
     )
     fuel: float | None = param(
-        None, Number("s", slider=(0, 20)), "It coasts after this long. None: never."
+        None, Number("s", slider=(0, 20)), "It stops steering after this long. None: never."
     )
     health: float | None = param(
         None, Number("", SMALLEST, infinite=True), "With health, it can be shot down."
@@ -142,7 +230,33 @@ class MissileSpec(Spec):
     weave: Weave | None = param(None, Nested((Weave,)), "A swing from side to side.")
     seeker: Seeker = param(Seeker(), Nested((Seeker,)), "The limits on its locks.")
     thrust: Thrust = param(Thrust(), Nested((Thrust,)), 'The limits of the "thrust" drive.')
+    collider: str = param(
+        "on_hit",
+        Choice(("on_hit", "always")),
+        'When its sensor shape is in the Space. "always" lets raycasts and trigger zones see it; '
+        '"on_hit" suits swarms.',
+    )
+    shape_filter: ShapeFilter | None = param(
+        None, _FILTER, "Its pymunk collision filter. None: the world's."
+    )
+    pierce: int = param(
+        0,
+        Whole(0, 1000, (0, 10)),
+        "It flies on through this many targets, and explodes on the next.",
+    )
+    bounces: int = param(0, Whole(0, 1000, (0, 10)), "It rebounds from scenery this many times.")
+    split: Split | None = param(None, Nested((Split,)), "Child missiles, released as it explodes.")
+    knockback: float = param(
+        0.0, Number("mass*px/s", slider=(0, 1000)), "The impulse of a direct hit, along its flight."
+    )
+    arming: float = param(
+        0.0, Number("s", slider=(0, 2)), "It passes through targets for this long after launch."
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
         declared_limit(self.steering)
+
+
+def explosion_radius(spec: MissileSpec) -> float:
+    return spec.blast.radius if spec.blast else spec.explosion_radius

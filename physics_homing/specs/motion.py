@@ -107,3 +107,4 @@ class Flee(Spec):
 
 Motion = Drift | Bounce | Circling | Waypoints | Follow | Flee
 MOTIONS = (Drift, Bounce, Circling, Waypoints, Follow, Flee)
+SOLID_MOTIONS = (Drift, Bounce, Follow, Flee)  # these have dynamic bodies, which walls stop

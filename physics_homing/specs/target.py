@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .._fields import AREA, SMALLEST, TEAM, Nested, Number, Spec, param
+from .._fields import AREA, SMALLEST, TEAM, Flag, Nested, Number, Spec, param
 from .motion import MOTIONS, Motion
 
 
@@ -20,12 +20,14 @@ class Respawn(Spec):
 class TargetSpec(Spec):
     """A kind of target. A tracked body keeps its own shapes, mass and motion."""
 
-    radius: float = param(16.0, Number("px", SMALLEST), "Its collision circle.")
+    radius: float = param(16.0, Number("px", SMALLEST), "Its collision radius.")
     health: float = param(
-        1.0, Number("", SMALLEST, infinite=True), "The damage that kills it; inf: none does."
+        1.0, Number("", SMALLEST, infinite=True), "Starting health. inf is indestructible."
     )
-    respawn: Respawn | None = param(None, Nested((Respawn,)), "None: it stays dead.")
-    team: str | int | None = param(None, TEAM, "Its team's missiles spare it. None: no team.")
+    respawn: Respawn | None = param(
+        None, Nested((Respawn,)), "How it comes back. None: it stays dead."
+    )
+    team: str | int | None = param(None, TEAM, "Missiles of this team ignore it. None: no team.")
     motion: Motion | None = param(
         None, Nested(MOTIONS, "kind"), "None: it keeps its velocity, ignoring gravity and walls."
     )
@@ -39,5 +41,8 @@ class FlareSpec(Spec):
     chance: float = param(0.5, Number("", 0, 1), "The share of missiles that it fools.")
     range: float = param(250.0, Number("px"), "Missiles notice it this near.")
     lifetime: float = param(2.0, Number("s", SMALLEST), "It burns out after this long.")
-    radius: float = param(6.0, Number("px", SMALLEST), "Fooled missiles explode on this circle.")
+    radius: float = param(6.0, Number("px", SMALLEST), "Its collision radius.")
     team: str | int | None = param(None, TEAM, "It never fools this team's missiles.")
+    detonates: bool = param(
+        True, Flag(), "Fooled missiles explode on it. False: they fly through it."
+    )

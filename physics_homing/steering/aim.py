@@ -1,21 +1,26 @@
 """Moving the aim point: lead, weave, and leaning against drift. Offsets run missile to target."""
 
+from typing import Any
+
 import numpy as np
 
-from .._vectors import TINY, Floats, Vectors, direction, unit
+from .._vectors import TINY, Floats, Vectors, clamp, direction, unit
 
 _STEEPEST_LEAN = 0.8  # the sine of the most that a missile turns off line to cancel drift
 
 
-def meeting_time(offset: Vectors, target_velocity: Vectors, speed: Floats) -> Floats:
-    """The first t with |offset + velocity t| = speed t, or 0 where they can never meet."""
-    product = offset * target_velocity.conj()
+def meeting_time(offset: Any, target_velocity: Any, speed: Any) -> Any:
+    """The first t with |offset + velocity t| = speed t, or 0 where they can never meet.
+
+    It takes plain numbers or arrays.
+    """
+    product = offset * target_velocity.conjugate()
     squared = offset.real**2 + offset.imag**2
     discriminant = speed**2 * squared - product.imag**2
     # This form of the root stays finite when the two speeds are equal.
-    closing = np.sqrt(np.maximum(discriminant, 0)) - product.real
-    meets = (discriminant >= 0) & (closing > 1e-6 * np.sqrt(squared) * speed + TINY)
-    return np.where(meets, squared / np.maximum(closing, TINY), 0)
+    closing = abs(discriminant) ** 0.5 - product.real
+    meets = (discriminant >= 0) & (closing > 1e-6 * squared**0.5 * speed + TINY)
+    return meets * squared / (meets * closing + (1 - meets))
 
 
 def led(offset: Vectors, target_velocity: Vectors, speed: Floats, lead: Floats) -> Vectors:
@@ -25,12 +30,12 @@ def led(offset: Vectors, target_velocity: Vectors, speed: Floats, lead: Floats) 
 
 def woven(offset: Vectors, swing: Floats, calm: Floats) -> Vectors:
     """Swing the aim by an angle that fades from full at twice `calm` to nothing at `calm`."""
-    result: Vectors = offset * unit(swing * np.clip(np.abs(offset) / calm - 1, 0, 1))
+    result: Vectors = offset * unit(swing * clamp(np.abs(offset) / calm - 1, 0, 1))
     return result
 
 
 def leaning(offset: Vectors, slip: Vectors, speed: Floats) -> Vectors:
     """Point the nose so that its speed and the sideways `slip` add up to a course on target."""
     across = (slip * direction(offset).conj()).imag / np.maximum(speed, TINY)
-    result: Vectors = offset * unit(-np.arcsin(np.clip(across, -_STEEPEST_LEAN, _STEEPEST_LEAN)))
+    result: Vectors = offset * unit(-np.arcsin(clamp(across, -_STEEPEST_LEAN, _STEEPEST_LEAN)))
     return result

@@ -15,7 +15,7 @@ SteeringRule = Callable[[Pursuit], Any]
 
 
 class RuleError(ValueError):
-    """A game's steering rule or scoring function raised, or returned something unusable."""
+    """A steering, targeting, contact or damage function raised, or gave an unusable answer."""
 
 
 def name_of(function: object) -> str:
@@ -23,7 +23,7 @@ def name_of(function: object) -> str:
 
 
 @dataclass(frozen=True, repr=False)
-class _PerMissile:
+class PerMissile:
     function: SteeringRule
 
     def __repr__(self) -> str:
@@ -38,14 +38,12 @@ class _PerMissile:
 
 def per_missile(function: SteeringRule) -> SteeringRule:
     """Make a rule from a function that takes one missile and returns its spin, or (spin, speed)."""
-    if not callable(function):
-        raise TypeError(f"function must be callable, not {checks.brief(function)}.")
-    return _PerMissile(function)
+    return PerMissile(checks.function("function", function))
 
 
 def declared_limit(rule: SteeringRule) -> float | None:
     """The `turn_limit` attribute by which a rule tells the assist how hard it may turn."""
-    limit = getattr(rule.function if isinstance(rule, _PerMissile) else rule, "turn_limit", None)
+    limit = getattr(rule.function if isinstance(rule, PerMissile) else rule, "turn_limit", None)
     return None if limit is None else checks.number(f"{name_of(rule)}.turn_limit", limit, 0)
 
 

@@ -1,6 +1,5 @@
 """What a rule sees: `Pursuit` for a game's own rules, `Chase` inside the library."""
 
-from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -85,26 +84,26 @@ class Pursuit:
     @property
     def error(self) -> Floats:
         """The signed angle from the heading to the aim point, in (-pi, pi]."""
-        return _read_only(angle_of(self._chase.local), self.angle.shape)
+        return _read_only(angle_of(chase_of(self).local), self.angle.shape)
 
     @property
     def distance(self) -> Floats:
         """From the missile to its aim point, which includes any lead and weave."""
-        return _read_only(self._chase.distance, self.angle.shape)
+        return _read_only(np.abs(from_pairs(self.aim - self.position)), self.angle.shape)
 
     @property
     def heading(self) -> Floats:
         """The unit vector along the nose."""
-        return _read_only(to_pairs(self._chase.heading), self.position.shape)
+        return _read_only(to_pairs(unit(self.angle)), self.position.shape)
 
     @property
     def velocity(self) -> Floats:
         """The heading times the present speed."""
-        return _read_only(to_pairs(self._chase.heading * self.speed), self.position.shape)
+        return _read_only(to_pairs(unit(self.angle) * self.speed), self.position.shape)
 
-    @cached_property
-    def _chase(self) -> Chase:
-        heading = unit(self.angle)
-        local = from_pairs(self.aim - self.position) * heading.conj()
-        memory = from_pairs(self.memory)
-        return Chase(self.dt, local, np.abs(local), heading, self.speed, self.top_speed, memory)
+
+def chase_of(pursuit: Pursuit) -> Chase:
+    heading = unit(pursuit.angle)
+    local = from_pairs(pursuit.aim - pursuit.position) * heading.conj()
+    speeds = pursuit.speed, pursuit.top_speed
+    return Chase(pursuit.dt, local, np.abs(local), heading, *speeds, from_pairs(pursuit.memory))

@@ -10,7 +10,7 @@ from pymunk import Vec2d
 from .. import _checks as checks
 from .._checks import Pair
 from .._vectors import Floats, Ints, Vectors
-from ..sim.arena import as_vec
+from ..sim.geometry.arena import as_vec
 
 _LEAST_ZOOM, _MOST_ZOOM = 1e-9, 1e4
 _MOST_LAPS = 2  # copies of a wrapping arena to each side of the one in the middle of the view

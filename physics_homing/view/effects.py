@@ -11,7 +11,7 @@ import pygame
 from .. import _checks as checks
 from .._vectors import unit
 from ..events import Destroyed, Explosion, Respawned
-from ..sim.arena import Arena
+from ..sim.geometry.arena import Arena
 from ..sim.world import World
 from .camera import Camera, Viewport
 from .colors import TeamColors

@@ -11,10 +11,10 @@ import pygame
 
 from .. import _checks as checks
 from .._vectors import NO_ROWS, Ints, from_pairs
-from ..sim.launcher import Launcher
-from ..sim.missile import Missile
+from ..sim.handles.launcher import Launcher
+from ..sim.handles.missile import Missile
+from ..sim.handles.target import Target
 from ..sim.snapshot import Snapshot
-from ..sim.target import Target
 from ..sim.world import World
 from .camera import Camera, Viewport
 from .colors import Color, Team, TeamColors

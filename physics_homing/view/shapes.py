@@ -8,7 +8,7 @@ import pygame
 import pymunk
 
 from .._vectors import Floats, to_pairs, unit
-from ..sim.target import Target
+from ..sim.handles.target import Target
 from . import colors
 from .camera import Viewport
 

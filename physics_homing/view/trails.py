@@ -3,7 +3,7 @@
 import numpy as np
 
 from .._vectors import NO_ROWS, Ints, Vectors, expand, from_pairs, unit
-from ..sim.arena import Arena
+from ..sim.geometry.arena import Arena
 from ..sim.snapshot import Snapshot
 from . import colors
 from .camera import Viewport

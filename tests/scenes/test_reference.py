@@ -51,7 +51,11 @@ def tables(cls, heading="", path=""):
         kind, name = field.kind, path + field.name
         if isinstance(kind, _schema.Many):
             yield from tables(kind.member, f"`[[{name}]]`", f"{name}.")
-        elif isinstance(kind, Nested) and name not in ("launchers.missile", "switches.steering"):
+        elif (
+            isinstance(kind, Nested)
+            and kind.classes != (MissileSpec,)
+            and name != "switches.steering"
+        ):
             for member in kind.classes:
                 tag = f', `{kind.tag} = "{_schema.tag_of(member)}"`' if kind.tag else ""
                 yield from tables(member, f"`[{name}]`{tag}", f"{name}.")

@@ -4,7 +4,8 @@ import math
 from collections import Counter
 
 import pymunk
-from flying import DT, ball
+from busy_world import described
+from flying import DT, ball, only
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
@@ -23,6 +24,10 @@ missile_specs = st.builds(
     health=st.sampled_from([None, 1]),
     avoid_walls=st.sampled_from([0, 50]),
     team=teams,
+    collider=st.sampled_from(["on_hit", "always"]),
+    pierce=st.sampled_from([0, 2]),
+    bounces=st.sampled_from([0, 2]),
+    split=st.sampled_from([None, ph.Split(ph.MissileSpec(lifetime=0.1), 2)]),
     seeker=st.builds(
         ph.Seeker,
         on_lost=st.sampled_from(["retarget", "straight", "last_place", "detonate"]),
@@ -49,13 +54,15 @@ actions = st.one_of(
 )
 
 
-class AnyOrder(RuleBasedStateMachine):
-    @initialize(wrap=st.sampled_from([None, (150, 150)]), sleeping=st.booleans())
-    def start(self, wrap, sleeping):
+class Game:
+    """A world, and the things that the actions work on."""
+
+    def __init__(self, wrap, sleeping):
         self.space = pymunk.Space()
         if sleeping:
             self.space.sleep_time_threshold = 0.05
         self.world = ph.World(self.space, seed=1, wrap=wrap)
+        self.world.add_wall((-40, 135), (160, 135))
         self.things, self.ours, self.waiting, self.heard, self.returned = [], [], [], [], []
         self.world.on(ph.Event, self.hear)
 
@@ -75,7 +82,8 @@ class AnyOrder(RuleBasedStateMachine):
         self.things.append(self.world.add_target(place, spec))
 
     def do_track(self, place, spec):
-        self.ours.append(ball(self.space, place))
+        # Kinematic, because pymunk's solver cannot be rewound exactly for the game's bodies.
+        self.ours.append(ball(self.space, place, body_type=pymunk.Body.KINEMATIC))
         self.things.append(self.world.track(self.ours[-1][0], spec))
 
     def do_launcher(self, missile, number):
@@ -106,25 +114,13 @@ class AnyOrder(RuleBasedStateMachine):
         for missile in list(self.world.missiles)[:1]:
             missile.target = self.some(number)
 
-    @rule(action=actions)
     def act(self, action):
         getattr(self, f"do_{action[0]}")(*action[1:])
 
-    @rule(action=actions)
-    def act_in_the_next_callback(self, action):
-        self.waiting.append(action)
-
-    @rule(count=st.integers(1, 6))
     def step(self, count):
         for _ in range(count):
             self.returned += self.world.step(DT)
-        assert self.returned == self.heard
-        snapshot = self.world.snapshot()
-        assert set(snapshot.missiles) == set(self.world.missiles)
-        expected = [thing.body for thing in snapshot.targets] + [body for body, _ in self.ours]
-        assert len(set(self.space.bodies) - set(expected)) == len(self.world.missiles)
 
-    @rule(before=actions, after=actions)
     def step_in_halves(self, before, after):
         self.world.before_step(DT)
         self.act(before)
@@ -132,12 +128,71 @@ class AnyOrder(RuleBasedStateMachine):
         self.act(after)
         self.returned += self.world.after_step()
 
+    def detour(self, actions, count):
+        """Save, do other things, and go back."""
+        saved = self.world.save()
+        lists = {name: value.copy() for name, value in vars(self).items() if type(value) is list}
+        for action in actions:
+            self.act(action)
+            self.step(count)
+        for body, shape in set(self.ours) - set(lists["ours"]):
+            self.space.remove(body, shape)
+        for body, shape in set(lists["ours"]) - set(self.ours):
+            self.space.add(body, shape)
+        self.world.restore(saved)
+        vars(self).update(lists)
+
+
+class AnyOrder(RuleBasedStateMachine):
+    """Two games get the same calls, but only the first ever rewinds."""
+
+    @initialize(wrap=st.sampled_from([None, (150, 150)]), sleeping=st.booleans())
+    def start(self, wrap, sleeping):
+        self.games = Game(wrap, sleeping), Game(wrap, sleeping)
+
+    @rule(action=actions)
+    def act(self, action):
+        for game in self.games:
+            game.act(action)
+
+    @rule(action=actions)
+    def act_in_the_next_callback(self, action):
+        for game in self.games:
+            game.waiting.append(action)
+
+    @rule(count=st.integers(1, 6))
+    def step(self, count):
+        for game in self.games:
+            game.step(count)
+            assert game.returned == game.heard
+            snapshot, world = game.world.snapshot(), game.world
+            assert set(snapshot.missiles) == set(world.missiles)
+            others = [thing.body for thing in (*snapshot.targets, *world.walls)]
+            others += [body for body, _ in game.ours]
+            assert len(set(game.space.bodies) - set(others)) == len(world.missiles)
+
+    @rule(before=actions, after=actions)
+    def step_in_halves(self, before, after):
+        for game in self.games:
+            game.step_in_halves(before, after)
+
+    @rule(actions=st.lists(actions, max_size=3), count=st.integers(0, 5))
+    def rewind(self, actions, count):
+        self.games[0].detour(actions, count)
+
+    @invariant()
+    def rewinding_leaves_no_trace(self):
+        first, second = ([described(event) for event in game.heard] for game in self.games)
+        assert first == second
+        assert self.games[0].world.save().digest == self.games[1].world.save().digest
+
     @invariant()
     def nothing_happens_twice(self):
-        ends = Counter(e.missile for e in self.heard if isinstance(e, ph.Hit | ph.Expired))
+        game = self.games[0]
+        ends = Counter(e.missile for e in only(ph.Explosion, game.heard) if e.missile)
         assert all(count == 1 and not missile.alive for missile, count in ends.items())
         dead, locks = set(), {}
-        for event in self.heard:
+        for event in game.heard:
             if isinstance(event, ph.Destroyed | ph.Respawned):
                 assert (event.target in dead) == isinstance(event, ph.Respawned)
                 dead ^= {event.target}
@@ -146,15 +201,15 @@ class AnyOrder(RuleBasedStateMachine):
                 locks[event.missile] = event.target
             elif isinstance(event, ph.LockLost):
                 assert locks.pop(event.missile) is event.target
-        assert all(math.isfinite(missile.position.x) for missile in self.world.missiles)
-        assert all(shape.body.space is self.space for shape in self.space.shapes)
+        assert all(math.isfinite(missile.position.x) for missile in game.world.missiles)
+        assert all(shape.body.space is game.space for shape in game.space.shapes)
 
     def teardown(self):
-        if hasattr(self, "world"):
-            self.world.close()
-            assert set(self.space.bodies) == {body for body, _ in self.ours}
-            assert set(self.space.shapes) == {shape for _, shape in self.ours}
+        for game in getattr(self, "games", ()):
+            game.world.close()
+            assert set(game.space.bodies) == {body for body, _ in game.ours}
+            assert set(game.space.shapes) == {shape for _, shape in game.ours}
 
 
 TestAnyOrder = AnyOrder.TestCase
-TestAnyOrder.settings = settings(stateful_step_count=50)
+TestAnyOrder.settings = settings(stateful_step_count=40)

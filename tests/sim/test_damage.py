@@ -13,7 +13,7 @@ def bomb(world, position, blast, **changes):
     return world.step(DT)
 
 
-def test_case_12_it_ignores_every_shape_of_its_owner():
+def test_it_ignores_every_shape_of_its_owner():
     world = ph.World()
     ship, _ = box(world.space, (0, 0), (80, 40))
     world.space.add(pymunk.Circle(ship, 20, (60, 0)))
@@ -43,7 +43,7 @@ def test_health_counts_down_without_rounding_trouble():
     assert (len(only(ph.Hit, events)), target.health, events[-2].missile.serial) == (10, 0, 9)
 
 
-def test_case_22_a_blast_reaches_the_surface_once():
+def test_a_blast_reaches_the_surface_once():
     world = ph.World()
     boss, _ = box(world.space, (0, 0), (400, 400))
     world.space.add(*(pymunk.Circle(boss, 20, (170, y)) for y in (-20, 0, 20)))
@@ -126,7 +126,7 @@ def test_a_tracked_body_is_hit_on_its_hull_not_its_sensor():
 
 
 @pytest.mark.parametrize("dt", [1 / 20, 1 / 240])
-def test_case_21_a_flare_rolls_once_for_each_missile(dt):
+def test_a_flare_rolls_once_for_each_missile(dt):
     def fooled(dt):
         world = ph.World(seed=3)
         world.add_target((2000, 0))

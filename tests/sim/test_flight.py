@@ -34,7 +34,7 @@ def test_velocity_holds_no_gravity():
 
 
 @pytest.mark.parametrize("velocity", [(0, 200), (300, 200)])
-def test_case_9_thrust_cancels_a_slide(velocity):
+def test_thrust_cancels_a_slide(velocity):
     world = ph.World()
     target = world.add_target((400, 0))
     missile = world.fire((0, 0), 0, missile_spec(drive="thrust"))
@@ -64,7 +64,7 @@ def test_thrust_falls_freely_once_its_fuel_is_gone():
 
 
 @pytest.mark.parametrize("drive", ["physics", "kinematic", "thrust"])
-def test_case_10_inherited_velocity_fades(drive):
+def test_inherited_velocity_fades(drive):
     world = ph.World()
     ship, _ = ball(world.space, (0, 0), velocity=(400, 0))
     spec = missile_spec(launch=ph.Launch(inherit=1, fade=1), drive=drive)
@@ -77,7 +77,7 @@ def test_case_10_inherited_velocity_fades(drive):
     assert missile.velocity.x == pytest.approx(300, abs=1)
 
 
-def test_case_20_fuel_ends_steering_and_the_lifetime_ends_the_flight():
+def test_fuel_ends_steering_and_the_lifetime_ends_the_flight():
     world = ph.World()
     world.add_target((300, 0), ph.TargetSpec(motion=ph.Circling((0, 900), -900)))
     missile = world.fire((0, 0), 0, missile_spec(fuel=2, lifetime=3))

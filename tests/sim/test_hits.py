@@ -8,7 +8,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import physics_homing as ph
-from physics_homing.sim.contacts import Contacts
 
 DUMB = ph.MissileSpec(targeting="none")
 
@@ -19,7 +18,7 @@ def dumb(speed, **changes):
 
 @pytest.mark.parametrize("drive", ["physics", "kinematic", "thrust"])
 @pytest.mark.parametrize("speed", [3000, 1e6])
-def test_case_11_nothing_passes_a_thin_wall(speed, drive):
+def test_nothing_passes_a_thin_wall(speed, drive):
     world = ph.World()
     wall = world.add_wall((500, -1000), (500, 1000), thickness=2)
     world.fire_many([(n * 0.5, n) for n in range(100)], 0, dumb(speed, drive=drive))
@@ -69,20 +68,6 @@ def test_spawning_inside_a_shape_is_a_hit():
     assert (hit.shape, hit.point) == (shape, (5, 7))
 
 
-def test_the_handler_alone_reports_a_hit(monkeypatch):
-    world = ph.World()
-    target = world.add_target((100, 0))
-    world.fire((0, 0), 0)
-    first = Contacts.first
-
-    def without_the_sweep(self, *arguments):
-        self._touches = self._touches.only(np.array([], int))
-        return first(self, *arguments)
-
-    monkeypatch.setattr(Contacts, "first", without_the_sweep)
-    assert [hit.target for hit in only(ph.Hit, run(world, 1))] == [target]
-
-
 def test_a_game_handler_sees_the_missile():
     world = ph.World()
     body, shape = ball(world.space, (100, 0))
@@ -119,7 +104,7 @@ def test_a_resized_shape_is_measured_again_on_request():
     assert [hit.shape for hit in only(ph.Hit, run(world, 1))] == [shape]
 
 
-def test_case_13_two_missiles_one_death_one_respawn():
+def test_two_missiles_one_death_one_respawn():
     world = ph.World(seed=1)
     target = world.add_target((0, 0), ph.TargetSpec(respawn=ph.Respawn(1, (200, 200, 400, 400))))
     world.fire((-100, 0), 0)
@@ -203,7 +188,7 @@ def test_the_sweep_agrees_with_pymunks_distances(seed, count):
             assert end == start
 
 
-def test_case_23_it_takes_the_short_way_across_the_seam():
+def test_it_takes_the_short_way_across_the_seam():
     world = ph.World(wrap=(800, 600))
     near, _ = world.add_target((10, 300)), world.add_target((700, 300))
     world.fire((790, 300), 0, missile_spec(radius=1))

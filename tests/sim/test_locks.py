@@ -35,7 +35,7 @@ def test_each_missile_takes_its_own_nearest_and_then_the_next():
         ("detonate", ["Explosion"], (150, 0)),
     ],
 )
-def test_case_15_a_lost_lock(how, rule, after, end):
+def test_a_lost_lock(how, rule, after, end):
     world = ph.World()
     body, shape = ball(world.space, (500, 0))
     target = world.track(body)
@@ -62,7 +62,7 @@ def test_a_plain_body_can_be_chased_and_lost():
     assert (type(lost), lost.missile, lost.target, late.target) == (ph.LockLost, late, body, None)
 
 
-def test_case_16_a_respawn_is_a_new_target():
+def test_a_respawn_is_a_new_target():
     world = ph.World(seed=1)
     target = world.add_target((300, 0), ph.TargetSpec(respawn=ph.Respawn(0, (0, 5000, 0, 5000))))
     other = world.add_target((900, 0))
@@ -83,7 +83,7 @@ def test_firing_at_the_dead_loses_the_lock_at_once():
 
 
 @pytest.mark.parametrize("one_a_step", [False, True])
-def test_case_17_spread_shares_by_health(one_a_step):
+def test_spread_shares_by_health(one_a_step):
     world = ph.World()
     targets = [world.add_target((900, h * 9), ph.TargetSpec(health=h)) for h in (10, 20, 30)]
     spec = missile_spec(targeting="spread", damage=10)
@@ -109,7 +109,7 @@ def test_spread_shares_a_swarm_and_survives_endless_health():
 
 
 @pytest.mark.parametrize("sticky", [True, False])
-def test_case_18_it_holds_one_enemy(sticky):
+def test_it_holds_one_enemy(sticky):
     world = ph.World()
     world.add_target((80, 0), ph.TargetSpec(team="us"))
     first, second = world.add_target((199, 0)), world.add_target((-201, 0))
@@ -124,7 +124,7 @@ def test_case_18_it_holds_one_enemy(sticky):
 
 
 @given(st.floats(-math.pi, math.pi), st.floats(100, 700), st.floats(0, 0.5), st.booleans())
-def test_case_19_can_lock_agrees_with_the_flight(bearing, distance, spread, wall):
+def test_can_lock_agrees_with_the_flight(bearing, distance, spread, wall):
     world = ph.World(seed=1)
     target = world.add_target((distance * math.cos(bearing), distance * math.sin(bearing)))
     if wall:
@@ -214,7 +214,7 @@ def test_points_that_nothing_follows_are_forgotten():
     for _ in range(100):
         world.fire((0, 0), 0, missile_spec(lifetime=DT), target=ph.Marker((50, 50)))
         world.step(DT)
-    assert len(world._sim.marks.things) < 8
+    assert world._state.targets.count < 8
 
 
 def test_a_chased_body_that_is_tracked_later_can_die():

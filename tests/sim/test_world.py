@@ -16,7 +16,7 @@ import pytest
 from flying import DT, TOUGH, ball, names, only, run
 
 import physics_homing as ph
-from physics_homing.sim import hangar
+from physics_homing.sim.systems import firing
 
 BATTLE = """
 import physics_homing as ph
@@ -39,7 +39,7 @@ def battle():
 
 
 @pytest.mark.parametrize("frames", [[1 / 30], [1 / 144], [1 / 60] * 50 + [0.25], [0, 0.013, 0.04]])
-def test_case_6_any_frame_rate_gives_the_same_events(frames):
+def test_any_frame_rate_gives_the_same_events(frames):
     (steady, expected), (world, log) = battle(), battle()
     run(steady, 3)
     elapsed = 0
@@ -81,7 +81,7 @@ def test_a_snapshot_blends_between_steps_and_across_the_seam():
     assert [picture.team_names[team] for team in picture.teams] == ["red", None]
 
 
-def test_case_14_callbacks_may_destroy_twice_and_fire_again():
+def test_callbacks_may_destroy_twice_and_fire_again():
     world = ph.World()
     target = world.add_target((100, 0), ph.TargetSpec(health=5))
     second = []
@@ -178,7 +178,7 @@ def test_a_closed_world_is_freed():
     missile = weakref.ref(world.fire((0, 0), 0))
     run(world, 0.5)
     world.close()
-    gone = weakref.ref(world._sim)
+    gone = weakref.ref(world._state)
     del world
     gc.collect()
     assert (gone(), missile()) == (None, None)
@@ -251,7 +251,7 @@ def test_bad_input_is_refused_by_name_before_anything_changes(call, error, field
 
 
 def test_too_many_missiles_are_refused_whole(monkeypatch):
-    monkeypatch.setattr(hangar, "MOST_MISSILES", 10)
+    monkeypatch.setattr(firing, "MOST_MISSILES", 10)
     world = ph.World()
     with pytest.raises(ValueError, match="at most 10 missiles"):
         world.fire_many((0, 0), [0] * 11)

@@ -6,7 +6,7 @@ import physics_homing as ph
 from physics_homing._fields import REQUIRED, Number, Spec, params
 
 SPECS = [c for c in vars(ph).values() if isinstance(c, type) and issubclass(c, Spec)]
-NEEDED = {"center": (0, 0), "points": [(0, 0)], "leader": (0, 0)}
+NEEDED = {"center": (0, 0), "points": [(0, 0)], "leader": (0, 0), "missile": ph.MissileSpec()}
 FIELDS = [(cls, field) for cls in SPECS for field in params(cls)]
 
 

@@ -26,14 +26,14 @@ def chase(place, seconds, velocity=(0, 0), **changes):
     return np.array(path(world, missile, seconds)), target
 
 
-def test_case_1_escapes_the_orbit():
+def test_escapes_the_orbit():
     plain, target = chase((0, 95), 9, assist=False)
     assert target.alive
     assert np.hypot(plain[:, 0], plain[:, 1] - 95).min() > 85
     assert not chase((0, 95), 3)[1].alive
 
 
-def test_case_2_turns_round_to_the_same_side_at_any_heading():
+def test_turns_round_to_the_same_side_at_any_heading():
     assert chase((-400, 0), 9, assist=False)[0][-1, 2] == 0
     for heading in np.linspace(-3, 3, 13):
         world = ph.World()
@@ -45,7 +45,7 @@ def test_case_2_turns_round_to_the_same_side_at_any_heading():
 
 
 @pytest.mark.parametrize("drive", ["physics", "kinematic"])
-def test_case_3_a_fixed_turn_does_not_jitter(drive):
+def test_a_fixed_turn_does_not_jitter(drive):
     def reversals(assist):
         states, _ = chase((1000, 10), 4, steering=ph.FixedTurn(math.pi), assist=assist, drive=drive)
         turns = np.sign(np.diff(states[:, 2]))
@@ -166,13 +166,13 @@ def test_no_nan_ever(speed, gain, distance, target_speed, drive, dt, data):
     assert np.isfinite([(*m.position, *m.velocity, m.angle) for m in missiles]).all()
 
 
-def test_case_7_lead_flies_to_the_meeting_point():
+def test_lead_flies_to_the_meeting_point():
     meeting = 500 / math.sqrt(300**2 - 250**2)
     assert len(chase((500, 0), 9, (0, 250), lead=1)[0]) * DT == pytest.approx(meeting, abs=0.45)
     assert len(chase((500, 0), 9, (0, 250))[0]) * DT > 5
 
 
-def test_case_8_with_no_meeting_point_it_chases_and_expires_once():
+def test_with_no_meeting_point_it_chases_and_expires_once():
     assert np.array_equal(chase((500, 0), 9, (0, 400), lead=1)[0], chase((500, 0), 9, (0, 400))[0])
     world = ph.World()
     world.add_target((500, 0), velocity=(0, 400))

@@ -72,7 +72,7 @@ def test_without_a_target_it_flies_straight(rule, drive):
 
 @pytest.mark.parametrize("assist", [False, True])
 @pytest.mark.parametrize("rule", RULES, ids=repr)
-def test_case_4_turns_the_short_way_across_the_seam(rule, assist):
+def test_turns_the_short_way_across_the_seam(rule, assist):
     world = ph.World()
     bearing = math.radians(-170)
     far = 1e5 * math.cos(bearing), 1e5 * math.sin(bearing)
@@ -86,7 +86,7 @@ def test_case_4_turns_the_short_way_across_the_seam(rule, assist):
 @pytest.mark.parametrize("drive", DRIVES)
 @pytest.mark.parametrize("rule", RULES, ids=repr)
 @pytest.mark.parametrize("angle", [0, 2, -2.5])
-def test_case_5_an_aim_point_on_the_missile_keeps_its_heading(rule, drive, angle):
+def test_an_aim_point_on_the_missile_keeps_its_heading(rule, drive, angle):
     world = ph.World()
     spec = missile_spec(steering=rule, drive=drive, lead=1, speed=0)
     missile = world.fire((7, 9), angle, spec, target=(7, 9))
@@ -194,9 +194,9 @@ def test_equal_specs_share_one_call_and_are_forgotten():
         world.fire((0, 0), 0, ph.MissileSpec(steering=ph.CrossProduct(shot), lifetime=0.1))
     world.step(DT)
     assert calls == [50]
-    assert len(world._sim.fleet.groups) == 2
+    assert len(world._state.missiles.groups) == 2
     run(world, 0.2)
-    assert not world._sim.fleet.rules
+    assert not world._state.missiles.custom_rules
 
 
 def test_a_swarm_flies_the_reference_flight_too():

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import pygame
 from pymunk import Vec2d
 
-from ...sim.missile import Missile
+from ...sim.handles.missile import Missile
 from ...sim.world import World
 from ...steering.rules import CrossProduct, FixedTurn
 from ..camera import Camera

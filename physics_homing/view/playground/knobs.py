@@ -5,11 +5,16 @@ import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from ..._fields import Choice, Flag, Nested, Number, Param, params
-from ...specs.missile import MissileSpec
+from ..._fields import Choice, Flag, Nested, Number, Param, Whole, params
+from ...specs.missile import MissileSpec, Split
 
 # The parts of a weapon that are not on the first page.
-PAGES = {"Flight": (), "Motor": ("launch", "weave", "thrust"), "Warhead": ("seeker", "blast")}
+PAGES = {
+    "Flight": (),
+    "Motor": ("launch", "weave", "thrust"),
+    "Warhead": ("seeker", "blast"),
+    "Hit": ("collider", "pierce", "bounces", "split", "knockback", "arming"),
+}
 
 
 class Knob(NamedTuple):
@@ -33,10 +38,18 @@ def tuned(spec: Any, path: tuple[str, ...], value: Any) -> Any:
     return dataclasses.replace(spec, **{name: value})
 
 
+def switched_on(weapon: MissileSpec, cls: type) -> Any:
+    """An optional part, as its switch first gives it. A split's children are the weapon itself."""
+    return Split(dataclasses.replace(weapon, split=None)) if cls is Split else cls()
+
+
 class Scale:
     """Maps a number to its slider's 0 to 1. An optional number is None at the far right."""
 
-    def __init__(self, field: Param, kind: Number) -> None:
+    def __init__(self, field: Param, kind: Number | Whole) -> None:
+        self._whole = isinstance(kind, Whole)
+        if isinstance(kind, Whole):
+            kind = Number("", kind.low, kind.high, kind.slider)
         self._kind, self._optional = kind, field.default is None
         self._shown = kind.in_degrees() if kind.angular else kind
         ends: tuple[float, float] = self._shown.slider or (0.0, 1.0)
@@ -54,7 +67,8 @@ class Scale:
         # Round numbers make a saved file pleasant to read.
         value = round(self._low + share * span, 2 - round(math.log10(span)))
         value = math.radians(value) if self._kind.angular else value
-        return min(max(value, self._kind.low), self._kind.high)
+        value = min(max(value, self._kind.low), self._kind.high)
+        return round(value) if self._whole else value
 
     def text(self, value: float | None) -> str:
         if value is None:
@@ -70,9 +84,11 @@ def _walk(spec: Any, path: tuple[str, ...]) -> Iterator[Knob]:
     cls: type = type(spec)
     for field in params(cls):
         kind, knob = field.kind, Knob((*path, field.name), field, getattr(spec, field.name))
+        if isinstance(knob.value, MissileSpec):
+            continue
         if isinstance(kind, Nested):
             yield knob
             if isinstance(knob.value, kind.classes):
                 yield from _walk(knob.value, knob.path)
-        elif isinstance(kind, Choice | Flag) or (isinstance(kind, Number) and kind.slider):
+        elif isinstance(kind, Choice | Flag) or (isinstance(kind, Number | Whole) and kind.slider):
             yield knob

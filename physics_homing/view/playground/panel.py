@@ -1,5 +1,6 @@
 """The tuning panel: a pygame_gui widget for each knob of a weapon."""
 
+import contextlib
 import copy
 from collections.abc import Callable
 from typing import Any
@@ -8,10 +9,10 @@ import pygame
 import pygame_gui
 from pygame_gui.elements import UIButton, UIDropDownMenu, UIHorizontalSlider
 
-from ..._fields import Choice, Nested, Number
+from ..._fields import Choice, Nested, Number, Whole
 from ...scenes.battery import Battery
 from . import pen
-from .knobs import PAGES, Knob, Scale, knobs, tuned
+from .knobs import PAGES, Knob, Scale, knobs, switched_on, tuned
 from .theme import THEME
 
 _MARGIN, _ROW, _LABEL, _READOUT = 14, 27, 100, 80
@@ -63,7 +64,7 @@ class Panel:
             kind, heads = knob.field.kind, isinstance(knob.field.kind, Nested)
             place = row.left + 8 * (len(knob.path) - 1), row.centery
             pen.write(surface, knob.label, 13, pen.TEXT if heads else pen.DIM, heads, midleft=place)
-            if isinstance(kind, Number):
+            if isinstance(kind, Number | Whole):
                 pen.write(
                     surface, Scale(knob.field, kind).text(knob.value), 13, midright=row.midright
                 )
@@ -125,9 +126,10 @@ class Panel:
         kind, name = knob.field.kind, ".".join(knob.path)
 
         def tune(value: Any) -> None:
-            self._battery.weapon = tuned(self._battery.weapon, knob.path, value)
+            with contextlib.suppress(ValueError):  # a count that would pass a split's limit
+                self._battery.weapon = tuned(self._battery.weapon, knob.path, value)
 
-        if isinstance(kind, Number):
+        if isinstance(kind, Number | Whole):
             self._slider(name, rect, Scale(knob.field, kind), knob.value, tune)
         elif isinstance(kind, Choice):
             now = knob.value if isinstance(knob.value, str) else "a function"
@@ -139,7 +141,7 @@ class Panel:
             now = type(knob.value).__name__
             self._menu(name, rect, list(rules), now, lambda rule: tune(rules[rule]()))
         elif knob.field.default is None:
-            other = None if knob.value else kind.classes[0]()
+            other = None if knob.value else switched_on(self._battery.weapon, kind.classes[0])
             self._switch(name, rect, bool(knob.value), lambda _: tune(other))
 
     def _slider(

@@ -4,8 +4,8 @@ import pygame
 from pymunk import Vec2d
 
 from ...scenes import Scene, SceneLauncher, SceneTarget
-from ...sim.launcher import Launcher
-from ...sim.target import Target
+from ...sim.handles.launcher import Launcher
+from ...sim.handles.target import Target
 from .. import Camera, Effects, Renderer, Sounds, Sprite, draw_background, draw_crosshair
 from . import guides, pen
 from .overlay import draw_overlay

@@ -1,0 +1,135 @@
+"""Calls the game: event callbacks after a step, and `on_contact` and `on_damage` within it."""
+
+from collections import deque
+from collections.abc import Callable
+from itertools import repeat
+from typing import Any
+
+from .. import _checks as checks
+from ..events import EVENTS, Contact, Damage, Event
+from ..steering.custom import RuleError, name_of
+from .interrupts import InterruptGuard
+from .state.outbox import Outbox
+
+Callback = Callable[[Any], object]
+_NOTED_ERRORS = 5
+_OUTCOMES = ("explode", "pass", "bounce")
+
+
+def events_from(messages: list[Any]) -> list[Event]:
+    """`messages` holds the outbox's messages, and any events that were left undelivered."""
+    events: list[Any] = []
+    for message in messages:
+        if isinstance(message, Event):
+            events.append(message)
+            continue
+        name, time, fields = message
+        kind = EVENTS[name]
+        if name not in ("Locked", "LockLost"):
+            events.append(kind(*fields, time=time))
+            continue
+        # A whole swarm may change locks at once, and this is five times as fast as constructing.
+        made = list(map(object.__new__, [kind] * len(fields[0])))
+        for field, values in ("missile", fields[0]), ("target", fields[1]), ("time", repeat(time)):
+            deque(map(getattr(kind, field).__set__, made, values), maxlen=0)
+        events += made
+    return events
+
+
+def raise_errors(errors: list[BaseException], *, interrupts_only: bool = False) -> None:
+    """Raise an interrupt if there is one, and otherwise the first error."""
+    for error in errors:
+        if not isinstance(error, Exception):
+            errors.remove(error)
+            raise error
+    if errors and not interrupts_only:
+        first, *others = errors
+        errors.clear()
+        for other in others[:_NOTED_ERRORS]:
+            first.add_note(f"Also raised in this step: {other!r}")
+        raise first
+
+
+class Callbacks:
+    """The game's functions. A copy of the world keeps the rules, and drops the event callbacks."""
+
+    def __init__(self, outbox: Outbox) -> None:
+        self._outbox = outbox
+        self.listeners: tuple[tuple[type[Event], Callback], ...] = ()
+        self.contact_rules: tuple[Callback, ...] = ()
+        self.damage_rules: tuple[Callback, ...] = ()
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"listeners": ()}
+
+    def add(self, name: str, entry: Any) -> None:
+        self.update(**{name: (*getattr(self, name), entry)})
+
+    def remove(self, name: str, entry: Any) -> None:
+        self.update(**{name: tuple(each for each in getattr(self, name) if each != entry)})
+
+    def update(self, **changes: Any) -> None:
+        vars(self).update(changes)
+        self._outbox.wanted = {kind.__name__ for kind, _ in self.listeners}
+        self._outbox.ask_contact = self._ask_contact if self.contact_rules else None
+        self._outbox.ask_damage = self._ask_damage if self.damage_rules else None
+
+    def deliver(self, first: list[Event], guard: InterruptGuard) -> list[Event]:
+        """Tell the callbacks of these events, and of those that they cause. Returns them all."""
+        outbox, events, told = self._outbox, first, 0
+        try:
+            raise_errors(outbox.errors, interrupts_only=True)
+            while told < len(events) and self.listeners:
+                event, told = events[told], told + 1
+                self._tell(event, guard)
+                if outbox.messages:
+                    events += events_from(outbox.messages)
+                    outbox.messages = []
+                raise_errors(outbox.errors, interrupts_only=True)
+        except BaseException:
+            outbox.messages[:0] = events[told:]  # type: ignore[assignment]
+            raise
+        raise_errors(outbox.errors)
+        return events
+
+    def _tell(self, event: Event, guard: InterruptGuard) -> None:
+        for kind, callback in self.listeners:
+            if isinstance(event, kind):
+                try:
+                    guard.passes_through = True
+                    callback(event)
+                except Exception as error:
+                    self._outbox.errors.append(error)
+                finally:
+                    guard.passes_through = False
+
+    def _ask_contact(self, *fields: Any) -> str | None:
+        contact = Contact(*fields)
+        for rule in self.contact_rules:
+            answer = _answer("on_contact", rule, contact)
+            if isinstance(answer, str) and answer in _OUTCOMES:
+                return answer
+            if answer is not None:
+                raise RuleError(
+                    f"The on_contact function {name_of(rule)} returned {checks.brief(answer)}: "
+                    'return None, "explode", "pass" or "bounce".'
+                )
+        return None
+
+    def _ask_damage(self, target: Any, amount: float, missile: Any, direct: bool) -> float:
+        for rule in self.damage_rules:
+            answer = _answer("on_damage", rule, Damage(target, amount, missile, direct))
+            try:
+                amount = amount if answer is None else checks.number("the amount", answer, 0)
+            except (TypeError, ValueError) as error:
+                raise RuleError(
+                    f"The on_damage function {name_of(rule)} gave a bad answer: {error}"
+                ) from None
+        return amount
+
+
+def _answer(hook: str, rule: Callback, question: Any) -> object:
+    try:
+        return rule(question)
+    except Exception as error:
+        raise RuleError(f"The {hook} function {name_of(rule)} raised {error!r}.") from error

@@ -1,0 +1,150 @@
+"""Writes specs, handles, bodies and the game's `data` as JSON values.
+
+None, booleans, numbers, strings and lists stand for themselves. Anything else is an object with
+one key, which says what it is. docs/saving.md lists the keys.
+"""
+
+import dataclasses
+from collections.abc import Mapping
+from typing import Any
+
+import pymunk
+
+from ... import _checks as checks
+from ..._fields import Spec
+from ...events import EVENTS, Event
+from ...specs.launcher import LauncherSpec
+from ...specs.missile import Blast, Launch, MissileSpec, Seeker, Split, Thrust, Weave
+from ...specs.motion import MOTIONS, Marker
+from ...specs.target import FlareSpec, Respawn, TargetSpec
+from ...steering.custom import PerMissile, name_of
+from ...steering.rules import RULES
+from ..handles.launcher import Launcher
+from ..handles.missile import Missile
+from ..handles.target import Target
+from ..physics import internals
+from .capture import Capture
+
+_SPECS = MissileSpec, Blast, Split, Launch, Weave, Seeker, Thrust, LauncherSpec, TargetSpec
+SPECS: dict[str, Any] = {
+    cls.__name__: cls for cls in (*_SPECS, Respawn, FlareSpec, *MOTIONS, *RULES)
+}
+
+
+def checked_names(names: Any) -> Mapping[str, Any]:
+    if names is not None and not (
+        isinstance(names, Mapping) and all(isinstance(n, str) for n in names)
+    ):
+        raise TypeError(f"names must be a dict from strings to objects, not {checks.brief(names)}.")
+    return names or {}
+
+
+def outline(value: Any) -> Any:
+    """For a digest: a spec's fields, with a function's name in place of the function."""
+    if isinstance(value, Spec):
+        return [
+            type(value).__name__,
+            *(outline(getattr(value, f.name)) for f in dataclasses.fields(value)),
+        ]
+    if isinstance(value, tuple):
+        return [outline(each) for each in value]
+    if value is None or isinstance(value, bool | int | float | str):
+        return value
+    return name_of(value) if hasattr(value, "__qualname__") else type(value).__name__
+
+
+class Encoder:
+    def __init__(self, saved: Capture, names: Mapping[str, Any]) -> None:
+        links = saved.links
+        known: list[tuple[Any, Any]] = [
+            (internals.existing_static_body(saved.core.bridge.space), {"static_body": None})
+        ]
+        for index, (shape, body) in enumerate(saved.walls):
+            known += [(shape, {"wall": index}), (body, {"body_of": {"wall": index}})]
+        for tag, name in (
+            ("missile", "missiles"),
+            ("target", "targets"),
+            ("launcher", "launchers"),
+        ):
+            for key, link in links[name].items():
+                known.append((link.handle, {tag: key}))
+                made = tag == "target" and link.shape is not None and link.missile is None
+                if made or (tag == "missile" and link.body_exposed):
+                    known.append((link.body, {"body_of": {tag: key}}))
+        named = [(thing, {"name": name}) for name, thing in names.items()]
+        self._known = {id(thing): value for thing, value in [*named, *known] if thing is not None}
+        self._saved_ids = set(saved.poses.frame.ids.tolist())
+
+    def encode(self, value: Any, where: str) -> Any:
+        """`where` names the value in the error for a missing name."""
+        if value is None or type(value) in (bool, int, float, str):
+            return value
+        if (known := self._known.get(id(value))) is not None:
+            return known
+        if type(value) is list:
+            return [self.encode(each, where) for each in value]
+        if type(value) in (tuple, pymunk.ShapeFilter, pymunk.Vec2d):
+            return {
+                "vec" if type(value) is pymunk.Vec2d else "tuple": self.encode(list(value), where)
+            }
+        if type(value) is dict:
+            return {"dict": [self.encode(list(pair), where) for pair in value.items()]}
+        if type(value) in SPECS.values() or type(value) in EVENTS.values():
+            name = type(value).__name__
+            fields = {f.name: self._part(value, f.name, where) for f in dataclasses.fields(value)}
+            return {"event" if isinstance(value, Event) else "spec": [name, fields]}
+        if isinstance(value, PerMissile):
+            return {"per_missile": self.encode(value.function, where)}
+        if isinstance(value, pymunk.Shape) and value.body and id(value.body) in self._known:
+            return {"shape": [self._known[id(value.body)], list(value.body.shapes).index(value)]}
+        if isinstance(value, Missile):
+            pose = [*value.position, value.angle, *value.velocity, value.age]
+            parts = value.spec, value.team, value.data
+            return {
+                "spent": [
+                    value.serial,
+                    pose,
+                    *self.encode(list(parts), where),
+                    self.optional(value.owner),
+                    self.optional(value.launcher),
+                ]
+            }
+        if isinstance(value, Target):
+            spec = dataclasses.replace(value.spec, motion=None)
+            about = [spec, value.team, value.data]
+            return {
+                "gone": [
+                    value.serial,
+                    value.kind,
+                    list(value.position),
+                    *self.encode(about, where),
+                ]
+            }
+        kind = "a marker" if isinstance(value, Marker) else f"a {type(value).__name__}"
+        raise ValueError(
+            f"names has no entry for {checks.brief(value)}, {kind} in {where}: pass "
+            'names={"some name": that object}, both to to_bytes and to World.from_bytes.'
+        )
+
+    def optional(self, value: Any) -> Any:
+        """A body, shape or launcher that the run can go on without."""
+        try:
+            return self.encode(value, "")
+        except ValueError:
+            return (
+                None
+                if isinstance(value, Launcher)
+                else {"unnamed": isinstance(value, pymunk.Shape)}
+            )
+
+    def was_in_space(self, thing: Any) -> bool:
+        body = thing.body if isinstance(thing, pymunk.Shape) else thing
+        return isinstance(body, pymunk.Body) and body.id in self._saved_ids
+
+    def _part(self, whole: Any, field: str, where: str) -> Any:
+        value = getattr(whole, field)
+        if isinstance(whole, Event) and isinstance(value, pymunk.Shape | pymunk.Body):
+            return self.optional(value)
+        return self.encode(
+            value, f"{type(whole).__name__}.{field}" if isinstance(whole, Spec) else where
+        )

@@ -1,0 +1,116 @@
+"""The order of a step, in the two halves that lie either side of `space.step`."""
+
+from typing import NamedTuple
+
+from .handles.core import Core
+from .physics import internals
+from .physics.frame import Frame
+from .state import features
+from .systems import (
+    blasts,
+    crowds,
+    drives,
+    expiry,
+    flares,
+    guidance,
+    hits,
+    launchers,
+    reconcile,
+    respawn,
+    target_motion,
+    targeting,
+    tracking,
+    wrapping,
+)
+from .systems.paths import Paths
+
+
+class Plan(NamedTuple):
+    """What the first half hands to the second."""
+
+    paths: Paths
+    placed: hits.Placed
+
+
+def before_physics(core: Core, dt: float) -> Plan:
+    state, bridge, outbox = core
+    missiles, targets = state.missiles, state.targets
+
+    # Read the Space. Launchers and lost locks may add and end missiles, which needs a second read.
+    if followed := len(targets.group("followed")):
+        outbox.call(tracking.follow_sources, state, bridge)
+    reconcile.read_space(state, bridge)
+    if followed or missiles.any_flags & features.LEAD or launchers.any_lead(state):
+        tracking.estimate_velocities(targets, bridge, state.clock.steps + 1, dt)
+    before, outbox.game_code_ran = (state.made.missiles, len(missiles.row_of)), False
+    if state.launchers:
+        launchers.update(state, bridge, outbox, dt)
+    targeting.drop_dead_locks(state, bridge, outbox)
+    if outbox.game_code_ran or before != (state.made.missiles, len(missiles.row_of)):
+        reconcile.read_space(state, bridge)
+        outbox.game_code_ran = False
+    bridge.handler.prepare()
+    crowds.thin_out(missiles, bridge)
+
+    # From here on, rows keep their places, and adds and removals wait.
+    bridge.edits.in_step = True
+    if len(targets.group("moving")):
+        target_motion.move(state, bridge, dt)
+    if missiles.count:
+        if len(targets.group("flares")):
+            flares.lure(state, bridge, outbox)
+        targeting.update(state, bridge, outbox)
+        chase, spin = guidance.steer(state, bridge, outbox, dt)
+        if outbox.game_code_ran:
+            reconcile.read_again(state, bridge)
+        drives.apply(missiles, state.clock, bridge, chase, spin)
+    paths = Paths(missiles, targets, bridge, dt)
+    placed = hits.place(state, bridge, paths)
+    bridge.apply_restored_pushes(dt)
+    return Plan(paths, placed)
+
+
+def after_physics(core: Core, plan: Plan, *, game_stepped: bool) -> None:
+    state, bridge, outbox = core
+    clock, (paths, placed) = state.clock, plan
+    dt, began = paths.dt, clock.time
+    substep = (game_stepped and bridge.space.current_time_step) or dt
+    clock.time, clock.steps, clock.substeps = began + dt, clock.steps + 1, round(dt / substep) or 1
+    bridge.frame_dt = dt
+    # Between the halves a game may do anything, so then every body is read again.
+    paths.mark_stepped(Frame.read(bridge.space) if game_stepped else None, list(placed))
+    bridge.missile_bodies.withdraw_lent_shapes()
+
+    if state.bursts:
+        blasts.land_pending(state, bridge, outbox, paths)
+    if state.missiles.count:
+        hits.resolve(state, bridge, outbox, paths, placed, began)
+        expiry.end_flights(state, bridge, outbox, paths)
+        if state.missiles.exclusions:
+            expiry.end_passes(state.missiles, bridge, paths)
+    if len(state.targets.group("flares")):
+        flares.burn_out(state, bridge)
+    target_motion.settle(state.targets, bridge, substep)
+    if len(state.targets.group("followed")):
+        tracking.hold_sources(state.targets, bridge)
+    if bridge.arena.size is not None:
+        wrapping.wrap(state, bridge, paths.start + paths.move, dt)
+    finish_edits(core)
+
+    # Locks are dropped before respawns, so no lock follows a target into its next life.
+    due = respawn.due_now(state)
+    targeting.drop_dead_locks(state, bridge, outbox)
+    if due:
+        respawn.revive(state, bridge, outbox, due, paths.start + paths.move)
+    reconcile.release_unused(state, bridge)
+
+
+def finish_edits(core: Core) -> None:
+    """Make the adds and removals that waited. It also backs out of a step that was cut short."""
+    bridge = core.bridge
+    bridge.missile_bodies.end_loans()
+    bridge.edits.in_step = False
+    bridge.edits.apply()
+    internals.run_deferred(bridge.space)
+    bridge.edits.apply()
+    bridge.missile_bodies.reclaim()

@@ -1,0 +1,150 @@
+"""Runs the halves of a step safely, and refuses calls that come at the wrong time."""
+
+import contextlib
+import enum
+from collections.abc import Iterator
+from typing import Any
+
+from ..events import Event
+from . import step
+from .callbacks import Callbacks, events_from, raise_errors
+from .handles.core import Core
+from .interrupts import InterruptGuard, collector_paused
+from .physics import internals
+from .physics.callback_errors import Watch
+
+
+class _Phase(enum.Enum):
+    """Each value finishes the sentence "... was called"."""
+
+    IDLE = "without before_step(dt): call before_step(dt), space.step(dt), after_step() in turn"
+    PHYSICS = "while a step is under way: call after_step() first"
+    WORKING = "from a function that the world was calling: call it from the game's loop"
+    CALLBACK = "from a callback of the same world: call it from the game's loop"
+    CLOSED = "on a closed world: make a new World"
+
+
+class Stepper:
+    """It holds the phase that the world is in."""
+
+    def __init__(self, core: Core, callbacks: Callbacks) -> None:
+        self._core, self._callbacks = core, callbacks
+        self._phase = _Phase.IDLE
+        self._plan: step.Plan | None = None
+        self._watch = Watch(core.bridge.space, core.outbox.errors)
+
+    def __del__(self) -> None:
+        if vars(self).get("_phase") is _Phase.PHYSICS:  # dropped between the halves
+            self._watch.stop()
+
+    @property
+    def closed(self) -> bool:
+        return self._phase is _Phase.CLOSED
+
+    def require_open(self, call: str) -> None:
+        if self._phase is _Phase.CLOSED:
+            self.require_idle(call)
+
+    def require_idle(self, call: str) -> None:
+        self._require(call, _Phase.IDLE)
+
+    def step(self, dt: float) -> list[Event]:
+        with InterruptGuard(self._core.outbox.errors) as guard:
+            with collector_paused():
+                self._before(dt)
+                try:
+                    self._core.bridge.space.step(dt)
+                except BaseException:
+                    self._back_out()
+                    raise
+                events = self._after(game_stepped=False)
+            events = self._deliver(events, guard)
+        raise_errors(self._core.outbox.errors)
+        return events
+
+    def before(self, dt: float) -> None:
+        with InterruptGuard(self._core.outbox.errors), collector_paused():
+            self._before(dt)
+
+    def after(self) -> list[Event]:
+        self._require("after_step()", _Phase.PHYSICS)
+        with InterruptGuard(self._core.outbox.errors) as guard:
+            with collector_paused():
+                events = self._after(game_stepped=True)
+            events = self._deliver(events, guard)
+        raise_errors(self._core.outbox.errors)
+        return events
+
+    @contextlib.contextmanager
+    def uninterrupted(self) -> Iterator[None]:
+        """For a change outside a step. Errors from handlers, and Ctrl-C, are raised after it."""
+        errors: list[BaseException] = []
+        watch = Watch(self._core.bridge.space, errors)
+        with InterruptGuard(errors):
+            watch.start()
+            try:
+                yield
+            finally:
+                watch.stop()
+        raise_errors(errors)
+
+    def close(self) -> None:
+        _, bridge, outbox = self._core
+        if (
+            internals.is_locked(bridge.space)
+            or outbox.calls_under_way
+            or self._phase is _Phase.WORKING
+        ):
+            raise RuntimeError(
+                "close() was called from a pymunk handler, or a function that the world was "
+                "calling: call it from an event callback, or after the step."
+            )
+        if self._phase is _Phase.PHYSICS:
+            self._back_out()
+        self._phase = _Phase.CLOSED
+
+    def _before(self, dt: float) -> None:
+        try:
+            self._phase = _Phase.WORKING
+            self._watch.start()
+            self._plan = step.before_physics(self._core, dt) if dt else None
+            self._phase = _Phase.PHYSICS
+        except BaseException:
+            self._back_out()
+            raise
+
+    def _after(self, *, game_stepped: bool) -> list[Event]:
+        outbox, plan, self._plan = self._core.outbox, self._plan, None
+        try:
+            self._phase = _Phase.WORKING
+            if plan is not None:
+                step.after_physics(self._core, plan, game_stepped=game_stepped)
+        except BaseException:
+            self._back_out()
+            raise
+        self._watch.stop()
+        events, outbox.messages = events_from(outbox.messages), []
+        self._phase = _Phase.IDLE
+        return events
+
+    def _deliver(self, events: list[Event], guard: InterruptGuard) -> list[Event]:
+        try:
+            self._phase = _Phase.CALLBACK
+            return self._callbacks.deliver(events, guard)
+        finally:
+            if not self.closed:
+                self._phase = _Phase.IDLE
+
+    def _back_out(self) -> None:
+        try:
+            step.finish_edits(self._core)
+        finally:
+            self._phase, self._plan = _Phase.IDLE, None
+            self._watch.stop()
+
+    def _require(self, call: str, phase: Any) -> None:
+        found = _Phase.WORKING if self._core.outbox.calls_under_way else self._phase
+        if found is not phase:
+            raise RuntimeError(f"{call} was called {found.value}.")
+        if internals.is_locked(self._core.bridge.space):
+            raise RuntimeError(f"{call} was called from a pymunk handler: call it from the loop.")

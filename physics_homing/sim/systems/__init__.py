@@ -1,0 +1,1 @@
+"""The rules of the game, as functions over the state's tables."""

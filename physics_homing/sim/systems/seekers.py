@@ -1,0 +1,182 @@
+"""Missiles that look for a target, real or supposed, and which targets each may lock on."""
+
+from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..._vectors import TINY, Floats, Ints, Mask, Vectors, angle_of, unit
+from ...specs.missile import MissileSpec
+from ..geometry.broad_phase import overlaps
+from ..physics.bridge import Bridge
+from ..physics.links import MissileEnd, MissileLink
+from ..state import features as f
+from ..state.missiles import NO_EXCLUSIONS, Exclusions, MissileTable
+from ..state.targets import MISSILE, NO_LOCK, TargetTable
+from ..state.world_state import Clock, State
+from . import teams
+from .sight import Sight
+
+TRY_ALL = 20_000  # pairs; above this a limited range is searched with the broad phase
+_PAIRS_AT_ONCE = 1_000_000
+PICKY = f.SIGHT | f.EXCLUDES  # these limits are tested in Python, one pair at a time
+
+
+class SeekerBatch(NamedTuple):
+    """Arrays with one row for each seeker. Functions here take the rows to work on."""
+
+    position: Vectors
+    angle: Floats
+    team: Ints
+    owner: Ints
+    lock: Ints
+    flags: Ints
+    range: Floats
+    min_range: Floats
+    cone: Floats
+    keep_cone: Floats
+    damage: Floats
+    any_flags: int
+    spec_of: Callable[[int], MissileSpec]
+    exclusions_of: Callable[[int], Exclusions]
+    handle_of: Callable[[int], Any]
+
+
+class Supposed(NamedTuple):
+    """A missile that has not been fired. `limits` are the values of its `seeker_limits`."""
+
+    position: complex
+    angle: float
+    team: int
+    owner: int
+    limits: tuple[float, ...]
+    spec: MissileSpec
+
+
+def of_missiles(missiles: MissileTable, clock: Clock, bridge: Bridge) -> SeekerBatch:
+    m, angle, cones = missiles, bridge.missile_angle, (missiles.cone, missiles.keep_cone)
+    if m.any_flags & f.CONE:
+        # The first look is along the barrel, so launch spread cannot spoil a shot that was allowed.
+        angle = angle - m.jitter * (m.born == clock.time)
+        if np.count_nonzero(m.grace):
+            limited = clock.is_due(m.born + m.grace)
+            cones = np.where(limited, m.cone, np.pi), np.where(limited, m.keep_cone, np.pi)
+    links = bridge.links.missiles.copy() if m.any_flags & f.SCORED else {}
+    return SeekerBatch(
+        *(bridge.missile_position, angle, m.team, m.owner, m.lock, m.flags),
+        *(m.range, m.min_range, *cones, m.damage, m.any_flags),
+        m.items.__getitem__,
+        lambda row: m.exclusions.get(m.get("serial", row), NO_EXCLUSIONS),
+        lambda row: links[m.get("serial", row)].handle,
+    )
+
+
+def of_supposed(state: State, bridge: Bridge, shots: list[Supposed], drop: int = 0) -> SeekerBatch:
+    """`drop` holds the flags of limits that are not to apply."""
+    numbers = np.array([(s.team, s.owner, NO_LOCK, *s.limits, s.angle) for s in shots]).T
+    team, owner, lock, flags = numbers[:4].astype(np.int64)
+    farthest, nearest, cone, keep_cone, grace, damage, angle = numbers[4:]
+    flags &= ~drop
+    any_flags = int(np.bitwise_or.reduce(flags))
+    if any_flags & f.CONE:
+        cone = np.where(grace > 0, np.pi, cone)
+
+    def handle_of(row: int) -> Any:
+        shot = shots[row]
+        side = shot.spec.team, bridge.links.objects.get(shot.owner)
+        end = MissileEnd(shot.position, shot.angle, 0j, None, 0.0, *side)
+        return bridge.links.new_handle(MissileLink(-1, shot.spec, end=end))
+
+    return SeekerBatch(
+        *(np.array([shot.position for shot in shots]), angle, team, owner, lock, flags),
+        *(farthest, nearest, cone, keep_cone, damage, any_flags),
+        lambda row: shots[row].spec,
+        lambda row: NO_EXCLUSIONS,
+        handle_of,
+    )
+
+
+def allowed(
+    batch: SeekerBatch,
+    targets: TargetTable,
+    who: Ints,
+    slot: Ints,
+    offset: Vectors,
+    distance: Floats,
+) -> Mask:
+    """Which pairs pass the limits on team, prey, range and cone. The arrays broadcast."""
+    result: Mask = teams.hostile(targets, slot, batch.team[who], batch.owner[who])
+    if batch.any_flags & f.HUNTS_MISSILES or len(targets.group("hulls")):
+        prey = np.where(targets.kind[slot] == MISSILE, f.HUNTS_MISSILES, f.HUNTS_TARGETS)
+        result &= batch.flags[who] & prey != 0
+    if batch.any_flags & (f.RANGE | f.CONE):
+        held = batch.lock[who] == slot
+        result &= (distance <= batch.range[who]) & (held | (distance >= batch.min_range[who]))
+        if batch.any_flags & f.CONE:
+            cone = np.where(held, batch.keep_cone[who], batch.cone[who])
+            result &= bearing(offset, batch.angle[who]) <= cone + TINY
+    return result
+
+
+def bearing(offset: Vectors, angle: Floats) -> Floats:
+    """The angle between the nose and the offset, from 0 to pi."""
+    result: Floats = np.abs(angle_of(offset * unit(-angle)))
+    return result
+
+
+def pairs_within(
+    batch: SeekerBatch,
+    targets: TargetTable,
+    bridge: Bridge,
+    rows: Ints,
+    radius: Floats,
+    slots: Ints,
+) -> Iterator[tuple[Ints, Ints, Floats]]:
+    """The allowed (row, slot, distance) within `radius`. A chunk has all the pairs of its rows."""
+    arena, sites = bridge.arena, targets.position[slots]
+    size = max(1, _PAIRS_AT_ONCE // len(slots))
+    widest = np.inf if arena.size is None else min(arena.size.real, arena.size.imag) / 2.01
+    for first in range(0, len(rows), size):
+        some, reach = rows[first : first + size], radius[first : first + size]
+        places = batch.position[some]
+        if len(some) * len(slots) > TRY_ALL and reach.max() < widest:
+            found = list(overlaps(sites, np.zeros(len(sites)), places, reach * (1 + 1e-9), arena))
+            if not found:
+                continue
+            site, seeker = (np.concatenate([chunk[n] for chunk in found]) for n in (0, 1))
+            offset = arena.shortest(sites[site] - places[seeker])
+            distance = np.abs(offset)
+            near = distance <= reach[seeker]
+            site, seeker, offset, distance = site[near], seeker[near], offset[near], distance[near]
+        else:
+            offset = arena.shortest(sites - places[:, None])
+            distance = np.abs(offset)
+            near = distance <= reach[:, None]
+            seeker, site = near.nonzero()
+            offset, distance = offset[near], distance[near]
+        if len(site):
+            who, slot = some[seeker], slots[site]
+            keep = allowed(batch, targets, who, slot, offset, distance)
+            yield who[keep], slot[keep], distance[keep]
+
+
+def picky_test(
+    batch: SeekerBatch, targets: TargetTable, bridge: Bridge, row: int
+) -> Callable[[int], bool]:
+    """A function of a slot, for the limits that `allowed` leaves out."""
+    ignored, struck, _ = batch.exclusions_of(row)
+    here, sight = batch.position.item(row), None
+    if batch.flags.item(row) & f.SIGHT:
+        sight = Sight(targets, bridge, batch.spec_of(row), batch.owner.item(row), ignored)
+
+    def passes(slot: int) -> bool:
+        if (ignored and targets.get("body", slot) in ignored) or (
+            struck and targets.get("life", slot) in struck
+        ):
+            return False
+        if sight is None:
+            return True
+        ray = bridge.arena.between(here, targets.get("position", slot))
+        return sight.cast(here, ray, 0, slot) is None
+
+    return passes
