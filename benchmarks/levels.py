@@ -130,9 +130,7 @@ def tiles():
     small, large = (level(OurLevel, count, 30, 20, lanes=24)[0] for count in (5000, 50_000))
     first = timed(large, 1)[0]
     few, many = in_turn(warm(small), warm(large), rounds=10)
-    print(
-        f"50,000 tiles: {many.mean() / few.mean():.2f}x the step at 5,000; first step {first:.1f} ms"
-    )
+    print(f"50,000 tiles: {many.mean() / few.mean():.2f}x the step at 5,000; first {first:.1f} ms")
 
 
 def always():

@@ -3,6 +3,8 @@
 import json
 import math
 import sys
+from collections.abc import Iterator
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -11,7 +13,7 @@ from rich.console import Console
 from rich.table import Table
 
 from ..lab import trial
-from ..lab.comparison import GAP_SECONDS, STEP_RATES, Comparison
+from ..lab.comparison import GAP_SECONDS, STEP_RATES, Comparison, Row
 from ..lab.reach import HitMap, edge_of, panels_of
 from ..lab.sweeps import Sweep
 
@@ -28,12 +30,38 @@ def wrote(path: str) -> None:
 
 
 def say(*things: Any) -> None:
-    width = None if sys.stdout.isatty() else 100
+    """Printed by Python and not by rich, which exits with status 1 at a closed pipe and fails on
+    a character that the terminal's encoding lacks."""
+    console = Console(markup=False, highlight=False, width=None if sys.stdout.isatty() else 100)
     for thing in things:
-        Console(markup=False, highlight=False, width=width).print(thing)
+        with console.capture() as captured:
+            console.print(thing)
+        text, encoding = captured.get().replace("\u2026", "~"), console.encoding
+        print(text.encode(encoding, "replace").decode(encoding), end="")
+
+
+def _summary(result: Comparison) -> Iterator[str]:
+    """For each rule and aids: each drive's mean hit rate, and its worst situation."""
+    groups: dict[tuple[str, str], dict[str, list[Row]]] = {}
+    for row in result.rows:
+        groups.setdefault((row.rule, row.aids), {}).setdefault(row.drive, []).append(row)
+    count = len({row.against for row in result.rows})
+    yield f"Hits over {count} situation{'s' * (count > 1)}:"
+    for (rule, aids), drives in groups.items():
+        means = (
+            f"{drive} {_percent(fmean(row.hit_rate for row in rows))}"
+            for drive, rows in drives.items()
+        )
+        worst = min((row for rows in drives.values() for row in rows), key=lambda row: row.hit_rate)
+        weakest = f" Worst: {worst.against}, {worst.drive}, {_percent(worst.hit_rate)}." * (
+            worst.hit_rate < 1
+        )
+        yield f"  {rule}, aids {aids}: {', '.join(means)}.{weakest}"
+    yield ""
 
 
 def show_comparison(result: Comparison) -> None:
+    say(*_summary(result))
     for rule in dict.fromkeys(row.rule for row in result.rows):
         table = _table(
             f"{rule}, {result.trial.launches} launches a row, seed {result.trial.seed}",

@@ -4,10 +4,10 @@ import argparse
 import csv
 import io
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
 from .. import tuning
+from .._files import write_whole
 from ..lab.comparison import AIDS, USUAL, variants
 from ..lab.flight import REASONS
 from ..lab.trial import SITUATIONS
@@ -30,7 +30,7 @@ def register(commands: Any) -> None:
         (("--drive", "--drives"), DRIVES, "all"),
         (("--rule", "--rules"), flags.RULES, "the weapon's"),
         (("--aids",), AIDS, "off on, where on is the assist and full lead"),
-        (("--against",), SITUATIONS, "all but dodging"),
+        (("--against",), SITUATIONS, "all but dodging, zigzag and maze"),
     ):
         help = f"{', '.join(choices)}. Default: {default}"
         group.add_argument(
@@ -77,7 +77,7 @@ def run(args: argparse.Namespace) -> int:
         )
     # Files come first, so that a reader who closes the pipe early does not lose them.
     if args.csv not in (None, _STDOUT):
-        Path(args.csv).write_text(_csv(result), encoding="utf-8")
+        write_whole(args.csv, _csv(result).encode())
         reports.wrote(args.csv)
     if args.plot:
         tuning.plot(result, args.plot)
@@ -106,9 +106,11 @@ def _watch(weapons: dict[tuple[str, str], MissileSpec], drives: Any, seed: int) 
 def _csv(result: tuning.Comparison) -> str:
     """The rows of the JSON, with a column for each reason for a miss."""
     rows = result.as_dict()["rows"]
+    in_maze = any(row["against"] == "maze" for row in rows)
+    reasons = [reason for reason in REASONS if in_maze or reason != "hit a wall"]
     for row in rows:
         misses = row.pop("misses")
-        row |= {reason.replace(" ", "_"): misses.get(reason, 0) for reason in REASONS}
+        row |= {reason.replace(" ", "_"): misses.get(reason, 0) for reason in reasons}
     text = io.StringIO()
     writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
     writer.writeheader()

@@ -23,8 +23,10 @@ AIDS: dict[str, dict[str, Any]] = {
     "off": {"assist": False, "lead": 0},
     "assist": {"assist": True, "lead": 0},
     "on": {"assist": True, "lead": 1},
+    "curved": {"assist": True, "lead": 1, "predict": "curved", "avoid_walls": 160},
+    "navigate": {"assist": True, "lead": 1, "navigate": True},
 }
-USUAL = tuple(name for name in SITUATIONS if name != "dodging")
+USUAL = tuple(name for name in SITUATIONS if name not in ("dodging", "zigzag", "maze"))
 STEP_RATES = (30, 60, 120, 240, 480)  # Hz
 GAP_SECONDS = 1.0
 _PAIR = ("physics", "kinematic")
@@ -90,14 +92,15 @@ def compare(
 ) -> Comparison:
     """Fly the same seeded launches under each drive, rule (None: the spec's) and aids.
 
-    Aids are "off", "assist" (the assist alone) or "on" (the assist and full lead).
+    Aids are "off", "assist" (the assist alone) or "on" (the assist and full lead). "curved"
+    adds curved prediction and `avoid_walls=160` to "on", and "navigate" adds routes to it.
     """
     check_inputs(spec, trial, progress)
     against = _chosen("against", against, SITUATIONS)
     drives = _chosen("drives", drives, DRIVES)
     weapons = variants(spec, rules, aids)
     shots = [shot for name in against for shot in draw(name, spec, trial)]
-    shots.sort(key=lambda shot: shot.falls)
+    shots.sort(key=lambda shot: (shot.falls, shot.cell))
     lane_width(spec, shots, trial)
     rows, divergence = [], []
     for done, ((rule, aid), variant) in enumerate(weapons.items()):

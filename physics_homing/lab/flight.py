@@ -21,6 +21,7 @@ REASONS = (
     "orbited",
     "out of fuel",
     "out of time",
+    "hit a wall",
 )
 KNOCK_TIME = 0.2  # s after launch
 _LEAST_SPIN = math.radians(1)  # rad/s; a slower turn is no turn to the eye
@@ -70,7 +71,7 @@ def _fly(spec: MissileSpec, shots: list[Shot], trial: Trial, paths: bool) -> lis
                 lane = end.missile.serial
                 miss = _why_missed(end, spec, shots[lane], log)
                 flights[lane] = log.flight(lane, miss, end.time)
-                lanes.targets[lane].remove()  # a mover costs Python time on every step
+                lanes.targets[lane].remove()
     if paths:
         trails = np.array(log.trail).transpose(2, 1, 0) - lanes.origins[:, None, None]
         for lane, flight in flights.items():
@@ -88,7 +89,7 @@ def _knock(lanes: Lanes, shots: list[Shot], trial: Trial) -> None:
 def _why_missed(end: Hit | Expired, spec: MissileSpec, shot: Shot, log: "_Log") -> str | None:
     lane = end.missile.serial
     if isinstance(end, Hit):
-        return "hit the floor" if end.target is None else None
+        return None if end.target else "hit a wall" if shot.cell else "hit the floor"
     if abs(shot.velocity) > spec.speed:
         return "outrun"
     if not log.side[lane] and log.offset[lane].real < 0:

@@ -2,7 +2,9 @@
 
 import itertools
 import math
+import random
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,9 +13,10 @@ from ..sim.geometry.arena import as_vec
 from ..sim.handles.target import Target
 from ..sim.world import World
 from ..specs.missile import MissileSpec
-from ..specs.motion import Bounce, Circling, Flee, Motion
+from ..specs.motion import Bounce, Circling, Flee, Motion, Waypoints
 from ..specs.target import TargetSpec
-from .trial import Shot, Trial, hit_radius
+from .maze import Maze
+from .trial import MAZE_CELLS, Shot, Trial, hit_radius
 
 DODGE_RANGE = 200.0  # px: the most skilful dodger notices a missile this near
 _DODGE_PUSH = 900.0  # px/s^2
@@ -21,12 +24,13 @@ _ROW = 32
 _MOST_LANES = _ROW * _ROW
 _MOST_STEPS = 36_000
 _CIRCLE = 80.0  # px, the radius of a circling target's path
+_LEG = 0.6  # s between a zigzag's turns
 _DROP = 150.0  # px from the lower of ball and launcher to the floor
 
 
 def batches(shots: Sequence[Shot]) -> Iterator[list[Shot]]:
-    """Runs of shots that can share a World, which has one gravity."""
-    for _, group in itertools.groupby(shots, lambda shot: shot.falls):
+    """Runs of shots that can share a World, which has one gravity and at most one maze."""
+    for _, group in itertools.groupby(shots, lambda shot: (shot.falls, shot.cell)):
         while batch := list(itertools.islice(group, _MOST_LANES)):
             yield batch
 
@@ -60,6 +64,11 @@ class Lanes:
         self.origins = (lane % _ROW + 1j * (lane // _ROW)) * lane_width(spec, shots, trial)
         self.world = World(seed=shots[0].seed, gravity=(0, trial.gravity * shots[0].falls))
         self.targets, self.missiles = [], []
+        if shots[0].cell:
+            # All share one maze. They are on one team, so each can hit only the target it is given.
+            self.origins, spec = np.array([shot.start for shot in shots]), replace(spec, team=0)
+            for start, end in Maze(MAZE_CELLS, shots[0].cell, random.Random(trial.seed)).walls:
+                self.world.add_wall(as_vec(start), as_vec(end), 10)
         for origin, shot in zip(self.origins.tolist(), shots, strict=True):
             target = _add_target(self.world, origin, shot, trial, spec.lifetime)
             self.targets.append(target)
@@ -72,6 +81,10 @@ def _add_target(world: World, origin: complex, shot: Shot, trial: Trial, seconds
     if shot.situation == "circling" and trial.target_speed:
         centre = place + _CIRCLE * 1j * shot.side * shot.velocity / trial.target_speed
         motion = Circling(as_vec(centre), trial.target_speed * shot.side)
+    elif shot.situation == "zigzag":
+        leg, count = shot.velocity * _LEG, min(math.ceil(seconds / _LEG) + 1, 1000)
+        points = [place + leg * (0.6 * n + 0.8j * (n % 2)) for n in range(1, count + 1)]
+        motion = Waypoints(tuple(map(as_vec, points)), trial.target_speed)
     elif shot.situation == "dodging":
         motion = Flee(trial.target_speed, DODGE_RANGE * shot.skill, _DODGE_PUSH * shot.skill)
     elif shot.situation == "bouncing":
@@ -80,5 +93,7 @@ def _add_target(world: World, origin: complex, shot: Shot, trial: Trial, seconds
         y = max(origin.imag, place.imag) + trial.target_radius + _DROP + thickness / 2
         span = trial.far + trial.target_speed * seconds + 100
         world.add_wall((origin.real - span, y), (origin.real + span, y), thickness)
-    spec = TargetSpec(radius=trial.target_radius, health=math.inf, motion=motion)
+    spec = TargetSpec(
+        radius=trial.target_radius, health=math.inf, motion=motion, team=0 if shot.cell else None
+    )
     return world.add_target(as_vec(place), spec, velocity=as_vec(shot.velocity))

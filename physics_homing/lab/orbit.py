@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 
 from .. import _checks as checks
-from .._vectors import Floats
+from .._vectors import Floats, Mask, Vectors
 from ..steering.rules import CrossProduct, FixedTurn
 
 _ANY_SIZE = np.finfo(np.float64).max
 _FAR = 1e4  # turn radii; exp(-u) is 0 long before this
 _NEWTON_STEPS = 6
+_WIDEST_ORBIT, _RADII = 30, 80  # turn radii, and the points of the sum over them
 
 
 def closest_approach(
@@ -48,6 +49,26 @@ def closest_approach(
         never_nearer = (speed == 0) | ((ahead < 0) & ((abeam == 0) | (turn_rate == 0)))
         result = distance * np.where(never_nearer, 1, np.minimum(share, 1))
     return result if result.ndim else float(result)
+
+
+def hits_in_steps(
+    places: Vectors, turn_radius: float, hit_radius: float, turn: float, kinematic: bool
+) -> Mask:
+    """Where the cross-product rule hits on its first pass, when it turns by up to `turn` a step.
+
+    The assist uses the same correction, for a target that is ahead.
+    """
+    u, near = np.clip(np.abs(places) / turn_radius, 1e-9, _FAR), hit_radius / turn_radius
+    bearing = np.clip(np.abs(np.angle(places)), 1e-12, math.pi - 1e-12)
+    ahead, log_constant = np.cos(bearing), np.log(u * np.sin(bearing)) - u
+    # The distance that it covers towards or away from the target, weighted by how directly.
+    radii = np.geomspace(near / 2, _WIDEST_ORBIT, _RADII)
+    sines = np.exp(np.minimum(log_constant[..., None] + radii - np.log(radii), 0))
+    legs = np.where(radii < u[..., None], 1, 2 * (ahead[..., None] < 0))
+    covered = (np.sqrt(1 - sines**2) * legs * np.gradient(radii)).sum(axis=-1)
+    drift = -ahead / 2 + (-covered / 2 if kinematic else covered / 2 - np.log(np.tan(bearing / 2)))
+    hits: Mask = log_constant + min(turn, 1) * drift < math.log(near) - near
+    return hits
 
 
 def safe_distance(turn_radius: float, hit_radius: float, rule: type) -> float:

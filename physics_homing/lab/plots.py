@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+import io
 import os
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .. import _checks as checks
+from .._files import write_whole
 from ..steering.rules import CrossProduct, FixedTurn
 from .comparison import GAP_SECONDS, Comparison, Row, rule_name
 from .reach import HIT, HitMap, edge_of, panels_of
@@ -52,7 +55,9 @@ def plot(result: Comparison | HitMap | Sweep, path: str | os.PathLike[str] | Non
             f"result must be a Comparison, HitMap or Sweep, not {checks.brief(result)}."
         )
     if path is not None:
-        figure.savefig(path)
+        picture = io.BytesIO()
+        figure.savefig(picture, format=Path(path).suffix[1:].lower())
+        write_whole(path, picture.getvalue())
     return figure
 
 

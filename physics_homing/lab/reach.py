@@ -13,7 +13,7 @@ from .._vectors import Floats, Ints, Mask, Vectors
 from ..specs.missile import MissileSpec
 from ..steering.rules import CrossProduct, FixedTurn
 from .flight import fly
-from .orbit import closest_approach, safe_distance
+from .orbit import closest_approach, hits_in_steps, safe_distance
 from .trial import Shot, Trial, check_inputs, hit_radius, turn_radius
 
 HIT, ORBITED, MISSED = range(3)
@@ -94,7 +94,15 @@ def hit_map(
         for cell, place in enumerate(places.ravel().tolist())
     ]
     reasons = np.reshape([flight.miss or "hit" for flight in fly(spec, shots, trial)], places.shape)
-    return HitMap(spec, turn, hit, axis, foretell(spec, places, hit), reasons == "hit", reasons)
+    return HitMap(
+        spec,
+        turn,
+        hit,
+        axis,
+        foretell(spec, places, hit, trial.timestep),
+        reasons == "hit",
+        reasons,
+    )
 
 
 def edge_of(result: HitMap) -> float:
@@ -113,16 +121,24 @@ def panels_of(result: HitMap) -> dict[str, Ints]:
     return panels | {"Real flights": np.where(result.flown, HIT, misses)}
 
 
-def foretell(spec: MissileSpec, places: Vectors, hit: float) -> Mask | None:
-    """Where the plain rule hits, or None if it has no formula."""
-    rule = spec.steering
+def foretell(spec: MissileSpec, places: Vectors, hit: float, dt: float) -> Mask | None:
+    """Where the plain rule hits, in steps of `dt`, or None if it has no formula."""
+    rule, kinematic = spec.steering, spec.drive == "kinematic"
     if not isinstance(rule, CrossProduct | FixedTurn):
         return None
     kind = FixedTurn if isinstance(rule, FixedTurn) else CrossProduct
-    hits: Mask = hit > closest_approach(
+    touching: Mask = np.abs(places) < hit
+    if kind is CrossProduct and 0 < rule.turn_rate * hit < spec.speed:
+        turn_radius, behind = spec.speed / rule.turn_rate, (places.real < 0) & (places.imag == 0)
+        hits = hits_in_steps(places, turn_radius, hit, rule.turn_rate * dt, kinematic)
+        touching |= hits & ~behind
+        return touching
+    # A drive that moves and then turns flies the smooth circle from half a step ahead.
+    places = places - (-0.5 if kinematic else 0.5) * spec.speed * dt
+    nearest: Floats = closest_approach(
         spec.speed, rule.turn_rate, np.abs(places), np.angle(places), rule=kind
     )
-    return hits
+    return touching | (hit > nearest)
 
 
 def beyond_formula(spec: MissileSpec) -> list[str]:
@@ -130,7 +146,8 @@ def beyond_formula(spec: MissileSpec) -> list[str]:
     launch = spec.launch
     extras = {
         "assist": spec.assist,
-        f"{spec.drive} drive": spec.drive != "physics",
+        f"{spec.drive} drive": spec.drive == "thrust"
+        or (spec.drive == "kinematic" and isinstance(spec.steering, CrossProduct)),
         "weave": spec.weave is not None,
         "fuel": spec.fuel is not None and spec.fuel < spec.lifetime,
         "launch phase": launch.delay or launch.spread or launch.speed not in (None, spec.speed),

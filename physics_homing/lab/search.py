@@ -121,13 +121,13 @@ class _Search:
         hit = hit_radius(self.spec, self.trial)
         if self.against != "still" or beyond_formula(self.spec):
             return None
-        if foretell(self.spec, np.zeros(0), hit) is None:
+        if foretell(self.spec, np.zeros(0), hit, 0) is None:
             return None
         shots = draw("still", self.spec, replace(self.trial, launches=_FORMULA_LAUNCHES))
         places = np.array([shot.place for shot in shots])
 
         def passes(value: float) -> bool:
-            hits = foretell(self.weapon(value), places, hit)
+            hits = foretell(self.weapon(value), places, hit, self.trial.timestep)
             return hits is not None and bool(hits.mean() >= self.wanted)
 
         return passes

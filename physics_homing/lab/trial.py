@@ -25,9 +25,13 @@ SITUATIONS = {
     "gravity": "a still target, under gravity",
     "knock": "a still target, after a sideways knock",
     "dodging": "a target that dodges",
+    "zigzag": "a target that zigzags",
+    "maze": "a still target in a maze",
 }
 FASTER = 1.25  # the speed of a "faster" target, in missile speeds
+MAZE_CELLS = 4  # along each side
 _LEAST_SKILL = 0.2
+_LEAST_MAZE_CELL, _WIDEST_MAZE_CELL = 200.0, 5000.0  # px
 
 Progress = Callable[[int, int | None], object]  # called with (done, total or None)
 
@@ -64,6 +68,8 @@ class Shot(NamedTuple):
     side: int = 1  # or -1: the way that a target circles or a knock pushes
     seed: int = 0
     skill: float = 1.0  # scales how early and how hard a target dodges
+    start: complex = 0j  # the launcher's place in a maze
+    cell: float = 0.0  # the size of that maze's cells
 
     @property
     def falls(self) -> bool:
@@ -88,6 +94,15 @@ def turn_radius(spec: MissileSpec) -> float:
     return spec.speed / spin if spin else math.inf
 
 
+def _in_maze(shot: Shot, spec: MissileSpec, first: float, second: float) -> Shot:
+    """Two different cells, of a maze that is wide enough for the missile to turn round in."""
+    cell = min(max(_LEAST_MAZE_CELL, 3.5 * turn_radius(spec)), _WIDEST_MAZE_CELL)
+    count = MAZE_CELLS**2
+    numbers = int(first * count), (int(first * count) + 1 + int(second * (count - 1))) % count
+    start, goal = ((complex(*divmod(number, MAZE_CELLS)) + 0.5 + 0.5j) * cell for number in numbers)
+    return shot._replace(place=goal - start, start=start, cell=cell)
+
+
 def draw(against: str, spec: MissileSpec, trial: Trial, stream: int = 0) -> list[Shot]:
     """A trial's launches. Each `stream` is independent; all situations share its places."""
     Choice(tuple(SITUATIONS)).check("against", against)
@@ -103,7 +118,7 @@ def draw(against: str, spec: MissileSpec, trial: Trial, stream: int = 0) -> list
             place = complex(-distance)
         elif against == "inside":
             place = circle * (1j * side + cmath.rect(0.9 * math.sqrt(out), math.tau * round_))
-        elif against in ("crossing", "circling"):
+        elif against in ("crossing", "circling", "zigzag"):
             velocity = trial.target_speed * sight * 1j * side
         elif against == "bouncing":
             velocity = complex(trial.target_speed * side)
@@ -111,5 +126,6 @@ def draw(against: str, spec: MissileSpec, trial: Trial, stream: int = 0) -> list
             velocity = cmath.rect(FASTER * spec.speed, math.tau * spare)
         # Against one exact dodger all chases end alike, and the hit rate leaps from few to all.
         skill = _LEAST_SKILL + luck * (1 - _LEAST_SKILL)
-        shots.append(Shot(against, place, velocity, side, int(luck * 2**53), skill))
+        shot = Shot(against, place, velocity, side, int(luck * 2**53), skill)
+        shots.append(_in_maze(shot, spec, out, round_) if against == "maze" else shot)
     return shots

@@ -39,7 +39,9 @@ def pick(
             pairs = seekers.pairs_within(batch, targets, bridge, row, batch.range, row + only)
             allowed = any(len(who) for who, _, _ in pairs)
             slot = (
-                only if allowed and seekers.picky_test(batch, targets, bridge, 0)(only) else NO_LOCK
+                only
+                if allowed and any(seekers.visible(batch, targets, bridge, 0, [only]))
+                else NO_LOCK
             )
     elif batch.any_flags & features.SEEKS:
         earlier = len(outbox.errors)

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from .handles.core import Core
 from .physics import internals
+from .physics.bridge import SWARM
 from .physics.frame import Frame
 from .state import features
 from .systems import (
@@ -36,19 +37,28 @@ def before_physics(core: Core, dt: float) -> Plan:
     state, bridge, outbox = core
     missiles, targets = state.missiles, state.targets
 
-    # Read the Space. Launchers and lost locks may add and end missiles, which needs a second read.
+    bridge.flush()
     if followed := len(targets.group("followed")):
         outbox.call(tracking.follow_sources, state, bridge)
-    reconcile.read_space(state, bridge)
-    if followed or missiles.any_flags & features.LEAD or launchers.any_lead(state):
-        tracking.estimate_velocities(targets, bridge, state.clock.steps + 1, dt)
-    before, outbox.game_code_ran = (state.made.missiles, len(missiles.row_of)), False
     if state.launchers:
+        reconcile.look_at_targets(state, bridge)
         launchers.update(state, bridge, outbox, dt)
+    reconcile.read_space(state, bridge)
+    fired = state.made.missiles
+    if (
+        followed
+        or missiles.any_flags & features.LEAD
+        or (state.launchers and launchers.any_lead(state))
+    ):
+        tracking.estimate_velocities(targets, bridge, state.clock.steps + 1, dt)
     targeting.drop_dead_locks(state, bridge, outbox)
-    if outbox.game_code_ran or before != (state.made.missiles, len(missiles.row_of)):
-        reconcile.read_space(state, bridge)
-        outbox.game_code_ran = False
+    if (
+        missiles.commit()
+        or len(missiles.row_of) != len(bridge.missile_angle)
+        or fired != state.made.missiles
+    ):
+        reconcile.read_space(state, bridge)  # a lost lock has made a missile explode
+    outbox.game_code_ran = False
     bridge.handler.prepare()
     crowds.thin_out(missiles, bridge)
 
@@ -95,6 +105,8 @@ def after_physics(core: Core, plan: Plan, *, game_stepped: bool) -> None:
         tracking.hold_sources(state.targets, bridge)
     if bridge.arena.size is not None:
         wrapping.wrap(state, bridge, paths.start + paths.move, dt)
+    if state.missiles.ended and state.missiles.count > SWARM and not game_stepped:
+        bridge.keep_memory_order(state.missiles)
     finish_edits(core)
 
     # Locks are dropped before respawns, so no lock follows a target into its next life.
@@ -110,7 +122,6 @@ def finish_edits(core: Core) -> None:
     bridge = core.bridge
     bridge.missile_bodies.end_loans()
     bridge.edits.in_step = False
-    bridge.edits.apply()
-    internals.run_deferred(bridge.space)
-    bridge.edits.apply()
-    bridge.missile_bodies.reclaim()
+    bridge.flush()
+    if internals.run_deferred(bridge.space):
+        bridge.flush()

@@ -28,7 +28,7 @@ from .saves import capture, container, reader
 from .saves.saved_world import SavedCapture, SavedWorld
 from .saves.values import checked_names
 from .stepper import Stepper
-from .systems import damage, firing, launchers, targets, tracking
+from .systems import damage, firing, launchers, routes, targets, tracking
 
 E = TypeVar("E", bound=Event)
 
@@ -90,7 +90,7 @@ class World:
 
     def __getstate__(self) -> dict[str, Any]:
         self._stepper.require_idle("copy or pickle")
-        self._bridge.edits.apply()
+        self._bridge.flush()
         return {"space": self.space} | vars(self)  # pymunk must copy the Space before its parts
 
     def __setstate__(self, values: dict[str, Any]) -> None:
@@ -196,6 +196,8 @@ class World:
             raise ValueError("mount is not in this world's Space: call space.add(body) first.")
         pose = checks.point("position", position), checks.number("angle", angle)
         spec = checks.instance("spec", spec, LauncherSpec)
+        if spec.missile.navigate:
+            routes.prepare(self._state, self._bridge, spec.missile)
         launcher: Launcher = launchers.add(self._state, self._bridge, spec, body, *pose).handle
         return launcher
 
@@ -435,7 +437,10 @@ class World:
         owner, target = checked_body("owner", owner), checked_target(self._core, "target", target)
         ignored = () if type(ignore) is tuple and not ignore else checked_ignore(ignore)
         order = firing.Order(spec, spec.team, target, owner, ignored, data)
-        return [link.handle for link in firing.fire(*self._core, shots, order)]
+        fired = [link.handle for link in firing.fire(*self._core, shots, order)]
+        if spec.navigate:
+            routes.prepare(self._state, self._bridge, spec)
+        return fired
 
     def _checked_dt(self, call: str, dt: float) -> float:
         self._stepper.require_idle(call)

@@ -184,6 +184,7 @@ class Thrust(Spec):
     )
     grip: float = param(7.0, Number("1/s", slider=(0, 30)), "How fast it cancels a slide.")
     mass: float = param(1.0, Number("", SMALLEST), "Its mass, for blasts and knocks.")
+    follow_arc: bool = param(False, Flag(), "Out of fuel, its nose turns to face the way it falls.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -199,7 +200,9 @@ class MissileSpec(Spec):
     lifetime: float = param(
         10.0, Number("s", SMALLEST, slider=(0.5, 20)), "It explodes after this long."
     )
-    assist: bool = param(True, Flag(), "Turn round, escape orbits and never turn past the target.")
+    assist: bool = param(
+        True, Flag(), "Turn round, escape orbits and laps, and never turn past the target."
+    )
     lead: float = param(0.0, Number("", 0, 1, (0, 1)), "0 chases; 1 aims at the meeting point.")
     targeting: str | Callable[[Any, Any], float | None] = param(
         "nearest",
@@ -252,6 +255,12 @@ class MissileSpec(Spec):
     arming: float = param(
         0.0, Number("s", slider=(0, 2)), "It passes through targets for this long after launch."
     )
+    predict: str = param(
+        "straight",
+        Choice(("straight", "curved")),
+        'What `lead` assumes. "curved" follows the target\'s fall, its bounces and its turn.',
+    )
+    navigate: bool = param(False, Flag(), "It follows a route round static scenery.")
 
     def __post_init__(self) -> None:
         super().__post_init__()

@@ -28,6 +28,21 @@ def led(offset: Vectors, target_velocity: Vectors, speed: Floats, lead: Floats) 
     return result
 
 
+def reach_times(local: Vectors, speed: Floats, turn_rate: Floats, slack: Floats) -> Floats:
+    """The time to turn at the limit towards each point and then fly straight to it.
+
+    Points are in the missile's frame. One that lies more than `slack` inside the turning circle
+    takes a whole lap more.
+    """
+    radius, ahead, aside = speed / turn_rate, local.real, np.abs(local.imag)
+    from_centre = np.sqrt(ahead**2 + (radius - aside) ** 2)
+    straight = np.sqrt(np.maximum(from_centre**2 - radius**2, 0))
+    arc = np.arctan2(ahead, radius - aside) - np.arctan2(straight, radius)
+    arc += 2 * np.pi * ((arc < -1e-6) | (from_centre < radius - slack))
+    times: Floats = (radius * arc + straight) / speed
+    return times
+
+
 def woven(offset: Vectors, swing: Floats, calm: Floats) -> Vectors:
     """Swing the aim by an angle that fades from full at twice `calm` to nothing at `calm`."""
     result: Vectors = offset * unit(swing * clamp(np.abs(offset) / calm - 1, 0, 1))

@@ -58,6 +58,7 @@ def test_each_miss_has_its_reason():
         "orbited": one(Shot("still", 75j)),
         "out of fuel": one(Shot("still", 400j), fuel=0.1),
         "out of time": one(Shot("still", 2000 + 0j), steering=straight),
+        "hit a wall": one(Shot("maze", 600 + 600j, start=100 + 100j, cell=200), steering=straight),
     }
     assert [flight.miss for flight in flights.values()] == list(flights) == list(REASONS)
 

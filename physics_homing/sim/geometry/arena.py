@@ -16,7 +16,8 @@ def as_vec(place: complex) -> Vec2d:
 
 
 def box_round(start: complex, end: complex, margin: float) -> Box:
-    (left, right), (low, high) = sorted((start.real, end.real)), sorted((start.imag, end.imag))
+    left, right = (start.real, end.real) if start.real < end.real else (end.real, start.real)
+    low, high = (start.imag, end.imag) if start.imag < end.imag else (end.imag, start.imag)
     return left - margin, low - margin, right + margin, high + margin
 
 

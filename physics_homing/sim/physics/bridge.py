@@ -19,8 +19,11 @@ from .handler import Handler
 from .links import Links
 from .missile_bodies import MissileBodies
 from .outlines import aim_of, corners_of
+from .route_maps import RouteMaps
 from .scenery import Scenery
 from .walls import Walls
+
+SWARM = 2_000  # missiles, from which the order of their bodies in memory matters
 
 
 class Bridge:
@@ -43,6 +46,7 @@ class Bridge:
         self.scenery = Scenery(space, arena)
         self.colliders = Colliders(space, self.links, self.scenery)
         self.walls = Walls(self.edits)
+        self.route_maps = RouteMaps(space, arena, self.scenery)
         self.frame = Frame.of([])  # as the last step began
         self.frame_dt = 0.0  # that step's length; 0 if the frame is not from a step
         self.missile_position: Vectors = self.frame.position  # by row of the MissileTable
@@ -68,6 +72,26 @@ class Bridge:
         if touching_ids(self.space):
             internals.write_impulses(self.space, memory)
         self.restored_contacts = memory
+
+    def flush(self) -> None:
+        """Make the adds and removals that have waited."""
+        self.edits.apply()
+        self.missile_bodies.reclaim()
+
+    def keep_memory_order(self, missiles: MissileTable) -> None:
+        """pymunk fills a removed body's place with its last body. A long battle would so shuffle
+        them that a step waits on memory. Instead the last missiles take over the spent ones'
+        bodies, and the last bodies leave."""
+        bodies, rows, serial = self.missile_bodies, missiles.frame_row, missiles.serial.item
+        ended = {row for row in missiles.ended if row < missiles.count}
+        if not ended or self.writer.may_sleep():
+            return
+        last = set(rows.argpartition(-len(ended))[-len(ended) :].tolist())
+        for gap, row in zip(ended - last, last - ended, strict=True):
+            spent, flying = bodies.leaving.get(serial(gap)), self.links.missiles[serial(row)]
+            if spent is not None and bodies.trade_bodies(spent, flying):
+                self.frame.records[rows[gap]] = self.frame.records[rows[row]]
+                missiles.body_id[row], rows[row] = flying.body_id, rows[gap]
 
     def close(self) -> None:
         self.missile_bodies.close()
@@ -144,12 +168,14 @@ class Bridge:
         """Fill in the targets' `position`, `velocity` and `present` columns."""
         slots = targets.group("with_body")
         rows = targets.frame_row[slots]
-        absent = frame.locate(targets.body_id[slots], rows)
-        targets.frame_row[slots] = rows
-        targets.present[:] = targets.alive
-        if absent:
-            targets.present[slots[absent]] = False
-            slots, rows = np.delete(slots, absent), np.delete(rows, absent)
+        if targets.cache.get("order") != frame.order:
+            absent = frame.locate(targets.body_id[slots], rows)
+            targets.frame_row[slots] = rows
+            targets.present[:] = targets.alive
+            targets.cache["order"] = None if absent else frame.order
+            if absent:
+                targets.present[slots[absent]] = False
+                slots, rows = np.delete(slots, absent), np.delete(rows, absent)
         position, velocity = frame.position[rows], frame.velocity[rows]
         borrowed = targets.group("borrowed")
         if self.colliders.any_off_centre or len(borrowed):

@@ -29,6 +29,7 @@ class Collider(NamedTuple):
     body: pymunk.Body
     centre: complex  # of its bounding circle, in the body's frame
     bound: float
+    pivot: complex  # the body's centre of gravity
     is_circle: bool
     in_space: bool  # False for a stand-in and for a missile's hull, which are hit regardless
 
@@ -88,7 +89,7 @@ class Colliders(Table):
 
     def locate(self, frame: Frame) -> None:
         """Find the bodies' rows. A body that left without its shapes is tried again each step."""
-        absent = [self.items[row].body for row in frame.locate(self.body_id, self.frame_row)]
+        absent = [self.items[row].body for row in frame.locate_rows(self)]
         for body in absent:
             self._drop(body)
             self.changed_bodies[body] = None
@@ -110,7 +111,8 @@ class Colliders(Table):
         space, scenery = self._space, self._scenery
         added = internals.shapes_added_since(space, ever_added)
         if len(space.shapes) < count + len(added):
-            for shape in [shape for shape in self._watched if shape.space is not space]:
+            present = space.shapes
+            for shape in [shape for shape in self._watched if shape not in present]:
                 self._watched.remove(shape)
                 if shape in self.row_of:
                     self.changed_bodies[self.items[self.row_of[shape]].body] = None
@@ -180,7 +182,7 @@ class Colliders(Table):
                 slot=slot,
                 body_id=body.id,
             )
-            item = Collider(shape, body, centre, bound, len(corners) == 1, in_space)
+            item = Collider(shape, body, centre, bound, pivot, len(corners) == 1, in_space)
             self.row_of[shape] = self.add_row(item, template)
         if slot:
             # Aim at the origin if it is well inside a solid shape, or else at the fattest shape.

@@ -28,9 +28,19 @@ class Edits:
 
     def remove(self, part: pymunk.Body | pymunk.Shape) -> None:
         """A body takes its shapes and joints with it: one left behind can abort the process."""
-        self._queue.append((False, (part,)))
-        if not self.must_wait:
-            self.apply()
+        space = self._space
+        if (
+            self._queue
+            or self.must_wait
+            or not isinstance(part, pymunk.Body)
+            or part.shapes
+            or space.constraints
+        ):
+            self._queue.append((False, (part,)))
+            if not self.must_wait:
+                self.apply()
+        elif part in space.bodies:
+            space.remove(part)
 
     def apply(self) -> None:
         if not self._queue:

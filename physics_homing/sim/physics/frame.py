@@ -17,8 +17,9 @@ _STATE_AND_ID = _STATE | _F.BODY_ID
 _MOTION = _F.VELOCITY | _F.ANGULAR_VELOCITY
 _LOAD = _F.FORCE | _F.TORQUE
 _TOUCHING = _A.BODY_A_ID | _A.BODY_B_ID | _A.CONTACT_COUNT
+ID_TYPE = np.dtype(np.uintp)
 BATCH_GAIN = 60  # a batch handles about this many bodies in the time that Python handles one
-_FEW = 4  # bodies that have changed rows, up to which each is looked for singly
+_FEW = 800  # bodies, up to which sorting them all is the quickest way to find some
 
 
 def _record(**fields: batch.BodyFields) -> np.dtype[np.void]:
@@ -63,8 +64,9 @@ def _set(space: pymunk.Space, fields: batch.BodyFields, records: Any) -> None:
 
 def _ids(data: bytes) -> Ints:
     """`Body.id` is an unsigned address. On 32-bit Python it may have its top bit set."""
-    ids = np.frombuffer(data, np.uintp)
-    return ids.view(np.int64) if ids.itemsize == 8 else ids.astype(np.int64)
+    if ID_TYPE.itemsize == 8:
+        return np.frombuffer(data, np.int64)
+    return np.frombuffer(data, ID_TYPE).astype(np.int64)
 
 
 def read_loads(space: pymunk.Space) -> Any:
@@ -86,8 +88,9 @@ def touching_ids(space: pymunk.Space) -> set[int]:
 class Frame:
     """A copy of bodies' states. Rows reorder as bodies come, go, sleep and wake."""
 
-    def __init__(self, ids: Ints, records: Any) -> None:
-        self.ids, self.records = ids, records
+    def __init__(self, order: bytes, records: Any) -> None:
+        self.order = order  # equal in frames whose rows mean the same bodies
+        self.ids, self.records = _ids(order), records
         self.position: Vectors = records["position"]
         self.angle: Floats = records["angle"]
         self.velocity: Vectors = records["velocity"]
@@ -100,16 +103,24 @@ class Frame:
     def read(cls, space: pymunk.Space) -> "Frame":
         buffer = _get(space, _STATE_AND_ID)
         records = np.frombuffer(bytearray(buffer.float_buf()), _STATE_RECORD)
-        return cls(_ids(buffer.int_buf()[:]), records)
+        return cls(buffer.int_buf()[:], records)
 
     @classmethod
     def of(cls, bodies: list[pymunk.Body]) -> "Frame":
         states = np.array([internals.read_state(body) for body in bodies], _STATE_RECORD)
-        return cls(np.array([body.id for body in bodies], np.int64), states)
+        return cls(np.array([body.id for body in bodies], np.uintp).tobytes(), states)
 
     def is_finite(self) -> bool:
         values = self.records.view(np.float64)
         return bool(np.count_nonzero(np.isfinite(values)) == len(values))
+
+    def locate_rows(self, table: Any) -> list[int]:
+        """`locate` for a table with the columns `body_id` and `frame_row`."""
+        if table.cache.get("order") == self.order:
+            return []
+        absent = self.locate(table.body_id, table.frame_row)
+        table.cache["order"] = None if absent else self.order
+        return absent
 
     def locate(self, ids: Ints, rows: Ints) -> list[int]:
         """Correct the guesses in `rows`. Returns the indices of the ids that are absent."""
@@ -121,8 +132,9 @@ class Frame:
         moved = wrong.nonzero()[0]
         if not len(moved):
             return []
-        if len(moved) <= _FEW:
-            found = np.array([(known == one).argmax() for one in ids[moved].tolist()])
+        if len(known) <= _FEW:
+            order = known.argsort()
+            found = order.take(known.searchsorted(ids[moved], sorter=order), mode="clip")
         else:
             # Search only the rows that no right guess has claimed.
             unclaimed = np.ones(len(known), bool)

@@ -5,6 +5,7 @@ tests/sim/physics/test_internals.py checks what each function here assumes.
 
 import contextlib
 import itertools
+import math
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple
 
@@ -31,18 +32,24 @@ def locked(space: pymunk.Space) -> Iterator[None]:
         space._locked = was
 
 
-def run_deferred(space: pymunk.Space) -> None:
-    """Do the adds, removals and post-step callbacks that pymunk leaves for its next step."""
-    while space._add_later or space._remove_later or space._post_step_callbacks:
-        adds, space._add_later = space._add_later, set()
-        space.add(*adds)
-        removals, space._remove_later = space._remove_later, {}
-        for part in reversed(removals):
-            if part in space.bodies or part in space.shapes or part in space.constraints:
-                space.remove(part)
-        callbacks, space._post_step_callbacks = space._post_step_callbacks, {}
-        for callback in callbacks.values():
-            callback(space)
+def run_deferred(space: pymunk.Space) -> bool:
+    """Do the adds, removals and post-step callbacks that pymunk leaves for its next step.
+
+    Returns whether there were any.
+    """
+    if not (space._add_later or space._remove_later or space._post_step_callbacks):
+        return False
+    adds, space._add_later = space._add_later, set()
+    space.add(*adds)
+    removals, space._remove_later = space._remove_later, {}
+    for part in reversed(removals):
+        if part in space.bodies or part in space.shapes or part in space.constraints:
+            space.remove(part)
+    callbacks, space._post_step_callbacks = space._post_step_callbacks, {}
+    for callback in callbacks.values():
+        callback(space)
+    run_deferred(space)
+    return True
 
 
 def is_awaited(space: pymunk.Space, body: pymunk.Body) -> bool:
@@ -95,7 +102,7 @@ def space_that_raised(report: Any) -> pymunk.Space | None:
 def is_untouched(part: pymunk.Body | pymunk.Circle) -> bool:
     """False once it has an attribute of the game's, an update function, a shape or a joint."""
     if isinstance(part, pymunk.Body):
-        plain = len(vars(part)) == _BODY_ATTRIBUTES and not part._shapes and not part._constraints
+        plain = len(part.__dict__) == _BODY_ATTRIBUTES and not (part._shapes or part._constraints)
         pivot = lib.cpBodyGetCenterOfGravity(part._body)
         return plain and not (pivot.x or pivot.y)
     return len(vars(part)) <= _CIRCLE_ATTRIBUTES
@@ -120,6 +127,11 @@ def set_pose(body: pymunk.Body, position: complex, angle: float) -> None:
 def set_velocity(body: pymunk.Body, velocity: complex, spin: float) -> None:
     lib.cpBodySetVelocity(body._body, (velocity.real, velocity.imag))
     lib.cpBodySetAngularVelocity(body._body, spin)
+
+
+def set_mass(body: pymunk.Body, mass: float, moment: float) -> None:
+    lib.cpBodySetMass(body._body, mass)
+    lib.cpBodySetMoment(body._body, moment)
 
 
 def set_force(body: pymunk.Body, force: complex, torque: float) -> None:
@@ -150,6 +162,51 @@ def first_on_ray(
         return None
     normal = info.normal
     return ffi.from_handle(lib.cpShapeGetUserData(shape)), info.alpha, complex(normal.x, normal.y)
+
+
+def first_unblocked(
+    space: pymunk.Space,
+    start: complex,
+    ends: list[complex],
+    only: pymunk.ShapeFilter,
+    walls: set[Any],
+) -> Iterator[int]:
+    """The indices of the rays whose first shape is not a solid one of `walls`, from `c_bodies`."""
+    query, c_space, here = lib.cpSpaceSegmentQueryFirst, space._space, (start.real, start.imag)
+    c_filter = ffi.new("cpShapeFilter *", only)
+    wanted, body_of, is_sensor = c_filter[0], lib.cpShapeGetBody, lib.cpShapeGetSensor
+    for index, end in enumerate(ends):
+        shape = query(c_space, here, (end.real, end.imag), 0, wanted, ffi.NULL)
+        if not shape or body_of(shape) not in walls or is_sensor(shape):
+            yield index
+
+
+def c_bodies(bodies: Iterable[pymunk.Body]) -> set[Any]:
+    return {body._body for body in bodies}
+
+
+def shape_on_ray(shape: pymunk.Shape, start: complex, end: complex, radius: float) -> float:
+    """`shape.segment_query`: the share of the ray before the shape, or inf."""
+    info = ffi.new("cpSegmentQueryInfo *")
+    ends = (start.real, start.imag), (end.real, end.imag)
+    return info.alpha if lib.cpShapeSegmentQuery(shape._shape, *ends, radius, info) else math.inf
+
+
+def distance_to(shape: pymunk.Shape, point: complex) -> tuple[float, complex]:
+    """`shape.point_query`: the distance, and its gradient."""
+    info = ffi.new("cpPointQueryInfo *")
+    distance = lib.cpShapePointQuery(shape._shape, (point.real, point.imag), info)
+    gradient = info.gradient
+    return distance, complex(gradient.x, gradient.y)
+
+
+def may_collide(ours: pymunk.ShapeFilter, shape: pymunk.Shape, *, by_group: bool) -> bool:
+    """Whether the filters allow a contact. `ours` has a group."""
+    theirs = lib.cpShapeGetFilter(shape._shape)
+    group, categories, mask = ours
+    if by_group and group == theirs.group:
+        return False
+    return bool(categories & theirs.mask and theirs.categories & mask)
 
 
 class ContactMemory(NamedTuple):

@@ -85,6 +85,7 @@ class Links:
         self.slot_of: dict[Any, int] = {}  # by body, shape or marker, without removed targets
         self.objects: dict[int, Any] = {}  # by key: the bodies and other objects in the state
         self.missile_of: dict[pymunk.Body, MissileLink] = {}
+        self.spent: list[MissileLink] = []  # since `forget_spent`
         self.new_handle: Callable[[Any], Any] = _no_handle
         self._made = made
         self._keys: dict[int, int] | None = None  # by id(); made when it is needed
@@ -109,6 +110,14 @@ class Links:
     def keep_only(self, keys: set[int]) -> None:
         self.objects = {key: thing for key, thing in self.objects.items() if key in keys}
         self._keys = None
+
+    def forget_spent(self) -> None:
+        """A link and its handle refer to each other. Parting them frees both without the garbage
+        collector."""
+        for link in self.spent:
+            if link.end is not None and link.hull is None and link.serial not in self.exploded:
+                link.handle = None
+        self.spent = []
 
     def target_of(self, body: Any) -> TargetLink | None:
         return self.targets.get(self.slot_of.get(body, 0))

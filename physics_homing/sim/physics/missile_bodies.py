@@ -35,7 +35,7 @@ class MissileBodies:
         self.with_shapes: dict[MissileLink, None] = {}  # those whose shape is in the Space
         self._lent: dict[MissileLink, MissileShape] = {}  # shapes in the Space for this step alone
         self.leaving: dict[int, MissileLink] = {}  # by serial: retired, and not yet reclaimed
-        self._spares: dict[int, list[pymunk.Body]] = {_DYNAMIC: [], _KINEMATIC: []}
+        self._spares: dict[int, list[tuple[pymunk.Body, int]]] = {_DYNAMIC: [], _KINEMATIC: []}
         self._spare_shapes: list[MissileShape] = []
 
     def __getstate__(self) -> dict[str, Any]:
@@ -49,16 +49,16 @@ class MissileBodies:
         spec = link.spec
         kind = _KINEMATIC if spec.drive == "kinematic" else _DYNAMIC
         if self._spares[kind]:
-            body = self._spares[kind].pop()
+            body, link.body_id = self._spares[kind].pop()
             internals.set_force(body, 0j, 0)
         else:
             body = pymunk.Body(1, 1, kind)
-        if kind == _DYNAMIC:
-            mass = spec.thrust.mass if spec.drive == "thrust" else 1
-            moment = mass * spec.radius**2 / 2 if spec.drive == "thrust" else 1
-            if (body.mass, body.moment) != (mass, moment):
-                body.mass, body.moment = mass, moment
-        link.body, link.body_id = body, body.id
+            link.body_id = body.id
+        if spec.drive == "thrust":
+            internals.set_mass(body, spec.thrust.mass, spec.thrust.mass * spec.radius**2 / 2)
+        elif kind == _DYNAMIC:
+            internals.set_mass(body, 1, 1)
+        link.body = body
         if spec.collider == "always" or spec.health is not None:
             link.shape = self._shape_for(link)
 
@@ -85,15 +85,35 @@ class MissileBodies:
     def retire(self, link: MissileLink) -> None:
         self.with_shapes.pop(link, None)
         self.leaving[link.serial] = link
-        self._edits.remove(link.body)
+
+    def trade_bodies(self, spent: MissileLink, flying: MissileLink) -> bool:
+        """Move a flying missile to a spent one's body, if the game could not tell."""
+        plain = spent.spec.drive == flying.spec.drive != "thrust"
+        if not plain or spent.body_exposed or flying.body_exposed or spent.shape or flying.shape:
+            return False
+        old, new = flying.body, spent.body
+        if not (internals.is_untouched(old) and internals.is_untouched(new)):
+            return False
+        position, angle, velocity, spin = internals.read_state(old)
+        internals.set_pose(new, position, angle)
+        internals.set_velocity(new, velocity, spin)
+        spent.body, flying.body, spent.body_id, flying.body_id = (
+            old,
+            new,
+            flying.body_id,
+            spent.body_id,
+        )
+        self._links.missile_of[old], self._links.missile_of[new] = spent, flying
+        return True
 
     def reclaim(self) -> None:
-        """Take back the bodies of the retired missiles, which must have left the Space."""
-        for link in self.leaving.values():
+        """Take the retired missiles' bodies out of the Space, and keep them for reuse."""
+        while self.leaving:  # a `separate` handler may retire more
+            _, link = self.leaving.popitem()
             body, shape = link.body, link.shape
-            if link.end is None or self._links.missile_of.pop(body, None) is None:
-                continue
-            if link.body_exposed:
+            self._edits.remove(body)
+            del self._links.missile_of[body]
+            if link.body_exposed and link.end is not None:
                 set_pose(body, link.end[:3])
                 continue
             link.body = link.shape = None
@@ -101,8 +121,7 @@ class MissileBodies:
                 self._take_back(shape)
             spares = self._spares.get(body.body_type)
             if spares is not None and len(spares) < _MOST_SPARES and internals.is_untouched(body):
-                spares.append(body)
-        self.leaving = {}
+                spares.append((body, link.body_id))
 
     def expose(self, link: MissileLink) -> pymunk.Body:
         """The body, for the game to keep."""

@@ -37,7 +37,7 @@ class MovingShape:
         body = collider.body
         position, angle, velocity, spin = frame.records.item(row)
         now, angle_now, velocity_now, spin_now = internals.read_state(body)
-        gravity_centre = complex(*body.center_of_gravity)
+        gravity_centre = collider.pivot
         if gravity_centre:
             position += gravity_centre * cmath.rect(1, angle)
             now += gravity_centre * cmath.rect(1, angle_now)
@@ -61,6 +61,11 @@ class MovingShape:
     def first_touch(self, start: complex, move: complex, since: float, radius: float) -> float:
         """When a circle at `start + move * t` first touches it, from `since` up to 1, or inf."""
         motion, chords = self.motion, 1
+        if self._circle is not None and not self._lever:  # the common case needs no turning
+            closing = move - motion.move
+            here = start - motion.pivot + closing * since
+            when = since + entry_time(here, closing, radius + self._circle[1])
+            return when if when <= 1 else math.inf
         if motion.turn:
             turn = abs(motion.turn)
             bend = turn * abs(move - motion.move) / 4 + turn**2 * (self._lever + radius) / 8
@@ -73,9 +78,7 @@ class MovingShape:
             if self._circle is not None:
                 share = entry_time(here - self._circle[0], there - here, radius + self._circle[1])
             else:
-                ends = (here.real, here.imag), (there.real, there.imag)
-                hit = self.shape.segment_query(*ends, radius)
-                share = math.inf if hit is None else hit.alpha
+                share = internals.shape_on_ray(self.shape, here, there, radius)
                 if isinstance(self.shape, pymunk.Segment):
                     share = min(share, _end_cap_touch(self.shape, here, there, radius))
             if share <= 1:
@@ -85,13 +88,16 @@ class MovingShape:
 
     def closest(self, point: complex, when: float) -> tuple[float, complex]:
         """The distance from the surface, negative inside, and the unit normal out of it."""
+        if self._circle is not None and not self._lever:
+            away = point - self.motion.pivot - self.motion.move * when
+            distance = abs(away)
+            return distance - self._circle[1], away / distance if distance > TINY else 1
         local = self._local(point, when)
         if self._circle is not None:
             away = local - self._circle[0]
             gap, normal = abs(away) - self._circle[1], away / abs(away) if abs(away) > TINY else 1
         else:
-            info = self.shape.point_query((local.real, local.imag))
-            gap, normal = info.distance, complex(*info.gradient)
+            gap, normal = internals.distance_to(self.shape, local)
             normal = normal if cmath.isfinite(normal) and normal else 1
         if self.motion is not STILL:
             angle = self.motion.angle + self.motion.turn * when

@@ -1,6 +1,6 @@
 """Questions about static shapes, which pymunk's own tree answers. No shape is copied."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from .frame import Frame
 
 EVERYTHING = pymunk.ShapeFilter()
 _MOST_NOTED = 16  # new shapes, past which all that is known about clear space is dropped
+_SHORT = 8  # radii: a path this short is searched by its bounding box
 RayHit = tuple[float, complex]  # the share of the ray that is free, and the surface's normal
 
 
@@ -30,16 +31,17 @@ class Scenery:
         self.version = 0  # goes up with every change
         self.version_taken = -1  # the version at the last `take_added`
         self.added: list[Box] | None = None  # since `take_added`; None means too many to list
-        self._bodies: dict[pymunk.Body, None] = {}
+        self._bodies: dict[pymunk.Body, int] = {}  # with the version at which each came or moved
         self._known: Frame | None = None  # the static bodies' poses
         self._rows, self._frame_size = NO_ROWS, 0
         self._extent: Box | None = None
+        self._c_bodies: set[Any] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Scenery, (None, self._arena), {"_space": self._space}
 
     def forget(self) -> None:
-        self._bodies, self._known = {}, None
+        self._bodies, self._known, self._c_bodies = {}, None, None
         self._change(None)
 
     def has_body(self, body: pymunk.Body) -> bool:
@@ -48,8 +50,13 @@ class Scenery:
     def bodies(self) -> list[pymunk.Body]:
         return list(self._bodies)
 
+    def moved_since(self, version: int) -> set[pymunk.Shape]:
+        moved = [body for body, stamp in self._bodies.items() if stamp >= version]
+        return {shape for body in moved for shape in body.shapes}
+
     def add_body(self, body: pymunk.Body) -> None:
-        self._bodies[body], self._known = None, None
+        self._bodies[body], self._known, self._c_bodies = self.version, None, None
+        self._change(self.added)
         if len(body.shapes) > _MOST_NOTED:
             self._change(None)
         else:
@@ -59,7 +66,8 @@ class Scenery:
     def remove_body(self, body: pymunk.Body) -> None:
         if body in self._bodies:
             del self._bodies[body]
-            self._known = None
+            self._known = self._c_bodies = None
+            self._change(self.added)
 
     def note_added(self, shape: pymunk.Shape) -> None:
         room = self.added is not None and len(self.added) < _MOST_NOTED
@@ -78,6 +86,12 @@ class Scenery:
         """Reindex the static bodies that have moved. Returns those that are no longer static."""
         if not self._bodies:
             return []
+        if len(self._bodies) == 1 and self._known is not None:  # the usual case, without arrays
+            (body,) = self._bodies
+            if body.space is self._space and internals.read_state(body) == self._known.records.item(
+                0
+            ):
+                return []
         if self._known is None:
             self._known = Frame.of(self.bodies())
             self._rows = np.zeros(len(self._bodies), np.intp)
@@ -127,12 +141,28 @@ class Scenery:
         found = []
         for shift in self.shifts(start, end, radius):
             a, b = start + shift, end + shift
-            hits = self._space.segment_query((a.real, a.imag), (b.real, b.imag), radius, EVERYTHING)
-            # That query can miss a segment's round end if the path stops inside it.
-            at_end = self._space.point_query((b.real, b.imag), radius, EVERYTHING)
-            shapes = {hit.shape: None for group in (hits, at_end) for hit in group}
+            # A long path is a ray. pymunk's can miss a segment's round end where the ray stops.
+            is_short = abs(end - start) < _SHORT * radius
+            shapes = self._space.bb_query(
+                pymunk.BB(*box_round(a if is_short else b, b, radius)), EVERYTHING
+            )
+            if not is_short:
+                hits = self._space.segment_query(
+                    (a.real, a.imag), (b.real, b.imag), radius, EVERYTHING
+                )
+                shapes = list(dict.fromkeys(shapes + [hit.shape for hit in hits]))
             found += [(shape, shift) for shape in shapes if shape.body in self._bodies]
         return found
+
+    def maybe_clear(
+        self, start: complex, ends: list[complex], only: pymunk.ShapeFilter
+    ) -> Iterable[int]:
+        """The indices of the rays that a static shape does not plainly block. It is lazy."""
+        if self._arena.size is not None:
+            return range(len(ends))
+        if self._c_bodies is None:
+            self._c_bodies = internals.c_bodies(self._bodies)
+        return internals.first_unblocked(self._space, start, ends, only, self._c_bodies)
 
     def first_block(
         self,

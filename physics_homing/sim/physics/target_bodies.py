@@ -2,6 +2,7 @@
 
 import functools
 import math
+from collections.abc import Callable
 
 import pymunk
 
@@ -9,8 +10,9 @@ from ...specs.motion import SOLID_MOTIONS, Flee, Follow
 from ...specs.target import TargetSpec
 from ..geometry.arena import as_vec
 from . import internals
-from .scenery import EVERYTHING
+from .scenery import EVERYTHING, Scenery
 
+Probe = Callable[[complex, complex], tuple[float, complex, float] | None]
 _RESTING = 1 / 16  # of its radius, by which a body at rest may sink into what it stands on
 # pymunk's solver remembers past contacts, and that changes the last digits of its results. After a
 # contact, a target's position and velocity are rounded to about this share of its radius.
@@ -75,6 +77,32 @@ def push(body: pymunk.Body, impulse: complex, point: complex, kinematic_mass: fl
         body.apply_impulse_at_world_point(as_vec(impulse), as_vec(point))
     elif kinematic_mass is not None:
         body.velocity += as_vec(impulse) / kinematic_mass
+
+
+def bounce_probe(scenery: Scenery, body: pymunk.Body | None, radius: float) -> Probe | None:
+    """A function that casts a dynamic body along a line, against static shapes. It returns the
+    share of the line that is free, the surface's normal, and the restitution."""
+    solids = [shape for shape in body.shapes if not shape.sensor] if body else []
+    if body is None or not solids or body.body_type != pymunk.Body.DYNAMIC:
+        return None
+    only, elasticity = solids[0].filter, solids[0].elasticity
+
+    def probe(start: complex, end: complex) -> tuple[float, complex, float] | None:
+        # A little smaller than the body, so that a surface that it rests on is not in the way.
+        walls = scenery.along(start, end, radius * 0.9)
+        hits = []
+        for shape, shift in walls:
+            if not (shape.sensor or only.rejects_collision(shape.filter)):
+                share = internals.shape_on_ray(shape, start + shift, end + shift, radius * 0.9)
+                normal = internals.distance_to(
+                    shape, start + shift + (end - start) * min(share, 1)
+                )[1]
+                if share <= 1 and ((end - start) * normal.conjugate()).real < 0:
+                    hits.append((share, normal.real, normal.imag, elasticity * shape.elasticity))
+        share, x, y, restitution = min(hits, default=(2, 0, 0, 0))
+        return (share, complex(x, y), restitution) if hits else None
+
+    return probe
 
 
 def circle_round(body: pymunk.Body) -> tuple[complex, float]:

@@ -27,7 +27,9 @@ class Capture(NamedTuple):
     state: tuple[Any, ...]
     links: dict[str, dict[Any, Any]]
     messages: list[Any]
-    missile_data: list[Any]  # in the order of links["missiles"]
+    missiles: list[Any]  # the handles, in the order of links["missiles"]
+    missile_data: list[Any]
+    exploded: list[Any]
     launcher_data: list[Any]
     targets: list[SavedTarget]
     markers: list[tuple[Marker, pymunk.Vec2d]]
@@ -39,7 +41,7 @@ class Capture(NamedTuple):
 
 def capture(core: Core, timestep: float) -> Capture:
     (state, bridge, outbox), links, space = core, core.bridge.links, core.bridge.space
-    bridge.edits.apply()
+    bridge.flush()
     bridge.refresh_ids(state.missiles, state.targets)
     bridge.colliders.update(state.targets)
     targets = [
@@ -57,7 +59,9 @@ def capture(core: Core, timestep: float) -> Capture:
         state.save(),
         links.save(),
         outbox.messages.copy(),
-        [link.handle.data for link in links.missiles.values()],
+        missiles := [link.handle for link in links.missiles.values()],
+        [missile.data for missile in missiles],
+        [link.handle for link in links.exploded.values()],
         [link.handle.data for link in links.launchers.values()],
         targets,
         [(each, each.position) for each in links.objects.values() if isinstance(each, Marker)],
@@ -86,16 +90,21 @@ def check_restorable(core: Core, saved: Capture) -> None:
 
 def restore(core: Core, saved: Capture) -> None:
     (state, bridge, outbox), links = core, core.bridge.links
+    bridge.flush()
     bridge.refresh_ids(state.missiles, state.targets)
     _remove_later_things(core, saved)
     changed = {body for body, _ in links.slot_of.items() ^ saved.links["slot_of"].items()}
     state.load(saved.state)
     links.load(saved.links)
     outbox.messages = saved.messages.copy()
-    for link, data in zip(links.missiles.values(), saved.missile_data, strict=True):
-        link.handle.data = data
+    for link, missile, data in zip(
+        links.missiles.values(), saved.missiles, saved.missile_data, strict=True
+    ):
+        link.handle, missile.data = missile, data
         if link.end is not None:
             _revive(core, link)
+    for link, missile in zip(links.exploded.values(), saved.exploded, strict=True):
+        link.handle = missile
     for launcher, data in zip(links.launchers.values(), saved.launcher_data, strict=True):
         launcher.end, launcher.handle.data = None, data
     for target in saved.targets:
@@ -131,6 +140,7 @@ def _remove_later_things(core: Core, saved: Capture) -> None:
         for shape in bridge.handler.shapes_in_contact():
             bridge.edits.remove(shape)
             bridge.edits.add(shape)
+        bridge.flush()
         if not (missiles or targets or turrets):
             return
         for link in missiles:

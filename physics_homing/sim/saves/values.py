@@ -56,6 +56,7 @@ def outline(value: Any) -> Any:
 class Encoder:
     def __init__(self, saved: Capture, names: Mapping[str, Any]) -> None:
         links = saved.links
+        handles = dict(zip(links["missiles"], saved.missiles, strict=True))
         known: list[tuple[Any, Any]] = [
             (internals.existing_static_body(saved.core.bridge.space), {"static_body": None})
         ]
@@ -67,7 +68,7 @@ class Encoder:
             ("launcher", "launchers"),
         ):
             for key, link in links[name].items():
-                known.append((link.handle, {tag: key}))
+                known.append((handles[key] if tag == "missile" else link.handle, {tag: key}))
                 made = tag == "target" and link.shape is not None and link.missile is None
                 if made or (tag == "missile" and link.body_exposed):
                     known.append((link.body, {"body_of": {tag: key}}))

@@ -92,7 +92,7 @@ def document(saved: Capture, names: Any) -> dict[str, Any]:
             and thing.id in row_of
             and "name" in encoder.encode(thing, "")
         },
-        "exploded": [encoder.encode(link.handle, "a blast") for link in links["exploded"].values()],
+        "exploded": encoder.encode(saved.exploded, "a blast"),
         "events": encoder.encode(events_from(saved.messages), "an undelivered event"),
         "data": data,
     }

@@ -34,7 +34,10 @@ from ...specs.missile import MissileSpec
     LOST_DETONATE,
     HAS_SHAPE,  # its sensor shape is in the Space for the whole flight
     FUSE,
-) = (1 << bit for bit in range(27))
+    CURVED,
+    NAVIGATE,
+    FOLLOWS_ARC,
+) = (1 << bit for bit in range(30))
 
 PER_LOCK = GIVEN | AT_POINT | ARRIVES
 IN_FLIGHT = SEEKS | PER_LOCK | EXCLUDES
@@ -72,6 +75,9 @@ def of(spec: MissileSpec) -> int:
         | KEEP_CONE * (seeker.keep_cone is not None)
         | SIGHT * seeker.line_of_sight
         | HAS_SHAPE * (spec.collider == "always" or spec.health is not None)
+        | CURVED * (spec.lead > 0 and spec.predict == "curved")
+        | NAVIGATE * spec.navigate
+        | FOLLOWS_ARC * spec.thrust.follow_arc
         | FUSE * (spec.fuse > 0)
         | _BY_CHOICE.get(spec.drive, 0)
         | _BY_CHOICE[seeker.prey]

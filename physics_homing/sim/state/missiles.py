@@ -5,14 +5,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..._vectors import ALL, NO_ROWS, Floats, Ints, Rows, Vectors
+from ..._vectors import ALL, NO_ROWS, TINY, Floats, Ints, Mask, Rows, Vectors
 from ...specs.missile import MissileSpec, Weave
-from ...steering.rules import FORMULAS, RULES, formula_of
+from ...steering.custom import declared_limit
+from ...steering.rules import EASED_TURN, FACE, FORMULAS, RULES, SEEK, SUMMED_SEEK, formula_of
 from . import features
-from .table import FLOAT, INDEX, INT, VECTOR, Table, column, derived
+from .table import FLAG, FLOAT, INDEX, INT, VECTOR, Table, column, derived
 
 _NO_WEAVE = Weave()
 _MOST_TEMPLATES = 64
+_USUAL_TURN_RATE, _INSTANT = 4.0, 30.0  # rad/s
+# The share of the thrust that turning may use. With none left over, a slide would never end.
+TURN_SHARE = 0.8
 
 
 class Exclusions(NamedTuple):
@@ -46,11 +50,14 @@ class MissileTable(Table):
     memory: Vectors = column(VECTOR)  # kept for its steering rule
     peak: Floats = column(FLOAT)  # the hardest turn seen from a rule that declares no limit
     caution: Floats = column(FLOAT)  # the share of the hit radius that the assist aims within
+    turned: Floats = column(FLOAT)  # rad turned on this lock while well off its line
+    detour: Mask = column(FLAG)  # it navigates, and its way to the target is not clear
     pierces_left: Ints = column(INT)
     bounces_left: Ints = column(INT)
 
     rule: Ints = derived(INT)  # an index into FORMULAS, or else a key of `custom_rules`
     gain: Floats = derived(FLOAT)
+    turn_rate: Floats = derived(FLOAT)  # about the fastest that its rule and drive can turn it
     speed: Floats = derived(FLOAT)
     radius: Floats = derived(FLOAT)
     fuse: Floats = derived(FLOAT)
@@ -93,19 +100,24 @@ class MissileTable(Table):
     def __getstate__(self) -> dict[str, Any]:
         return super().__getstate__() | {"_templates": {}}
 
-    def add(self, spec: MissileSpec, serial: int) -> int:
+    def add(self, spec: MissileSpec, serial: int, *, may_reuse: bool = False) -> int:
+        """An ended row may be reused only while no step is working on the columns."""
         known = self._templates.get(id(spec))
         if known is None:
             if len(self._templates) >= _MOST_TEMPLATES:
                 self._templates.clear()
             known = self._templates[id(spec)] = spec, self.template(**self._tuning(spec))
-        row = self.row_of[serial] = self.add_row(spec, known[1])
-        self._changed = True
+        if may_reuse and self.ended:
+            row = self.ended.pop()
+            self.fill_row(row, spec, known[1])
+        else:
+            row = self.add_row(spec, known[1])
+        self.row_of[serial], self._changed = row, True
         return row
 
     def end(self, serial: int) -> None:
         row = self.row_of.pop(serial)
-        self.put(row, flags=0, lock=0)
+        self._full["flags"][row] = self._full["lock"][row] = 0
         self.ended.append(row)
         self.exclusions.pop(serial, None)
         self._changed = True
@@ -189,6 +201,7 @@ class MissileTable(Table):
         return seeker_limits(spec) | {
             "rule": rule,
             "gain": gain,
+            "turn_rate": turn_rate_of(spec),
             "speed": spec.speed,
             "radius": spec.radius,
             "fuse": spec.fuse,
@@ -213,6 +226,19 @@ class MissileTable(Table):
             "pierces_left": spec.pierce,
             "bounces_left": spec.bounces,
         }
+
+
+def turn_rate_of(spec: MissileSpec) -> float:
+    """For planning ahead. A game's rule that declares no limit is taken to turn as the default."""
+    rule, speed = spec.steering, max(spec.speed, TINY)
+    rate = declared_limit(rule) or _USUAL_TURN_RATE
+    if type(rule) in RULES:
+        number, rate = formula_of(rule)
+        rate *= {EASED_TURN: math.pi / 2, SEEK: 1 / speed, SUMMED_SEEK: 1 / speed}.get(number, 1)
+        rate = _INSTANT if number == FACE else rate
+    if spec.drive == "thrust":
+        rate = min(rate, TURN_SHARE * spec.thrust.acceleration / speed)
+    return max(rate, 1e-3)
 
 
 def seeker_limits(spec: MissileSpec) -> dict[str, Any]:

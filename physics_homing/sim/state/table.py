@@ -34,17 +34,28 @@ class Table:
     def __init__(self) -> None:
         self.count = 0
         self.items: list[Any] = []
+        self.cache: dict[Any, Any] = {}  # for facts about the rows; emptied when they change
         self._names: dict[Any, list[str]] = {}
         for name, (dtype, _) in self.columns().items():
             self._names.setdefault(dtype, []).append(name)
+        self._places = {
+            name: (b, n)
+            for b, names in enumerate(self._names.values())
+            for n, name in enumerate(names)
+        }
         self._use([np.zeros((len(names), 16), dtype) for dtype, names in self._names.items()])
 
     def __getstate__(self) -> dict[str, Any]:
-        views = {"_full", *self._full}  # a pickled view would no longer share the block's memory
+        views = {
+            "_full",
+            "cache",
+            *self._full,
+        }  # a pickled view would no longer share the block's memory
         return {key: value for key, value in vars(self).items() if key not in views}
 
     def __setstate__(self, values: dict[str, Any]) -> None:
         vars(self).update(values)
+        self.cache = {}
         self._use(self._blocks)
 
     @classmethod
@@ -63,10 +74,11 @@ class Table:
 
     def template(self, **values: Any) -> list[Any]:
         """A row for `add_row`. Columns that are not named hold zero."""
-        return [
-            np.array([values.get(name, 0) for name in names], dtype)
-            for dtype, names in self._names.items()
-        ]
+        row = [np.zeros(len(block), block.dtype) for block in self._blocks]
+        for name, value in values.items():
+            block, index = self._places[name]
+            row[block][index] = value
+        return row
 
     def add_row(self, item: Any, template: list[Any]) -> int:
         row = len(self.items)
@@ -78,6 +90,7 @@ class Table:
 
     def fill_row(self, row: int, item: Any, template: list[Any]) -> None:
         self.items[row] = item
+        self.cache.clear()
         for block, values in zip(self._blocks, template, strict=True):
             block[:, row] = values
 
@@ -87,12 +100,16 @@ class Table:
         gaps = sorted(row for row in rows if row < kept)
         sources = [row for row in range(kept, len(items)) if row not in gone]
         if gaps:
-            to, source = (gaps[0], sources[0]) if len(gaps) == 1 else np.array([gaps, sources])
-            for block in self._blocks:
-                block[:, to] = block[:, source]
+            few = len(gaps) <= 8  # then slices are quicker than index arrays
+            for to, source in (
+                zip(gaps, sources, strict=True) if few else [np.array([gaps, sources])]
+            ):
+                for block in self._blocks:
+                    block[:, to] = block[:, source]
             for gap, last in zip(gaps, sources, strict=True):
                 items[gap] = items[last]
         del items[kept:]
+        self.cache.clear()
         if kept < self._blocks[0].shape[1] // 4 - 16:
             self._resize(2 * kept + 16)
         return gaps
@@ -101,6 +118,7 @@ class Table:
         """Make the column attributes cover every row."""
         if self.count != len(self.items):
             self.count = len(self.items)
+            self.cache.clear()
             self._show()
 
     def copy_rows(self) -> tuple[list[Any], list[Any]]:
@@ -113,6 +131,7 @@ class Table:
         for block, saved in zip(self._blocks, blocks, strict=True):
             block[:, : len(items)] = saved
         self.items = items.copy()
+        self.cache.clear()
         self.show_all()
         return self
 

@@ -51,6 +51,11 @@ class TargetTable(Table):
     seen_in_step: Ints = column(INT)
     samples: Ints = column(INT)
     stride: Floats = column(FLOAT)
+    last_velocity: Vectors = column(VECTOR)  # these five: see `forecast.observe`
+    last_change: Vectors = column(VECTOR)
+    curve: Vectors = column(VECTOR)
+    curve_turn: Floats = column(FLOAT)
+    observed_in_step: Ints = column(INT)
 
     position: Vectors = derived(VECTOR)  # these three: as last read from the Space
     velocity: Vectors = derived(VECTOR)
@@ -71,14 +76,12 @@ class TargetTable(Table):
         super().__init__()
         self.living: dict[int, None] = {}  # the slots of kind TARGET, oldest life first
         self.free: list[int] = []  # a heap
-        self._groups: dict[str | int, Ints] = {}
         for _ in (NO_LOCK, POINT):
             self.add_row(None, self.template(alive=True))
         self.show_all()
 
     def add(self, spec: TargetSpec | FlareSpec | None, **values: Any) -> int:
         template = self.template(**tuning(spec) | values)
-        self._groups = {}
         if self.free:
             slot = heapq.heappop(self.free)
             self.fill_row(slot, spec, template)
@@ -90,14 +93,14 @@ class TargetTable(Table):
     def change(self, slots: int | Ints, **values: Any) -> None:
         """As `put`, for the columns that decide which group a slot is in."""
         self.put(slots, **values)
-        self._groups = {}
+        self.cache.clear()
 
     def group(self, name: str | int) -> Ints:
         """The slots in one of the groups below, or the living slots with this motion."""
-        slots = self._groups.get(name)
+        slots: Ints | None = self.cache.get(name)
         if slots is None:
             members = _GROUPS[name](self) if name in _GROUPS else self.alive & (self.motion == name)
-            slots = self._groups[name] = members.nonzero()[0]
+            slots = self.cache[name] = members.nonzero()[0]
         return slots
 
     def lead_velocity(self, slots: Any) -> Any:
@@ -109,14 +112,13 @@ class TargetTable(Table):
         for slot in slots:
             self.fill_row(slot, None, blank)
             heapq.heappush(self.free, slot)
-        self._groups = {}
 
     def save(self) -> tuple[Any, ...]:
         return self.copy_rows(), self.living.copy(), self.free.copy()
 
     def load(self, saved: tuple[Any, ...]) -> None:
         self.load_rows(saved[0])
-        self.living, self.free, self._groups = saved[1].copy(), saved[2].copy(), {}
+        self.living, self.free = saved[1].copy(), saved[2].copy()
 
 
 def _borrowed(table: TargetTable) -> Mask:

@@ -7,7 +7,7 @@ import pymunk
 
 from ..._vectors import TINY
 from ...specs.missile import Blast
-from ..physics import target_bodies
+from ..physics import internals, target_bodies
 from ..physics.bridge import Bridge
 from ..physics.links import MissileLink, TargetLink
 from ..physics.moving_shapes import MovingShape
@@ -113,10 +113,7 @@ def _victims(
             continue
         if not is_solid(shape, body, kind):
             continue
-        theirs = shape.filter
-        if ours.rejects_collision(
-            pymunk.ShapeFilter(0, *theirs[1:]) if kind == MISSILE else theirs
-        ):
+        if not internals.may_collide(ours, shape, by_group=kind != MISSILE):
             continue
         centre = burst.point
         if bridge.arena.size is not None:

@@ -17,7 +17,7 @@ from ..state import features as f
 from ..state.outbox import Outbox
 from ..state.targets import MISSILE, NO_LOCK, TargetTable
 from ..state.world_state import State
-from .seekers import PICKY, SeekerBatch, allowed, pairs_within, picky_test
+from .seekers import PICKY, SeekerBatch, allowed, pairs_within, visible
 
 BETTER = 0.2  # by this share, before a missile that is not sticky swaps; less would flicker
 MANY_PAIRS = 50_000  # above this, near targets are searched before far ones
@@ -62,10 +62,17 @@ def _nearest(
     if len(rows) * len(slots) <= MANY_PAIRS:
         _nearest_within(targets, bridge, batch, rows, limit, slots, chosen)
         return
-    # Most take the nearest enemy. For the rest the search widens from that distance.
-    radius = _try_nearest_enemies(targets, bridge, batch, rows, limit, slots, chosen)
+    # A short range, or a lock that a rival must beat, already limits the search.
     everyone = np.concatenate([batch.position[rows], targets.position[slots]])
     span = np.ptp(everyone.real) + np.ptp(everyone.imag) + TINY
+    short = limit < 3 * span / math.sqrt(len(slots))
+    if np.count_nonzero(short):
+        _nearest_within(targets, bridge, batch, rows[short], limit[short], slots, chosen)
+        rows, limit = rows[~short], limit[~short]
+        if not len(rows):
+            return
+    # Most take the nearest enemy. For the rest the search widens from that distance.
+    radius = _try_nearest_enemies(targets, bridge, batch, rows, limit, slots, chosen)
     limit, radius = np.minimum(limit, span), np.maximum(radius, span / 1000)
     while len(left := ((chosen[rows] == NO_LOCK) & (radius <= 3 * limit)).nonzero()[0]):
         rows, limit, radius = rows[left], limit[left], 3 * radius[left]
@@ -117,8 +124,7 @@ def _nearest_within(
             order = np.lexsort((slot, distance, who))
             ranked = slot[order].tolist()
             for row, start, end in _by_row(who, order):
-                passes = picky_test(batch, targets, bridge, row)
-                chosen[row] = next(filter(passes, ranked[start:end]), NO_LOCK)
+                chosen[row] = next(visible(batch, targets, bridge, row, ranked[start:end]), NO_LOCK)
         else:
             least = np.full(len(chosen), np.inf)
             np.minimum.at(least, who, distance)
@@ -170,7 +176,7 @@ def _spread(
             costs = share[slot[start:end]] + tie_break[start:end]
             if batch.any_flags & PICKY and batch.flags.item(row) & PICKY:
                 ranked = slot[start + costs.argsort(kind="stable")].tolist()
-                if best := next(filter(picky_test(batch, targets, bridge, row), ranked), NO_LOCK):
+                if best := next(visible(batch, targets, bridge, row, ranked), NO_LOCK):
                     claim(row, best)
             elif next_leader[first] == first + 1:
                 claim(row, slot.item(start + costs.argmin()))
@@ -198,7 +204,7 @@ def _scored(
         order = np.lexsort((slot, rank[who]))
         ranked = slot[order].tolist()
         for row, start, end in _by_row(who, order):
-            passing = filter(picky_test(batch, targets, bridge, row), ranked[start:end])
+            passing = visible(batch, targets, bridge, row, ranked[start:end])
             things = {slot: bridge.links.things[slot] for slot in passing}
             held, score = batch.lock.item(row), batch.spec_of(row).targeting
             chosen[row] = outbox.call_or(

@@ -5,13 +5,13 @@ import numpy as np
 from ..._vectors import ALL, TINY, Floats, Ints, Rows, Vectors, angle_of, capped, clamp, unit
 from ...steering import aim
 from ...steering.pursuit import Chase
+from ...steering.rules import FIXED_TURN
 from ..physics.bridge import Bridge
-from ..state.features import ASSIST, KINEMATIC, PHASED, THRUST
-from ..state.missiles import MissileTable
+from ..state.features import ASSIST, FOLLOWS_ARC, KINEMATIC, PHASED, THRUST
+from ..state.missiles import TURN_SHARE, MissileTable
 from ..state.world_state import Clock
 
-# The share of the thrust that turning may use. With none left over, a slide would never end.
-_TURN_SHARE = 0.8
+_TIGHT = 0.6  # of its turn limit; a thrust missile slows so that its turn needs no more
 
 
 def pose_to_steer_from(missiles: MissileTable, bridge: Bridge, dt: float) -> tuple[Vectors, Floats]:
@@ -28,11 +28,29 @@ def lean_against_slip(missiles: MissileTable, bridge: Bridge, offset: Vectors) -
         offset[rows] = aim.leaning(offset[rows], _slip(missiles, bridge, rows), missiles.pace[rows])
 
 
+def slow_for_turns(missiles: MissileTable, local: Vectors, top_speed: Floats) -> Floats:
+    """Top speeds, lowered where a weak thrust could not bend the path onto the target in time.
+
+    Slowing helps only while the thrust, and not the rule, limits the turn.
+    """
+    m, distance = missiles, np.abs(local)
+    aside = np.where(local.real > 0, np.abs(local.imag), distance)
+    arc_radius = distance**2 / np.maximum(2 * aside, TINY)
+    lateral = TURN_SHARE * m.acceleration
+    fitting = np.maximum(np.sqrt(_TIGHT * lateral * arc_radius), lateral / np.maximum(m.gain, TINY))
+    slows = (
+        (m.flags & (THRUST | ASSIST) == THRUST | ASSIST)
+        & (distance > TINY)
+        & (m.rule <= FIXED_TURN)
+    )
+    return np.where(slows, np.minimum(top_speed, fitting), top_speed)
+
+
 def turn_limit(missiles: MissileTable, rows: Rows, limit: Floats) -> Floats:
     """`limit`, lowered to what the thrust can bend the path by."""
     if not missiles.any_flags & THRUST:
         return limit
-    most = _TURN_SHARE * missiles.acceleration[rows] / np.maximum(missiles.pace[rows], TINY)
+    most = TURN_SHARE * missiles.acceleration[rows] / np.maximum(missiles.pace[rows], TINY)
     return np.where(missiles.flags[rows] & THRUST, np.minimum(limit, most), limit)
 
 
@@ -71,11 +89,19 @@ def _thrust(
     # Slow enough to stop turning, at the torque that it has, by the time that it faces the target.
     stoppable = np.sqrt(most_twist * np.abs(angle_of(chase.local[rows])))
     most_spin = np.where(m.flags[rows] & ASSIST, np.minimum(most_spin, stoppable), most_spin)
-    twist = (np.copysign(most_spin, spin[rows]) - bridge.frame.spin[frame_rows]) / dt
+    wanted_spin, velocity = np.copysign(most_spin, spin[rows]), bridge.frame.velocity[frame_rows]
+    mass, burning = m.mass[rows], ~clock.is_due(m.born[rows] + m.fuel[rows])
+    if m.any_flags & FOLLOWS_ARC:
+        error = angle_of(velocity * chase.heading[rows].conj())
+        follow = np.copysign(
+            np.minimum(np.sqrt(most_twist * np.abs(error)), np.abs(error) / dt), error
+        )
+        wanted_spin = np.where(~burning & (m.flags[rows] & FOLLOWS_ARC != 0), follow, wanted_spin)
+    kept = bridge.space.damping**dt  # the share of the velocity that the Space leaves after a step
+    twist = (wanted_spin - bridge.frame.spin[frame_rows] * kept) / dt
 
     bend = (chase.heading[rows] - unit(bridge.missile_angle[rows])) * m.pace[rows]
-    change = bend + _slip(m, bridge, rows) * np.expm1(-m.grip[rows] * dt)
-    mass, burning = m.mass[rows], ~clock.is_due(m.born[rows] + m.fuel[rows])
+    change = bend + _slip(m, bridge, rows) * np.expm1(-m.grip[rows] * dt) + velocity * (1 - kept)
     force = capped(change / dt, m.acceleration[rows]) * mass * burning
     torque = clamp(twist, -most_twist, most_twist) * mass * m.radius[rows] ** 2 / 2
     bodies = bridge.bodies_of(m, rows)

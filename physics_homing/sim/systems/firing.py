@@ -8,6 +8,7 @@ import pymunk
 
 from ... import _checks as checks
 from ...specs.missile import MissileSpec
+from ..geometry.arena import as_vec
 from ..physics import internals, target_bodies
 from ..physics.bridge import Bridge
 from ..physics.links import LauncherLink, MissileEnd, MissileLink, Pose
@@ -60,7 +61,7 @@ def fire(
         links.missiles[link.serial] = link
         link.handle = links.new_handle(link)
         link.handle.data = order.data
-        row = missiles.add(spec, link.serial)
+        row = missiles.add(spec, link.serial, may_reuse=not bridge.edits.in_step)
         if launch.spread:
             missiles.put(row, jitter=(jitter := random.uniform(-launch.spread, launch.spread)))
             angle += jitter
@@ -121,16 +122,16 @@ def retire(state: State, bridge: Bridge, link: MissileLink, pose: Pose | None = 
     """End a flight, with no event."""
     missiles, links = state.missiles, bridge.links
     row, get = missiles.row_of[link.serial], missiles.get
-    team = get("team", row)
+    team, lock = get("team", row), get("lock", row)
     link.end = MissileEnd(
         *(pose or pose_of(missiles, link)),
-        locks.thing_at(links, locks.aim_of(missiles, row)),
+        as_vec(get("point", row)) if lock == POINT else links.things.get(lock),
         state.clock.time - get("born", row),
         state.team_name(team) if team else None,
         links.objects.get(get("owner", row)),
     )
     missiles.end(link.serial)
-    del links.missiles[link.serial]
+    links.spent.append(links.missiles.pop(link.serial))
     if link.hull is not None:
         targets.remove(state, bridge, link.hull)
     bridge.missile_bodies.retire(link)

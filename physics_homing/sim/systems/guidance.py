@@ -22,9 +22,13 @@ from ..state.missiles import MissileTable
 from ..state.outbox import Outbox
 from ..state.targets import POINT, TargetTable
 from ..state.world_state import Clock, State
-from . import avoidance, drives
+from . import avoidance, drives, forecast, routes
 
 _NO_LIMIT = 1e18
+# A missile that has turned this far while off its line has passed its target and come round.
+# From then on it aims at a forecast, since chasing where the target is would miss again.
+_LAP = 1.2 * np.pi
+_OFF_LINE = 0.7  # the cosine of the bearing beyond which a turn counts towards a lap
 
 
 def steer(state: State, bridge: Bridge, outbox: Outbox, dt: float) -> tuple[Chase, Floats]:
@@ -32,12 +36,14 @@ def steer(state: State, bridge: Bridge, outbox: Outbox, dt: float) -> tuple[Chas
     missiles, targets = state.missiles, state.targets
     position, angle = drives.pose_to_steer_from(missiles, bridge, dt)
     heading = unit(angle)
-    offset = _offsets(state, bridge, position, heading)
+    offset = _offsets(state, bridge, position, heading, dt)
     top_speed = missiles.speed
     if missiles.any_flags & f.PHASED:
         top_speed = _phases(missiles, state.clock, offset, dt)
     drives.lean_against_slip(missiles, bridge, offset)
     local = offset * heading.conj()
+    if missiles.any_flags & f.THRUST:
+        top_speed = drives.slow_for_turns(missiles, local, top_speed)
     chase = Chase(dt, local, np.abs(local), heading, missiles.pace, top_speed, missiles.memory)
     spin = np.zeros(len(local))
     for rule, rows in missiles.groups:
@@ -49,28 +55,58 @@ def steer(state: State, bridge: Bridge, outbox: Outbox, dt: float) -> tuple[Chas
             if len(rows):
                 pose = position[rows], angle[rows]
                 spin[rows] = _custom(state, outbox, rule, rows, chase.only(rows), *pose)
+    missiles.turned += np.abs(spin) * ((local.real < _OFF_LINE * chase.distance) * dt)
     return chase, spin
 
 
-def _offsets(state: State, bridge: Bridge, position: Vectors, heading: Vectors) -> Vectors:
+def _offsets(
+    state: State, bridge: Bridge, position: Vectors, heading: Vectors, dt: float
+) -> Vectors:
     """From each missile to its aim point, or 0 where it has none."""
     m, targets = state.missiles, state.targets
     goal = targets.position[m.lock]
     if m.any_flags & f.AT_POINT:
         goal = np.where(m.lock == POINT, m.point, goal)
-    offset = bridge.arena.shortest(goal - position)
+    direct = offset = bridge.arena.shortest(goal - position)
     if np.count_nonzero(m.lock) < len(offset):
         offset[m.lock == 0] = 0
+    lapped = (m.turned > _LAP).nonzero()[0]
+    if len(lapped) or m.any_flags & (f.LEAD | f.WEAVE | f.AVOID | f.NAVIGATE):
+        offset = direct.copy()
     if (rows := m.having(f.LEAD)) is not None:
-        offset[rows] = aim.led(
-            offset[rows], targets.lead_velocity(m.lock[rows]), m.speed[rows], m.lead[rows]
-        )
+        velocity = targets.lead_velocity(m.lock[rows])
+        offset[rows] = aim.led(offset[rows], velocity, m.speed[rows], m.lead[rows])
+    if len(lapped) or m.any_flags & f.CURVED:
+        _aim_by_forecast(state, bridge, lapped, direct, offset, heading, dt)
     if (rows := m.having(f.WEAVE)) is not None:
         phase = m.phase[rows] + m.swing_rate[rows] * (state.clock.time - m.born[rows])
         offset[rows] = aim.woven(offset[rows], m.swing[rows] * np.sin(phase), m.calm[rows])
-    if m.any_flags & f.AVOID:
-        avoidance.round_walls(m, targets, bridge, offset, heading)
+    if m.any_flags & (f.AVOID | f.NAVIGATE):
+        near_walls = (
+            routes.follow(state, bridge, goal, offset, heading) if m.any_flags & f.NAVIGATE else []
+        )
+        avoidance.steer_clear(m, targets, bridge, near_walls, offset, heading, dt)
     return offset
+
+
+def _aim_by_forecast(
+    state: State,
+    bridge: Bridge,
+    lapped: Ints,
+    direct: Vectors,
+    offset: Vectors,
+    heading: Vectors,
+    dt: float,
+) -> None:
+    """For `predict="curved"`, and for an assisted missile that has lapped a moving target."""
+    m, targets = state.missiles, state.targets
+    lead = np.where(m.flags & f.CURVED, m.lead, 0)
+    moving = targets.velocity[m.lock[lapped]] != 0
+    lead[lapped[moving & (m.flags[lapped] & f.ASSIST != 0)]] = 1
+    rows = ((lead > 0) & (m.lock > POINT)).nonzero()[0]
+    if len(rows):
+        meeting = forecast.meeting_points(state, bridge, rows, direct[rows], heading[rows], dt)
+        offset[rows] = direct[rows] + lead[rows] * (meeting - direct[rows])
 
 
 def _phases(m: MissileTable, clock: Clock, offset: Vectors, dt: float) -> Floats:

@@ -63,6 +63,8 @@ def resolve(
 ) -> None:
     queue, teleported = [], []
     rows = _rows_near(state, paths)
+    if not (rows or placed):
+        return
     for row in dict.fromkeys([*rows, *placed]) if placed else rows:
         flight = flight_of(state, bridge, paths, row, began)
         if flight is None:
@@ -70,14 +72,14 @@ def resolve(
         if row in placed and not _put_back(bridge, flight, *placed[row]):
             teleported.append(flight)
         if touch := next_touch(state, bridge, paths, flight):
-            queue.append((touch.when, flight.link.serial, flight, touch))
-    heapq.heapify(queue)
+            queue.append((round(touch.when, 9), flight.link.serial, flight, touch))
+    heapq.heapify(queue)  # times are rounded, so that the serial decides between equal ones
     while queue:
         _, serial, flight, touch = heapq.heappop(queue)
         if flight.link.end is None:  # or it was shot down earlier in this step
             _meet(state, bridge, outbox, paths, flight, touch)
         if flight.link.end is None and (touch := next_touch(state, bridge, paths, flight)):
-            heapq.heappush(queue, (touch.when, serial, flight, touch))
+            heapq.heappush(queue, (round(touch.when, 9), serial, flight, touch))
     for flight in teleported:
         if flight.link.end is None:
             paths.start[flight.row], paths.move[flight.row] = complex(*flight.link.body.position), 0
@@ -85,6 +87,8 @@ def resolve(
 
 def _rows_near(state: State, paths: Paths) -> list[int]:
     by_colliders, by_scenery = paths.near()
+    if not (by_colliders or by_scenery):
+        return []
     return sorted(by_colliders.keys() | by_scenery, key=state.missiles.serial.item)
 
 
@@ -118,7 +122,7 @@ def _meet(
         return
     if outcome is None:
         counter = "pierces_left" if touch.slot else "bounces_left"
-        if left := missiles.get(counter, flight.row):
+        if (link.spec.pierce or link.spec.bounces) and (left := missiles.get(counter, flight.row)):
             missiles.put(flight.row, **{counter: left - 1})
             outcome = "pierce" if touch.slot else "bounce"
     if outcome == "pass":
@@ -261,7 +265,7 @@ def _strike(
         centre, angle = inside(touch.centre), paths.angle.item(row) + flight.turn * touch.when
         velocity = flight.move / paths.dt
         if spec.drive != "thrust":
-            velocity = cmath.rect(missiles.get("pace", row), angle) + missiles.get("drift", row)
+            velocity = cmath.rect(missiles.pace.item(row), angle) + missiles.drift.item(row)
         by_fuse = spec.fuse > 0 and touch.gap > spec.radius + spec.fuse / 2
         surface = shape if target else None, touch.normal
         pose = centre, angle, velocity

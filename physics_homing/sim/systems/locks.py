@@ -52,10 +52,6 @@ def thing_at(links: Links, aim: Aim) -> Any:
     return as_vec(aim[1]) if aim[0] == POINT else links.things.get(aim[0])
 
 
-def aim_of(missiles: MissileTable, row: int) -> Aim:
-    return missiles.get("lock", row), missiles.get("point", row)
-
-
 def flags_for(slot: int) -> int:
     """The flags that come with a lock that the game gave."""
     return 0 if slot == NO_LOCK else f.GIVEN | f.AT_POINT * (slot == POINT)
@@ -79,7 +75,7 @@ def give(missiles: MissileTable, links: Links, outbox: Outbox, link: MissileLink
     """Set one missile's lock. With NO_AIM it chooses for itself again."""
     row = missiles.row_of[link.serial]
     old, (slot, point) = missiles.get("lock", row), aim
-    missiles.put(row, lock=slot, point=point)
+    missiles.put(row, lock=slot, point=point, **{} if slot == old else {"turned": 0})
     seeks = f.SEEKS * (link.spec.targeting != "none")
     missiles.change_flags(row, add=flags_for(slot) | seeks, drop=f.PER_LOCK)
     if slot != old:
@@ -93,5 +89,5 @@ def switch(missiles: MissileTable, links: Links, outbox: Outbox, rows: Ints, slo
     rows, slots = rows[new], slots[new]
     if len(rows):
         announce_rows(missiles, links, outbox, "LockLost", rows[missiles.lock[rows] != NO_LOCK])
-        missiles.lock[rows] = slots
+        missiles.lock[rows], missiles.turned[rows] = slots, 0
         announce_rows(missiles, links, outbox, "Locked", rows)

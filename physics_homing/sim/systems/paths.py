@@ -261,7 +261,7 @@ class Paths:
         reach, middle = reach[rows], middle[rows]
         # A wide search is slow among many tiles, so it widens only while it finds nothing.
         limit = clamp(
-            4 * m.clear_radius[rows], np.minimum(12 * reach, 64 * m.radius[rows]), 256 * reach
+            1.7 * m.clear_radius[rows], np.minimum(12 * reach, 64 * m.radius[rows]), 256 * reach
         )
         m.clear_centre[rows], m.clear_radius[rows] = (
             middle,

@@ -15,8 +15,7 @@ def read_space(state: State, bridge: Bridge) -> None:
     bridge.walls.keep_boxes()
     bridge.refresh_ids(missiles, targets)
     while True:
-        bridge.edits.apply()
-        bridge.missile_bodies.reclaim()
+        bridge.flush()
         missiles.commit()
         frame = bridge.read()
         bridge.colliders.update(targets)
@@ -24,8 +23,7 @@ def read_space(state: State, bridge: Bridge) -> None:
             bridge.colliders.changed_bodies.update(dict.fromkeys(changed))
             bridge.colliders.update(targets)
         bridge.see_targets(frame, targets)
-        absent = frame.locate(missiles.body_id, missiles.frame_row)
-        lost = sorted(missiles.get("serial", row) for row in absent)
+        lost = sorted([missiles.get("serial", row) for row in frame.locate_rows(missiles)])
         for link in [links.missiles[serial] for serial in lost]:
             link.body_exposed = True
             if link.end is None:
@@ -43,7 +41,7 @@ def read_again(state: State, bridge: Bridge) -> None:
     """The game's code may have touched the Space in this step. A write must not undo that."""
     missiles, colliders, frame = state.missiles, bridge.colliders, bridge.read()
     for table in (missiles, colliders):
-        if frame.locate(table.body_id, table.frame_row):
+        if frame.locate_rows(table):
             raise RuntimeError(
                 "A steering or targeting function removed a body from the Space: "
                 "do that from an event callback instead."
@@ -62,11 +60,12 @@ def look_at_targets(state: State, bridge: Bridge) -> None:
 def release_unused(state: State, bridge: Bridge) -> None:
     """Free the slots and keys that nothing refers to any more."""
     targets, links = state.targets, bridge.links
+    links.forget_spent()
     slots = targets.group("releasable")
     if len(slots):
         users = np.bincount(state.missiles.whole("lock"), minlength=targets.count)
-        for launcher in state.launchers.values():
-            users[[launcher.carrier, launcher.aim[0], launcher.target[0], launcher.sighted[0]]] = 1
+        launchers = state.launchers.values()
+        users[[s for e in launchers for s in (e.carrier, e.aim[0], e.target[0], e.sighted[0])]] = 1
         unused = slots[users[slots] == 0].tolist()
         for slot in unused:
             thing = links.things.pop(slot)
@@ -83,6 +82,8 @@ def release_unused(state: State, bridge: Bridge) -> None:
 
 def _drop_absent_targets(state: State, bridge: Bridge) -> bool:
     targets, dropped = state.targets, False
+    if targets.cache.get("order") and not len(targets.group("borrowed")):
+        return False  # every body was found
     for slot in (targets.present != targets.alive).nonzero()[0].tolist():
         if targets.get("kind", slot) < TARGET:
             targets.change(slot, alive=targets.get("present", slot))

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..._vectors import TINY, Floats, Ints, Mask, Vectors, angle_of, unit
+from ..._vectors import TINY, Floats, Ints, Mask, Vectors, unit
 from ...specs.missile import MissileSpec
 from ..geometry.broad_phase import overlaps
 from ..physics.bridge import Bridge
@@ -26,14 +26,14 @@ class SeekerBatch(NamedTuple):
     """Arrays with one row for each seeker. Functions here take the rows to work on."""
 
     position: Vectors
-    angle: Floats
+    heading: Vectors  # this and the cones are set only if some seeker has a cone
     team: Ints
     owner: Ints
     lock: Ints
     flags: Ints
     range: Floats
     min_range: Floats
-    cone: Floats
+    cone: Floats  # as `cosine` gives it
     keep_cone: Floats
     damage: Floats
     any_flags: int
@@ -54,17 +54,16 @@ class Supposed(NamedTuple):
 
 
 def of_missiles(missiles: MissileTable, clock: Clock, bridge: Bridge) -> SeekerBatch:
-    m, angle, cones = missiles, bridge.missile_angle, (missiles.cone, missiles.keep_cone)
+    m, heading, cones = missiles, bridge.missile_position, [missiles.cone, missiles.keep_cone]
     if m.any_flags & f.CONE:
         # The first look is along the barrel, so launch spread cannot spoil a shot that was allowed.
-        angle = angle - m.jitter * (m.born == clock.time)
-        if np.count_nonzero(m.grace):
-            limited = clock.is_due(m.born + m.grace)
-            cones = np.where(limited, m.cone, np.pi), np.where(limited, m.keep_cone, np.pi)
+        heading = unit(bridge.missile_angle - m.jitter * (m.born == clock.time))
+        limited = clock.is_due(m.born + m.grace)
+        cones = [cosine(np.where(limited, cone, np.pi)) for cone in cones]
     links = bridge.links.missiles.copy() if m.any_flags & f.SCORED else {}
     return SeekerBatch(
-        *(bridge.missile_position, angle, m.team, m.owner, m.lock, m.flags),
-        *(m.range, m.min_range, *cones, m.damage, m.any_flags),
+        *(bridge.missile_position, heading, m.team, m.owner, m.lock, m.flags),
+        *(m.range, m.min_range, cones[0], cones[1], m.damage, m.any_flags),
         m.items.__getitem__,
         lambda row: m.exclusions.get(m.get("serial", row), NO_EXCLUSIONS),
         lambda row: links[m.get("serial", row)].handle,
@@ -79,7 +78,7 @@ def of_supposed(state: State, bridge: Bridge, shots: list[Supposed], drop: int =
     flags &= ~drop
     any_flags = int(np.bitwise_or.reduce(flags))
     if any_flags & f.CONE:
-        cone = np.where(grace > 0, np.pi, cone)
+        angle, cone = unit(angle), cosine(np.where(grace > 0, np.pi, cone))
 
     def handle_of(row: int) -> Any:
         shot = shots[row]
@@ -114,13 +113,13 @@ def allowed(
         result &= (distance <= batch.range[who]) & (held | (distance >= batch.min_range[who]))
         if batch.any_flags & f.CONE:
             cone = np.where(held, batch.keep_cone[who], batch.cone[who])
-            result &= bearing(offset, batch.angle[who]) <= cone + TINY
+            result &= (offset * batch.heading[who].conj()).real >= cone * distance
     return result
 
 
-def bearing(offset: Vectors, angle: Floats) -> Floats:
-    """The angle between the nose and the offset, from 0 to pi."""
-    result: Floats = np.abs(angle_of(offset * unit(-angle)))
+def cosine(cone: Floats) -> Floats:
+    """A target is in the cone if the cosine of its bearing is at least this. The edge is in."""
+    result: Floats = np.cos(np.minimum(cone + TINY, np.pi)) - 1e-14
     return result
 
 
@@ -160,23 +159,16 @@ def pairs_within(
             yield who[keep], slot[keep], distance[keep]
 
 
-def picky_test(
-    batch: SeekerBatch, targets: TargetTable, bridge: Bridge, row: int
-) -> Callable[[int], bool]:
-    """A function of a slot, for the limits that `allowed` leaves out."""
-    ignored, struck, _ = batch.exclusions_of(row)
-    here, sight = batch.position.item(row), None
-    if batch.flags.item(row) & f.SIGHT:
-        sight = Sight(targets, bridge, batch.spec_of(row), batch.owner.item(row), ignored)
-
-    def passes(slot: int) -> bool:
-        if (ignored and targets.get("body", slot) in ignored) or (
-            struck and targets.get("life", slot) in struck
-        ):
-            return False
-        if sight is None:
-            return True
-        ray = bridge.arena.between(here, targets.get("position", slot))
-        return sight.cast(here, ray, 0, slot) is None
-
-    return passes
+def visible(
+    batch: SeekerBatch, targets: TargetTable, bridge: Bridge, row: int, slots: list[int]
+) -> Iterator[int]:
+    """Those of `slots` that pass the limits which `allowed` leaves out. It casts rays lazily."""
+    flags, ignored = batch.flags.item(row), NO_EXCLUSIONS.ignored
+    if flags & f.EXCLUDES:
+        ignored, struck, _ = batch.exclusions_of(row)
+        body, life = targets.body.item, targets.life.item
+        slots = [slot for slot in slots if body(slot) not in ignored and life(slot) not in struck]
+    if not flags & f.SIGHT:
+        return iter(slots)
+    sight = Sight(targets, bridge, batch.spec_of(row), batch.owner.item(row), ignored)
+    return sight.visible(batch.position.item(row), slots)

@@ -1,5 +1,6 @@
 """Rays against scenery: what a missile can see, and what would stop it."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import pymunk
@@ -8,6 +9,7 @@ from ...specs.missile import MissileSpec
 from ..physics import internals
 from ..physics.bridge import Bridge
 from ..physics.scenery import RayHit
+from ..state.missiles import NO_EXCLUSIONS, MissileTable
 from ..state.targets import TARGET, TargetTable
 
 
@@ -25,9 +27,14 @@ class Sight:
         objects = bridge.links.objects
         self._targets, self._bridge = targets, bridge
         self._filter = bridge.query_filter(bridge.missile_bodies.filter_for(spec))
-        self._owner = objects.get(owner)
+        self._owner: Any = objects.get(owner)
         self._ignored = [objects[key] for key in ignored]
         self._goal: Any = None
+
+    @classmethod
+    def of(cls, missiles: MissileTable, targets: TargetTable, bridge: Bridge, row: int) -> "Sight":
+        ignored = missiles.exclusions.get(missiles.get("serial", row), NO_EXCLUSIONS).ignored
+        return cls(targets, bridge, missiles.items[row], missiles.get("owner", row), ignored)
 
     def cast(self, start: complex, ray: complex, radius: float, goal: int) -> RayHit | None:
         """The first scenery on a ray. It ends at the body of the slot `goal`."""
@@ -35,6 +42,19 @@ class Sight:
         return self._bridge.scenery.first_block(
             start, start + ray, radius, self._filter, self._blocks
         )
+
+    def visible(self, start: complex, slots: list[int]) -> Iterator[int]:
+        """The slots whose things can be seen from `start`."""
+        bridge, ends = self._bridge, list(map(self._targets.position.item, slots))
+        may_pass_scenery = self._ignored or bridge.scenery.has_body(self._owner)
+        quick = (
+            range(len(ends))
+            if may_pass_scenery
+            else bridge.scenery.maybe_clear(start, ends, self._filter)
+        )
+        for index in quick:
+            if self.cast(start, bridge.arena.between(start, ends[index]), 0, slots[index]) is None:
+                yield slots[index]
 
     def _blocks(self, shape: pymunk.Shape, share: float) -> bool | None:
         body = shape.body

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ..._vectors import TINY, Ints
+from ..._vectors import Ints
 from ..physics.bridge import Bridge
 from ..state import features as f
 from ..state.outbox import Outbox
 from ..state.targets import MARKER, NO_LOCK, POINT
 from ..state.world_state import State
-from . import choice, explosions, locks, seekers
+from . import choice, explosions, locks, routes, seekers
 
 
 def drop_dead_locks(state: State, bridge: Bridge, outbox: Outbox) -> None:
@@ -54,10 +54,17 @@ def _review(state: State, bridge: Bridge, outbox: Outbox) -> None:
     roving = flags & (f.ROVING | f.GIVEN) == f.ROVING
     held = ~roving | seekers.allowed(batch, targets, rows, slot, offset, np.abs(offset))
     if missiles.any_flags & f.KEEP_CONE:
-        outside = seekers.bearing(offset, batch.angle[rows]) > batch.keep_cone[rows] + TINY
+        outside = (offset * batch.heading[rows].conj()).real < batch.keep_cone[rows] * np.abs(
+            offset
+        )
         held &= ~(outside & (flags & (f.KEEP_CONE | f.ARRIVES) == f.KEEP_CONE))
     for index in (held & roving & (flags & f.SIGHT != 0)).nonzero()[0].tolist():
-        held[index] = seekers.picky_test(batch, targets, bridge, rows.item(index))(slot.item(index))
+        held[index] = any(
+            seekers.visible(batch, targets, bridge, rows.item(index), [slot.item(index)])
+        )
+    if missiles.any_flags & f.NAVIGATE:  # on its way round a wall it cannot see or face its target
+        for index in (~held & (flags & f.NAVIGATE != 0)).nonzero()[0].tolist():
+            held[index] = routes.is_on_detour(state, bridge, rows.item(index), offset.item(index))
     # Swapping a shared target for a better one would undo the sharing.
     free = (held & roving & (flags & f.SPREAD == 0)).nonzero()[0]
     better = choice.choose(state, bridge, outbox, batch, rows[free])

@@ -97,7 +97,14 @@ def enrol(
 def begin_life(state: State, bridge: Bridge, link: TargetLink) -> None:
     targets, slot, body, motion = state.targets, link.slot, link.body, link.spec.motion
     state.made.lives += 1
-    targets.change(slot, alive=True, health=link.spec.health, life=state.made.lives, seen_in_step=0)
+    targets.change(
+        slot,
+        alive=True,
+        health=link.spec.health,
+        life=state.made.lives,
+        seen_in_step=0,
+        observed_in_step=0,
+    )
     if link.kind == TARGET:
         targets.living[slot] = None
         _update_weak_points(targets, bridge, slot)

@@ -26,9 +26,9 @@ def may_hurt(targets: TargetTable, slot: Any, team: Any, owner: Any, friendly_fi
 
 def is_hostile(targets: TargetTable, slot: int, team: int, owner: int) -> bool:
     """`hostile` for one slot, several times as fast."""
-    get = targets.get
-    if get("team", slot) == team and (
-        team or (get("kind", slot) == MISSILE and get("owner", slot) == owner)
-    ):
-        return False
-    return bool(get("body", slot) != owner)
+    if team:
+        friend = targets.team.item(slot) == team
+    else:
+        own_shot = targets.kind.item(slot) == MISSILE and targets.owner.item(slot) == owner
+        friend = own_shot and not targets.team.item(slot)
+    return not (friend or (owner and targets.body.item(slot) == owner))

@@ -59,13 +59,13 @@ class Touch(NamedTuple):
 
 
 def flight_of(state: State, bridge: Bridge, paths: Paths, row: int, began: float) -> Flight | None:
-    get = state.missiles.get
-    link = bridge.links.missiles.get(get("serial", row))
+    missiles = state.missiles
+    link = bridge.links.missiles.get(missiles.serial.item(row))
     if link is None:
         return None
     by_colliders, by_scenery = paths.near()
-    until = (get("born", row) + get("lifetime", row) - began) / paths.dt + 1e-6
-    turn = bridge.frame.spin.item(get("frame_row", row)) * paths.dt
+    until = (missiles.born.item(row) + missiles.lifetime.item(row) - began) / paths.dt + 1e-6
+    turn = bridge.frame.spin.item(missiles.frame_row.item(row)) * paths.dt
     path = paths.start.item(row), paths.move.item(row)
     return Flight(
         row, link, *path, began, until, by_colliders.get(row, []), row in by_scenery, turn
@@ -93,7 +93,7 @@ def next_touch(state: State, bridge: Bridge, paths: Paths, flight: Flight) -> To
             break
         collider = colliders.items[row]
         if collider.shape in present or not collider.in_space:
-            consider(collider.shape, collider.body, colliders.get("slot", row), shift)
+            consider(collider.shape, collider.body, colliders.slot.item(row), shift)
     if flight.near_scenery:
         ends = flight.start + flight.move * flight.since, flight.start + flight.move
         for shape, shift in bridge.scenery.along(*ends, flight.link.spec.radius * 1.01):
@@ -115,9 +115,14 @@ def terms_for(
     """None if the missile passes through the shape. Otherwise the living target's slot or 0, the
     distance that counts as touching, the earliest time, and whether it is a trigger zone."""
     link, links, row = flight.link, bridge.links, flight.row
-    spec, get, about = link.spec, state.missiles.get, state.targets.get
-    kind = about("kind", slot) if slot and about("present", slot) else FREE
-    owner, lock, reach, since = get("owner", row), get("lock", row), spec.radius, flight.since
+    spec, missiles, about = link.spec, state.missiles, state.targets.get
+    kind = state.targets.kind.item(slot) if slot and state.targets.present.item(slot) else FREE
+    owner, lock, reach, since = (
+        missiles.owner.item(row),
+        missiles.lock.item(row),
+        spec.radius,
+        flight.since,
+    )
     if body is link.body or (
         owner
         and body is links.objects[owner]
@@ -126,7 +131,7 @@ def terms_for(
         return None
     wanted = bool(slot) and (lock == slot or about("body", lock) == about("body", slot))
     if kind >= TARGET:
-        hostile = teams.is_hostile(state.targets, slot, get("team", row), owner)
+        hostile = teams.is_hostile(state.targets, slot, missiles.team.item(row), owner)
         if kind == FLARE:
             if not (wanted and state.targets.items[slot].detonates):
                 return None
@@ -134,7 +139,7 @@ def terms_for(
             return None
         wanted |= hostile
         if spec.arming:
-            since = max(since, (get("born", row) + spec.arming - flight.began) / dt)
+            since = max(since, (missiles.born.item(row) + spec.arming - flight.began) / dt)
     exclusions = state.missiles.exclusions.get(link.serial, NO_EXCLUSIONS)
     if exclusions is not NO_EXCLUSIONS:
         key = links.known_key(shape)
@@ -146,12 +151,11 @@ def terms_for(
             return None
         if kind >= TARGET and about("life", slot) in exclusions.struck:
             return None
-    ours, theirs = bridge.missile_bodies.filter_for(spec), shape.filter
-    if not (ours.categories & theirs.mask and theirs.categories & ours.mask):
-        return None
-    if (ours.group == theirs.group and kind != MISSILE) or target_bodies.are_jointed(
-        bridge.space, link.body, body
+    if not internals.may_collide(
+        bridge.missile_bodies.filter_for(spec), shape, by_group=kind != MISSILE
     ):
+        return None
+    if link.body_exposed and target_bodies.are_jointed(bridge.space, link.body, body):
         return None
     if not (is_solid(shape, body, kind) or links.things.get(lock) is shape):
         return (0, reach, flight.since, True) if _is_new_zone(bridge, flight, shape) else None

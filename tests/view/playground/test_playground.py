@@ -209,4 +209,6 @@ def test_every_slider_is_valid_from_end_to_end(rule):
         for share in (0, 0.37, 1):
             value = scale.value(share)
             assert isinstance(tuned(weapon, knob.path, value), ph.MissileSpec)
-            assert math.isclose(scale.share(value), share, abs_tol=0.02)
+            assert math.isclose(
+                scale.share(value), share, abs_tol=0.05 if type(value) is int else 0.02
+            )
