@@ -303,6 +303,12 @@ def respawn_sound():
     return sum(np.sin(math.tau * hz * t) * t * np.exp(-t * 22) for hz, t in notes), 0.2
 
 
+def bounce_sound():
+    time = seconds(0.16)
+    ring = tone(1500 + 1100 * np.exp(-time * 30)) * np.exp(-time * 30)
+    return ring + 0.3 * noise(time, 1500, 5000) * np.exp(-time * 120), 0.22
+
+
 def save_sound(path, samples, loudness):
     edge = np.minimum(np.arange(len(samples)) / 60, 1)  # a fade at each end, against clicks
     samples = samples * edge * edge[::-1]
@@ -321,6 +327,7 @@ def main(folder):
         "explosion": boom_sound(0.4, 80, 0.45),
         "destroyed": boom_sound(0.9, 50, 0.65),
         "respawn": respawn_sound(),
+        "bounce": bounce_sound(),
     }
     for kind in ("sprites", "sounds"):
         (folder / kind).mkdir(parents=True, exist_ok=True)

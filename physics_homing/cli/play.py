@@ -14,6 +14,7 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from .._files import write_whole
 from ._progress import progress
 from ._scene_flags import add_scene_arguments, chosen_scene, print_summary
 
@@ -99,14 +100,14 @@ def _play(tour: dict[str, SceneSpec], args: argparse.Namespace) -> int:
 
 def _save(picture: bytes, path: Path | None, name: str) -> Path:
     if path is not None:
-        path.write_bytes(picture)
+        write_whole(path, picture)
         return path
     folder = Path() if os.access(".", os.W_OK) else Path(tempfile.gettempdir())
     endings = itertools.chain([""], (f"-{number}" for number in itertools.count(2)))
     while True:
         path = folder / f"physics-homing-{name}{next(endings)}.png"
-        with contextlib.suppress(FileExistsError), path.open("xb") as file:
-            file.write(picture)
+        with contextlib.suppress(FileExistsError):
+            write_whole(path, picture, overwrite=False)
             return path
 
 

@@ -120,7 +120,7 @@ def _loaded(field: Param, name: str, value: Any) -> Any:
             to_spec(kind.member, member, f"{name}[{number}].")
             for number, member in enumerate(kind.counted(name, members), 1)
         ]
-    return _plain(kind, name, value)
+    return _plain(kind, name, value, field.default is None)
 
 
 def _nested(kind: Nested, default: Any, name: str, value: Any) -> Spec:
@@ -142,13 +142,13 @@ def _nested(kind: Nested, default: Any, name: str, value: Any) -> Spec:
     return to_spec(cls, table, f"{name}.")
 
 
-def _plain(kind: Kind, name: str, value: Any) -> Any:
+def _plain(kind: Kind, name: str, value: Any, optional: bool = False) -> Any:
     seen = shown(kind)
     if isinstance(kind, Whole) and isinstance(value, float) and value.is_integer():
         value = int(value)
     stored = kind.stored if isinstance(kind, Checked) else _STORED[type(kind)]
     wanted = ("a number from " if isinstance(kind, Number) else "") + seen.describe()
-    value = _typed(name, value, stored, wanted)
+    value = _typed(name, value, stored, wanted, optional)
     if isinstance(kind, Choice):
         value = {_letters(option): option for option in kind.options}.get(_letters(value), value)
     if isinstance(kind, Number) and kind.angular and kind.low <= math.radians(value) <= kind.high:
@@ -156,17 +156,32 @@ def _plain(kind: Kind, name: str, value: Any) -> Any:
     return seen.check(name, value)
 
 
-def _typed(name: str, value: Any, stored: Any, wanted: str) -> Any:
+def _typed(name: str, value: Any, stored: Any, wanted: str, optional: bool = False) -> Any:
     try:
         return msgspec.convert(value, stored)
     except msgspec.ValidationError:
         quoted = isinstance(value, str) and stored in (float, int, bool)
-        advice = " Write it without quotes." if quoted else ""
+        advice = _unquoting(name, value, stored, optional) if quoted else ""
         raise ValueError(f"{name} must be {wanted}, not {checks.brief(value)}.{advice}") from None
 
 
+def _unquoting(name: str, text: str, stored: type, optional: bool) -> str:
+    """Advice for a number or a flag that was given as text. Following it gives valid TOML."""
+    key, word = name.rpartition(".")[2], text.strip().lower()[:60]
+    if word in ("", "none", "null", "nil", "never", "unlimited"):
+        return f" Leave the line out for {'none' if optional else 'the default'}."
+    if stored is bool:
+        meant = "false" if word in ("false", "no", "off", "0") else "true"
+        return f" Write it without quotes: {key} = {meant}"
+    found = re.fullmatch(r"([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?|inf)\s*(%|[^\d,.].*)?", word)
+    if not found:
+        return " Write a plain number, without quotes."
+    number = float(found[1]) / (100 if found[2] == "%" else 1)
+    return f" Write it without quotes{' or a unit' * bool(found[2])}: {key} = {number:.12g}"
+
+
 def _letters(word: str) -> str:
-    return re.sub(r"[\s_-]", "", unicodedata.normalize("NFKC", word)).casefold()
+    return re.sub(r"[\s_-]", "", unicodedata.normalize("NFKC", word[:200])).casefold()
 
 
 def _stored(kind: Kind, name: str, value: Any) -> Any:

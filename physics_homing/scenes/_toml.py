@@ -1,9 +1,7 @@
 """The one place that reads and writes a file: encodings, limits and the format version."""
 
 import codecs
-import os
 import re
-import secrets
 import tomllib
 import unicodedata
 from pathlib import Path
@@ -12,12 +10,13 @@ from typing import Any
 import tomli_w
 
 from .. import _checks as checks
+from .._files import FilePath, write_whole
 
 FORMAT = 1
 MOST_BYTES = 512_000
 DEEPEST = 16
+_MOST_ACCENTS = 200
 
-FilePath = str | os.PathLike[str]
 Table = dict[str, Any]
 
 _MARKS = (  # UTF-32's mark begins with UTF-16's, so it comes first
@@ -49,6 +48,7 @@ def read(path: FilePath) -> Table:
     if len(data) > MOST_BYTES:
         raise ValueError(f"the file is larger than the limit of {MOST_BYTES:,} bytes.")
     text = re.sub(r"\r\n?", "\n", _decoded(data)).lstrip("\ufeff").rstrip("\x1a")
+    _check_accents(text)
     text = unicodedata.normalize("NFC", text)  # so that an accented name equals itself
     text = _TEXT_OR_ODD_SPACE.sub(lambda found: found[1] or " ", text)
     _check_depth(text)
@@ -73,18 +73,7 @@ def write(table: Table, path: FilePath, overwrite: bool) -> None:
     data = tomli_w.dumps({"format": FORMAT, **table}).encode()
     if len(data) > MOST_BYTES:
         raise ValueError(f"{path} would be larger than the limit of {MOST_BYTES:,} bytes.")
-    final = Path(os.path.realpath(path))
-    draft = final.parent / f".{secrets.token_hex(8)}.tmp"
-    try:
-        draft.write_bytes(data)
-        if not overwrite:
-            final.touch(exist_ok=False)  # claims the name, even against another process
-        draft.replace(final)
-    except OSError as error:
-        raise type(error)(error.errno, error.strerror, os.fspath(path)) from None
-    finally:
-        if draft.exists():
-            draft.unlink()
+    write_whole(path, data, overwrite=overwrite)
 
 
 def _decoded(data: bytes) -> str:
@@ -97,6 +86,15 @@ def _decoded(data: bytes) -> str:
         except UnicodeDecodeError:
             continue
     raise ValueError("this is not a text file. Save it as UTF-8.")
+
+
+def _check_accents(text: str) -> None:
+    """Normalising takes a time that is quadratic in a run of combining accents, so look first."""
+    run = 0
+    for letter in "" if text.isascii() else text:
+        run = run + 1 if unicodedata.category(letter).startswith("M") else 0
+        if run > _MOST_ACCENTS:
+            raise ValueError(f"a letter has more than {_MOST_ACCENTS} accents. Remove them.")
 
 
 def _check_depth(text: str) -> None:

@@ -4,9 +4,10 @@ from pathlib import Path
 
 from .. import _checks as checks
 from .._assets import asset_path
+from .._files import FilePath
 from ..specs.missile import MissileSpec
 from . import _schema, _toml
-from ._toml import FileFormatError, FilePath
+from ._toml import FileFormatError
 from .spec import SceneSpec
 
 _TOUR = (

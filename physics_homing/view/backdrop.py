@@ -9,7 +9,7 @@ import pygame
 from .. import _checks as checks
 from .._checks import Pair
 from .camera import Camera
-from .sprite import BUNDLED, Sprite
+from .sprite import BUNDLED, shared_sprite
 
 _MIDDLE, _CORNER = np.array([17, 23, 44]), np.array([7, 9, 20])
 _STAR = np.array([190, 210, 255])
@@ -32,12 +32,7 @@ def draw_crosshair(
 ) -> None:
     """Ring a world point. `radius` is in world pixels."""
     scale = checks.number("radius", radius, 0) / BUNDLED["crosshair"][2]
-    _crosshair().draw(surface, position, angle, camera, scale=scale, color=color)
-
-
-@functools.cache
-def _crosshair() -> Sprite:
-    return Sprite("crosshair")
+    shared_sprite("crosshair").draw(surface, position, angle, camera, scale=scale, color=color)
 
 
 @functools.lru_cache(maxsize=2)

@@ -17,35 +17,38 @@ _MOST_LAPS = 2  # copies of a wrapping arena to each side of the one in the midd
 
 
 class Camera:
-    """`offset` is the world point at the Surface's top left corner. Both fields can be set.
+    """`offset` is the world point at the Surface's top left corner. With `y_up`, the world's y grows
+    upwards on the screen. All three can be set.
 
     >>> Camera((100, 50), zoom=2).to_screen((110, 60))
     Vec2d(20.0, 20.0)
     """
 
-    def __init__(self, offset: Pair = (0, 0), zoom: float = 1) -> None:
+    def __init__(self, offset: Pair = (0, 0), zoom: float = 1, y_up: bool = False) -> None:
         self.offset = offset
         self.zoom = zoom
+        self.y_up = y_up
 
     def __repr__(self) -> str:
-        return f"Camera(offset={tuple(self.offset)}, zoom={self._zoom})"
+        return f"Camera(offset={tuple(self.offset)}, zoom={self._zoom}{', y_up=True' * self._y_up})"
 
     @classmethod
-    def centered(cls, point: Pair, size: Pair, zoom: float = 1) -> Self:
+    def centered(cls, point: Pair, size: Pair, zoom: float = 1, y_up: bool = False) -> Self:
         """A camera that shows `point` in the middle of a Surface of this size."""
-        camera = cls(zoom=zoom)
-        camera._offset = checks.point("point", point) - checks.size("size", size) / 2 / camera.zoom
+        camera = cls(zoom=zoom, y_up=y_up)
+        middle = _flipped(checks.size("size", size), y_up) / 2 / camera.zoom
+        camera._offset = checks.point("point", point) - middle
         return camera
 
     @classmethod
-    def fit(cls, area: Any, size: Pair) -> Self:
+    def fit(cls, area: Any, size: Pair, y_up: bool = False) -> Self:
         """The closest camera that shows all of (left, top, right, bottom), centred."""
         left, top, right, bottom = checks.area("area", area)
         if left == right or top == bottom:
             raise ValueError(f"area must have a width and a height, not {checks.brief(area)}.")
         screen = checks.size("size", size)
         zoom = min(screen.real / (right - left), screen.imag / (bottom - top), _MOST_ZOOM)
-        return cls.centered(((left + right) / 2, (top + bottom) / 2), size, zoom)
+        return cls.centered(((left + right) / 2, (top + bottom) / 2), size, zoom, y_up)
 
     @property
     def offset(self) -> Vec2d:
@@ -65,13 +68,26 @@ class Camera:
     def zoom(self, zoom: float) -> None:
         self._zoom = checks.number("zoom", zoom, _LEAST_ZOOM, _MOST_ZOOM)
 
+    @property
+    def y_up(self) -> bool:
+        """Whether y grows upwards. Then positive angles turn anticlockwise on the screen."""
+        return self._y_up
+
+    @y_up.setter
+    def y_up(self, y_up: bool) -> None:
+        self._y_up = checks.instance("y_up", y_up, bool)
+
     def to_screen(self, point: Pair) -> Vec2d:
         """Where a world point is drawn."""
-        return as_vec((checks.point("point", point) - self._offset) * self._zoom)
+        return as_vec(
+            _flipped(checks.point("point", point) - self._offset, self._y_up) * self._zoom
+        )
 
     def to_world(self, point: Pair) -> Vec2d:
         """The world point under a screen point, such as the mouse."""
-        return as_vec(checks.point("point", point) / self._zoom + self._offset)
+        return as_vec(
+            _flipped(checks.point("point", point), self._y_up) / self._zoom + self._offset
+        )
 
 
 class Viewport:
@@ -82,10 +98,19 @@ class Viewport:
     ) -> None:
         self.surface = checks.instance("surface", surface, pygame.Surface)
         camera = Camera() if camera is None else checks.instance("camera", camera, Camera)
-        self.zoom = camera.zoom
+        self.zoom, self.y_up = camera.zoom, camera.y_up
         self.size = complex(*surface.get_size())
         self._offset = complex(*camera.offset)
         self._lap = None if wrap is None else complex(*wrap) * self.zoom
+
+    @property
+    def key(self) -> tuple[Any, ...]:
+        """Equal for two viewports that show everything at the same pixels."""
+        return self._offset, self.zoom, self.y_up, self.size
+
+    def scaled(self, vectors: Any) -> Any:
+        """World vectors as screen vectors."""
+        return _flipped(vectors, self.y_up) * self.zoom
 
     def find(self, points: Vectors, reach: Floats | float) -> tuple[Ints, Vectors]:
         """The rows of the world points within `reach` screen pixels of the view, and their places.
@@ -93,7 +118,7 @@ class Viewport:
         A wrapping arena repeats, so a point on a seam comes back once for each side.
         """
         half, lap = self.size / 2, self._lap
-        places = (points - self._offset) * self.zoom - half
+        places = self.scaled(points - self._offset) - half
         if lap is None:
             rows = self._in_view(places, reach)
             return rows, places[rows] + half
@@ -123,6 +148,10 @@ class Viewport:
         return np.flatnonzero(
             (np.abs(places.real) <= half.real + reach) & (np.abs(places.imag) <= half.imag + reach)
         )
+
+
+def _flipped(vectors: Any, y_up: bool) -> Any:
+    return vectors.conjugate() if y_up else vectors
 
 
 def _laps(reach: float, lap: float) -> list[float]:

@@ -1,4 +1,4 @@
-"""Trails, explosions and respawn flashes, within a fixed budget."""
+"""Trails, explosions, sparks and respawn flashes, within a fixed budget."""
 
 import heapq
 import math
@@ -10,12 +10,14 @@ import pygame
 
 from .. import _checks as checks
 from .._vectors import unit
-from ..events import Destroyed, Explosion, Respawned
+from ..events import Bounced, Destroyed, Explosion, Hit, Respawned
 from ..sim.geometry.arena import Arena
+from ..sim.snapshot import Snapshot
 from ..sim.world import World
 from .camera import Camera, Viewport
 from .colors import TeamColors
 from .particles import FlipBook, Pool
+from .renderer import snapshot_of
 from .shapes import radius_of
 from .streaks import Streaks
 from .trails import Trails
@@ -24,6 +26,7 @@ _TRAILS = ("ribbon", "smoke", None)
 _FIRE_LIFE, _SPARK_LIFE, _FLASH_LIFE = 0.6, 0.55, 0.5  # s
 _SPARKS = 10  # for each explosion
 _SPARK_COLORS = (0xFFE9B0, 0xFFC060, 0xFF8A48)
+_GLANCE_COLORS = (0xFFFFFF, 0xC8F0FF, 0xFFE9B0)
 _WRECK_SIZE = 1.7  # of the radius of what died
 _FIRE_SIZE = 1.25  # the ring ends at the blast's radius, inside a picture this much larger
 
@@ -59,24 +62,36 @@ class Effects:
         self._streaks = Streaks()
         self._booms: list[tuple[float, float, float]] = []  # a heap of (radius, x, y) to start
         self._wreck = 0.0  # the least radius of the next explosion
-        world.on(Destroyed, self._on_death)
-        world.on(Explosion, self._on_explosion)
-        world.on(Respawned, self._on_respawn)
+        self._glances: list[tuple[complex, complex]] = []  # the point and normal of each to start
+        self._listeners: dict[Any, Any] = {
+            Destroyed: self._on_death,
+            Explosion: self._on_explosion,
+            Respawned: self._on_respawn,
+            Bounced: self._on_glance,
+            Hit: self._on_hit,
+        }
+        for kind, listener in self._listeners.items():
+            world.on(kind, listener)
 
     @property
     def particles(self) -> int:
         """How much of the budget is in use."""
         return len(self._trails.pool) + sum(map(len, self._pools))
 
-    def update(self, dt: float) -> None:
-        """Let `dt` seconds of the game's time pass: 0 while it is paused."""
+    def update(self, dt: float, snapshot: Snapshot | None = None) -> None:
+        """Let `dt` seconds of the game's time pass: 0 while it is paused. Give this frame's
+        `snapshot`, if you have one, to save taking another."""
         dt = checks.number("dt", dt, 0)
+        if snapshot is not None:
+            checks.instance("snapshot", snapshot, Snapshot)
         for pool in self._pools:
             pool.grow_older(dt)
         if self._trails.is_due(dt) and self._trails.pool.capacity:
-            self._trails.extend(self._world.snapshot())
+            self._trails.extend(snapshot_of(self._world, snapshot))
         if self._booms:
             self._ignite()
+        if self._glances:
+            self._spray()
 
     def draw(self, surface: pygame.Surface, camera: Camera | None = None) -> None:
         """Draw over what is on the Surface."""
@@ -92,9 +107,37 @@ class Effects:
 
     def close(self) -> None:
         """Stop listening to the world. Closing twice is harmless."""
-        self._world.off(Destroyed, self._on_death)
-        self._world.off(Explosion, self._on_explosion)
-        self._world.off(Respawned, self._on_respawn)
+        for kind, listener in self._listeners.items():
+            self._world.off(kind, listener)
+
+    def clear(self) -> None:
+        """Remove all that is on show. Call it after `World.restore`."""
+        for pool in self._pools:
+            pool.clear()
+        self._trails.clear()
+        self._booms.clear()
+        self._glances.clear()
+
+    def _on_hit(self, event: Hit) -> None:
+        if event.missile.spec.pierce:  # it may fly on, and then no explosion shows the hit
+            self._on_glance(event)
+
+    def _on_glance(self, event: Hit | Bounced) -> None:
+        if len(self._glances) < self._fires.capacity:
+            self._glances.append((complex(*event.point), complex(*event.normal)))
+
+    def _spray(self) -> None:
+        """Sparks fly off the surface where a missile bounced or pierced."""
+        places, normals = np.array(self._glances).repeat(_SPARKS, axis=0).T
+        self._glances.clear()
+        count, random = len(places), self._random
+        self._sparks.add(
+            places,
+            travel=normals * unit(random.uniform(-1.2, 1.2, count)) * random.uniform(15, 50, count),
+            life=_SPARK_LIFE * random.uniform(0.4, 0.8, count),
+            size=1.5,
+            style=random.choice(_GLANCE_COLORS, count),
+        )
 
     def _on_death(self, event: Destroyed) -> None:
         """Its `Explosion` comes next. That must cover a boss, however small the last missile."""

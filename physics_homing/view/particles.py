@@ -46,6 +46,9 @@ class Pool:
         rows = np.concatenate([self.rows, new])
         self.rows = rows[max(len(rows) - self.capacity, 0) :]
 
+    def clear(self) -> None:
+        self.rows = self.rows[:0]
+
     def grow_older(self, dt: float) -> None:
         self.rows["age"] += dt
         self.rows = self.rows.compress(self.rows["age"] < self.rows["life"])
@@ -71,9 +74,16 @@ class FlipBook:
     """A bundled strip of square pictures, played over each particle's life at its size."""
 
     def __init__(self, name: str) -> None:
-        self._strip = bundled(name)
-        self._pages = self._strip.width // self._strip.height
+        self._name = name  # its file is read when it is first drawn
         self._cache: Cache[_Page] = Cache(_CACHED_PIXELS)
+
+    @property
+    def _strip(self) -> Image.Image:
+        return bundled(self._name)
+
+    @property
+    def _pages(self) -> int:
+        return self._strip.width // self._strip.height
 
     def draw(self, view: Viewport, pool: Pool) -> None:
         if not len(pool):

@@ -1,15 +1,16 @@
 """Streams frames into a GIF. Pillow's own writer would keep them all in memory."""
 
+import contextlib
 import errno
 import os
-import secrets
-from typing import BinaryIO, Self
+from typing import Any, BinaryIO, Self
 
 import numpy as np
 import pygame
 from PIL import GifImagePlugin, Image
 
 from .. import _checks as checks
+from .._files import replacing, write_to
 from .._vectors import Ints, Mask
 
 _RATES = (1, 2, 4, 5, 10, 20, 25, 50)  # a GIF's delays are whole hundredths, and 2 at least
@@ -39,27 +40,23 @@ class Recorder:
             raise RuntimeError("This Recorder is already recording.")
         if self._path.is_dir():
             raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(self._path))
-        self._draft = self._path.with_name(f".{secrets.token_hex(6)}.gif.part")
-        try:
-            self._file = self._draft.open("xb")
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, str(self._path)) from None
+        self._draft = replacing(self._path, keep_draft=True)
+        self._file = self._draft.__enter__()
         self._frames = 0
         return self
 
-    def __exit__(self, failure: type[BaseException] | None, *details: object) -> None:
+    def __exit__(self, *failure: Any) -> None:
         file, self._file = self._file, None
         if file is None:
             return
-        try:
-            with file:
-                file.write(b";")
-            if failure is None:
-                if not self._frames:
-                    raise ValueError(f"{self._path} was not written: no frame was added.")
-                self._draft.replace(self._path)
-        finally:
-            self._draft.unlink(missing_ok=True)
+        if failure[0] is not None:
+            self._draft.__exit__(*failure)
+            return
+        with contextlib.ExitStack() as stack:
+            stack.push(self._draft)
+            if not self._frames:
+                raise ValueError(f"{self._path} was not written: no frame was added.")
+            write_to(file, b";", self._path)
 
     @property
     def frames(self) -> int:
@@ -78,8 +75,8 @@ class Recorder:
         data = pygame.image.tobytes(surface, "RGBX")
         pixels = np.frombuffer(data, "<u4").reshape(size[::-1]) & 0xFFFFFF
         if not self._frames:
-            self._file.write(self._start(pixels, size))
-        self._file.write(self._encode(pixels))
+            write_to(self._file, self._start(pixels, size), self._path)
+        write_to(self._file, self._encode(pixels), self._path)
         self._last = pixels
         self._frames += 1
 

@@ -1,5 +1,6 @@
 """Draws what is in a world: walls, targets, flares, launchers and missiles."""
 
+import cmath
 import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -18,8 +19,9 @@ from ..sim.snapshot import Snapshot
 from ..sim.world import World
 from .camera import Camera, Viewport
 from .colors import Color, Team, TeamColors
-from .shapes import draw_health_bar, draw_walls, radius_of
-from .sprite import Sprite
+from .shapes import draw_health_bar, radius_of
+from .sprite import Sprite, check_name, shared_sprite
+from .walls import WallPainter
 
 H = TypeVar("H")
 Art = Sprite | pygame.Surface | str | None
@@ -28,6 +30,8 @@ Colors = dict[Team, Color | None]
 _FLAMES = (0.0, 0.75, 1.0)  # none, and the two lengths that an exhaust flickers between
 _FLICKERS = 25  # a second
 _MOST_SPRITES = 256  # Surfaces remembered for a function that returns them
+_HIDDEN_OPACITY = 0.3
+_NEXT_FRAME = 0.25  # s; a longer or a backward jump in time may come from a restore
 _MOUNTED_SIZE = 0.55  # of the body that carries the launcher
 
 
@@ -38,7 +42,9 @@ class _Chooser(Generic[H]):
         self._name = name
         self._given = given
         self._made: dict[pygame.Surface | str, Sprite] = {}
-        if not callable(given):
+        if isinstance(given, str):
+            check_name(name, given)  # its file is read when it is first drawn
+        elif not callable(given):
             self._sprite(given)
 
     def __call__(self, handle: H) -> Sprite | None:
@@ -82,37 +88,43 @@ class Renderer:
         self._target_sprite = _Chooser[Target]("target_sprite", target_sprite)
         self._launcher_sprite = _Chooser[Launcher]("launcher_sprite", launcher_sprite)
         self._flare_sprite = _Chooser[Target]("flare_sprite", flare_sprite)
-        self._base = Sprite("turret_base")
         self._team_colors = TeamColors(team_colors)
         self._exhaust = checks.instance("exhaust", exhaust, bool)
         self._health_bars = checks.instance("health_bars", health_bars, bool)
-        self._walls = checks.instance("walls", walls, bool)
+        self._walls = WallPainter() if checks.instance("walls", walls, bool) else None
         self._headings: WeakKeyDictionary[Target, float] = WeakKeyDictionary()
         # The missiles of the last frame, by serial, and the index of each one's look.
         self._serials, self._look_of = NO_ROWS, NO_ROWS
-        self._looks: list[tuple[Sprite | None, float, Team]] = []
+        self._looks: list[tuple[Sprite | None, float]] = []
+        self._last: Snapshot | None = None
 
-    def draw(self, surface: pygame.Surface, camera: Camera | None = None) -> None:
-        """Draw the world over what is on the Surface, `world.alpha` through the last step."""
-        view, state = Viewport(surface, camera, self._world.wrap), self._world.snapshot()
+    def draw(
+        self,
+        surface: pygame.Surface,
+        camera: Camera | None = None,
+        snapshot: Snapshot | None = None,
+    ) -> None:
+        """Draw the world over what is on the Surface, `world.alpha` through the last step.
+        Give a stored `snapshot` to draw that moment instead, among today's walls."""
+        view = Viewport(surface, camera, self._world.wrap)
+        state = snapshot_of(self._world, snapshot)
         # A launcher's team is unknown to the world until it first fires.
-        armed = [launcher.spec.missile.team for launcher in self._world.launchers]
+        armed = [launcher.spec.missile.team for launcher in state.launchers]
         teams = list(dict.fromkeys([*state.team_names, *armed]))
         colors = dict(zip(teams, self._team_colors.of(teams), strict=True))
-        places = dict(zip(state.targets, from_pairs(state.target_positions).tolist(), strict=True))
-        if self._walls:
-            draw_walls(view, self._world.walls)
+        if self._walls is not None:
+            self._walls.draw(view, self._world.walls)
         drawn = self._draw_targets(view, state, colors)
         self._draw_missiles(view, state, colors)
-        for launcher in self._world.launchers:
-            self._draw_launcher(view, launcher, places, colors)
-        for target in drawn:
-            if self._health_bars and target.health < target.spec.health < math.inf:
-                share = target.health / target.spec.health
-                draw_health_bar(view, places[target], radius_of(target), share)
+        self._draw_launchers(view, state, colors)
+        for row in drawn if self._health_bars else ():
+            target, health = state.targets[row], state.target_health.item(row)
+            if health < target.spec.health < math.inf and not state.target_hidden[row]:
+                place = complex(*state.target_positions[row])
+                draw_health_bar(view, place, radius_of(target), health / target.spec.health)
 
-    def _draw_targets(self, view: Viewport, state: Snapshot, colors: Colors) -> list[Target]:
-        """Returns those that have a sprite."""
+    def _draw_targets(self, view: Viewport, state: Snapshot, colors: Colors) -> list[int]:
+        """Returns the rows of those that have a sprite."""
         groups = defaultdict(list)
         angles = state.target_angles.copy()
         for row, target in enumerate(state.targets):
@@ -120,68 +132,76 @@ class Renderer:
             if sprite is None:
                 continue
             if target.kind == "flare" and sprite._name:
-                angles[row] = self._world.time * 9 + target.serial
+                angles[row] = state.time * 9 + target.serial
             elif sprite._name == "ship" and not angles[row]:
-                angles[row] = self._heading(target)
-            groups[sprite, radius_of(target), target.spec.team].append(row)
+                angles[row] = self._heading(target, complex(*state.target_velocities[row]))
+            team = state.team_names[state.target_teams.item(row)]
+            groups[sprite, radius_of(target), team, state.target_hidden.item(row)].append(row)
         places = from_pairs(state.target_positions)
-        for (sprite, radius, team), rows in groups.items():
-            sprite._paint(view, places[rows], angles[rows], *_fit(sprite, radius, colors[team]))
-        return [state.targets[row] for rows in groups.values() for row in rows]
+        for (sprite, radius, team, hidden), rows in groups.items():
+            fit, opacity = _fit(sprite, radius, colors[team]), _HIDDEN_OPACITY if hidden else 1
+            sprite._paint(view, places[rows], angles[rows], *fit, opacity=opacity)
+        return [row for rows in groups.values() for row in rows]
 
-    def _heading(self, target: Target) -> float:
+    def _heading(self, target: Target, velocity: complex) -> float:
         """The library's targets never turn, but a ship should not fly sideways."""
-        if not target.tracked and target.velocity.length > 1:
-            self._headings[target] = target.velocity.angle
+        if not target.tracked and abs(velocity) > 1:
+            self._headings[target] = cmath.phase(velocity)
         return self._headings.get(target, 0.0)
 
     def _draw_missiles(self, view: Viewport, state: Snapshot, colors: Colors) -> None:
-        flicker = (state.serials + int(self._world.time * _FLICKERS)) % 2
-        groups = self._choose_looks(state) * len(_FLAMES)
+        flicker = (state.serials + int(state.time * _FLICKERS)) % 2
+        groups = (self._choose_looks(state) * len(state.team_names) + state.teams) * len(_FLAMES)
         groups += (1 + flicker) * (state.burning & self._exhaust)
         places = from_pairs(state.positions)
-        for group in np.bincount(groups).nonzero()[0].tolist():
+        for group in np.unique(groups).tolist():
             look, flame = divmod(group, len(_FLAMES))
-            sprite, radius, team = self._looks[look]
+            look, team = divmod(look, len(state.team_names))
+            sprite, radius = self._looks[look]
             if sprite is not None:
-                rows, fit = groups == group, _fit(sprite, radius, colors[team])
+                rows, fit = groups == group, _fit(sprite, radius, colors[state.team_names[team]])
                 sprite._paint(view, places[rows], state.angles[rows], *fit, _FLAMES[flame])
 
     def _choose_looks(self, state: Snapshot) -> Ints:
         """Only a missile that is new since the last frame costs any Python."""
         at = np.searchsorted(self._serials, state.serials)
         known = np.append(self._serials, -1)[at] == state.serials
+        last, self._last = self._last, state
+        if last is not None and not 0 <= state.time - last.time < _NEXT_FRAME:
+            same = set(last.missiles)  # after a restore, a serial may mean another missile
+            known &= np.array([missile in same for missile in state.missiles], bool)
         old = self._look_of[at[known]]
         in_use = np.bincount(old) > 0
         looks = {self._looks[index]: n for n, index in enumerate(in_use.nonzero()[0].tolist())}
-        result = np.empty(len(known), np.int64)
+        result = np.empty(len(known), np.intp)
         result[known] = (in_use.cumsum() - 1)[old]
         for row in (~known).nonzero()[0].tolist():
             missile = state.missiles[row]
-            look = self._missile_sprite(missile), missile.spec.radius, missile.spec.team
+            look = self._missile_sprite(missile), missile.spec.radius
             result[row] = looks.setdefault(look, len(looks))
         order = state.serials.argsort(kind="stable")
         self._serials, self._look_of, self._looks = state.serials[order], result[order], list(looks)
         return result
 
-    def _draw_launcher(
-        self, view: Viewport, launcher: Launcher, places: dict[Target, complex], colors: Colors
-    ) -> None:
-        sprite, mount = self._launcher_sprite(launcher), launcher.mount
-        carrier = None if mount is None else self._world.find(mount)
-        if sprite is None or (isinstance(carrier, Target) and not carrier.alive):
-            return
-        place, scale = complex(*launcher.position), 1.0
-        if isinstance(carrier, Target) and carrier in places:
-            place += places[carrier] - complex(*carrier.position)  # blended as its carrier is
-            if sprite._name and sprite._radius:
-                hull = self._target_sprite(carrier)
+    def _draw_launchers(self, view: Viewport, state: Snapshot, colors: Colors) -> None:
+        places = from_pairs(state.launcher_positions)
+        carriers = {target.body: target for target in state.targets} if state.launchers else {}
+        for row, launcher in enumerate(state.launchers):
+            if (sprite := self._launcher_sprite(launcher)) is None:
+                continue
+            place, scale, mount = places[row : row + 1], 1.0, launcher.mount
+            if mount in carriers and sprite._name and sprite._radius:
+                hull = self._target_sprite(carriers[mount])
                 share = 1 if hull and hull._name == "turret_base" else _MOUNTED_SIZE
-                scale = min(radius_of(carrier) * share / sprite._radius, 1)
-        color = colors[launcher.spec.missile.team] if sprite._name else None
-        if sprite._name == "turret" and mount is None:
-            self._base._paint(view, np.array([place]), np.zeros(1), scale, color)
-        sprite._paint(view, np.array([place]), np.array([launcher.angle]), scale, color)
+                scale = min(radius_of(carriers[mount]) * share / sprite._radius, 1)
+            color = colors[launcher.spec.missile.team] if sprite._name else None
+            if sprite._name == "turret" and mount is None:
+                shared_sprite("turret_base")._paint(view, place, np.zeros(1), scale, color)
+            sprite._paint(view, place, state.launcher_angles[row : row + 1], scale, color)
+
+
+def snapshot_of(world: World, given: Snapshot | None) -> Snapshot:
+    return world.snapshot() if given is None else checks.instance("snapshot", given, Snapshot)
 
 
 def _fit(sprite: Sprite, radius: float, color: Color | None) -> tuple[float, Color | None]:

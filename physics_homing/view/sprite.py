@@ -1,5 +1,6 @@
 """A picture that turns about its centre, with its rotations cached."""
 
+import functools
 import math
 from typing import Any, NamedTuple
 
@@ -109,6 +110,7 @@ class Sprite:
         scale: float,
         color: Color | None,
         flame: float = 0,
+        opacity: float = 1,
     ) -> None:
         """Draw many. `flame` is the length of an exhaust, as a share of the sprite's own."""
         scale *= view.zoom
@@ -118,20 +120,21 @@ class Sprite:
         step = round(math.log2(min(scale, max(_LARGEST / across, 1))) * _SIZES_AN_OCTAVE)
         scale = 2 ** (step / _SIZES_AN_OCTAVE)
         rows, places = view.find(positions, across * scale * (0.75 + flame))
-        turns = np.rint(angles[rows] % math.tau * (_TURNS / math.tau)).astype(np.intp) % _TURNS
+        angles = -angles[rows] if view.y_up else angles[rows]
+        turns = np.rint(angles % math.tau * (_TURNS / math.tau)).astype(np.intp) % _TURNS
         images, corners = np.empty(_TURNS, object), np.empty(_TURNS, complex)
         for turn in np.bincount(turns).nonzero()[0].tolist():
-            images[turn], corners[turn], _ = self._pose((scale, color, flame), turn)
+            images[turn], corners[turn], _ = self._pose((scale, color, flame, opacity), turn)
         view.blit(images[turns].tolist(), places + corners[turns])
 
-    def _pose(self, look: tuple[float, Color | None, float], turn: int) -> _Pose:
+    def _pose(self, look: tuple[float, Color | None, float, float], turn: int) -> _Pose:
         def make() -> _Pose:
             return _turned(self._cache.get(look, lambda: self._master(*look)), turn)
 
         pose: _Pose = self._cache.get((look, turn), make)
         return pose
 
-    def _master(self, scale: float, color: Color | None, flame: float) -> _Master:
+    def _master(self, scale: float, color: Color | None, flame: float, opacity: float) -> _Master:
         scale *= self._scale
         detail = 2 if scale <= 0.5 else 1  # turn fine art at twice the size, to keep it sharp
         width, height = (max(round(side * scale), 1) * detail for side in self._art.size)
@@ -140,7 +143,19 @@ class Sprite:
             image = recolored(image, color)
         if flame:
             image = _with_exhaust(image, flame, detail)
+        if opacity < 1:
+            image.putalpha(image.getchannel("A").point(lambda alpha: round(alpha * opacity)))
         return _Master(image.convert("RGBa"), detail, image.width * image.height + _ENTRY_PIXELS)
+
+
+@functools.cache
+def shared_sprite(name: str) -> Sprite:
+    """A bundled picture, loaded when it is first drawn."""
+    return Sprite(name)
+
+
+def check_name(name: str, word: Any) -> None:
+    _choice(name, word, BUNDLED)
 
 
 def _with_exhaust(image: Image.Image, flame: float, detail: int) -> Image.Image:

@@ -29,7 +29,7 @@ class Streaks:
         """Lines in world pixels, with colours as 0xRRGGBB and opacities from 0 to 1."""
         width, height = view.surface.get_size()
         rows, middles = view.find(starts + spans / 2, np.abs(spans) * view.zoom / 2 + _WIDEST)
-        spans = spans[rows] * view.zoom
+        spans = view.scaled(spans[rows])
         # Swapping x and y makes a steep line shallow, so that each crosses a column only once.
         steep = np.abs(spans.imag) > np.abs(spans.real)
         spans, middles = (np.where(steep, 1j * part.conj(), part) for part in (spans, middles))

@@ -41,6 +41,10 @@ class Trails:
         self._tails = np.empty(0, complex)
         self._radii = np.empty(0)
 
+    def clear(self) -> None:
+        self.pool.clear()
+        self._serials, self._tails, self._radii = NO_ROWS, self._tails[:0], self._radii[:0]
+
     def is_due(self, dt: float) -> bool:
         """Let time pass, and say whether to `extend`."""
         self.pool.grow_older(dt)
