@@ -3,6 +3,7 @@
 import importlib as _importlib
 from typing import TYPE_CHECKING
 
+from . import sim as _sim  # noqa: F401 - it checks pymunk's version, so it comes first
 from .events import (
     Bounced,
     Contact,
@@ -32,7 +33,7 @@ from .steering.custom import RuleError, per_missile
 from .steering.pursuit import Pursuit
 from .steering.rules import CrossProduct, EasedTurn, Face, FixedTurn, Seek
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 __all__ = [
     "Blast",

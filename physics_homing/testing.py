@@ -5,36 +5,44 @@
 >>> missile = stage.shoot(stage.world.add_target((100, 100)))
 >>> death = stage.run_until(ph.Destroyed)
 >>> stage.assert_events(Like(ph.Hit, missile=missile), ph.Destroyed)
+>>> stage.assert_calls("begin", "pre_solve", "separate")
 """
 
 import dataclasses
 import functools
+import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, overload
 
 import pymunk
 
 from . import _checks as checks
-from .events import Event, check_kind
+from .events import Damaged, Event, Fired, check_kind
+from .sim.handler_log import PHASES, HandlerCall, HandlerLog
 from .sim.handles.missile import Missile
 from .sim.handles.target import Target
 from .sim.physics.callback_errors import Watch
 from .sim.world import World
 from .specs.missile import MissileSpec
 
-__all__ = ["Like", "Stage"]
+__all__ = ["HandlerCall", "Like", "Stage"]
 
-E = TypeVar("E", bound=Event)
+Record = Event | HandlerCall
+E = TypeVar("E", bound=Record)
 _MISSILE = MissileSpec()
 _MOST_LINES = 30
 
 
 class Like:
-    """Matches events of a class by their fields. Give a value, a `pytest.approx` or a predicate."""
+    """Matches events of a class, or `HandlerCall`s, by their fields. Give a value, a
+    `pytest.approx` or a predicate."""
 
-    def __init__(self, kind: type[Event], **fields: Any) -> None:
-        check_kind(kind)
+    def __init__(self, kind: type[Record], **fields: Any) -> None:
+        if kind is not HandlerCall:
+            check_kind(kind)
+        elif isinstance(phase := fields.get("phase"), str) and phase not in PHASES:
+            raise ValueError(f"phase must be one of {', '.join(PHASES)}, not {phase!r}.")
         names = [field.name for field in dataclasses.fields(kind)]
         for name in fields.keys() - set(names):
             raise TypeError(
@@ -47,7 +55,7 @@ class Like:
         fields = ", ".join(f"{name}={value!r}" for name, value in self._fields.items())
         return self._kind.__name__ + (f"({fields})" if fields else "")
 
-    def _matches(self, event: Event) -> bool:
+    def _matches(self, event: Record) -> bool:
         return isinstance(event, self._kind) and all(
             wanted(getattr(event, name)) if callable(wanted) else wanted == getattr(event, name)
             for name, wanted in self._fields.items()
@@ -59,6 +67,8 @@ class Stage:
 
     `step(dt)` is the game's own update, if that does more than `world.step`. An exception in a raw
     pymunk handler, which pymunk would swallow, is raised from `run` and `run_until`.
+    `events` holds the events so far, and `calls` the `HandlerCall`s. `Fired` and `Damaged` are
+    recorded only if `also` names them.
     """
 
     def __init__(
@@ -66,14 +76,23 @@ class Stage:
         world: World | pymunk.Space | None = None,
         *,
         step: Callable[[float], object] | None = None,
+        also: Iterable[type[Event]] = (),
     ) -> None:
+        self._also = checks.items("also", also, None, "a list of event classes")
+        for kind in self._also:
+            check_kind(kind)
         if step is not None and not callable(step):
             raise TypeError(f"step must be a function of dt, not {checks.brief(step)}.")
         self.world = world if isinstance(world, World) else World(world, seed=0)
         self.events: list[Event] = []
         self._step = step or self.world.step
-        self._awaited = 0  # events before this one have been passed by `run_until`
+        self.calls: list[HandlerCall] = []
+        self._order: dict[int, int] = {}  # by the id of a call: how many events came before it
+        self._awaited = self._calls_awaited = 0  # how many `run_until` has passed
+        self._log = HandlerLog(self.world, self._note_call)
         self.world.on(Event, self.events.append)
+        for kind in self._also:
+            self.world.on(kind, lambda event: None)
 
     def shoot(
         self,
@@ -107,49 +126,86 @@ class Stage:
         earlier = len(self.events)
         for _ in range(self._steps_in("seconds", seconds)):
             self._step_once()
-        self._awaited = len(self.events)
+        self._awaited, self._calls_awaited = len(self.events), len(self.calls)
         return self.events[earlier:]
 
     @overload
     def run_until(self, expected: type[E], within: float = 10) -> E: ...
     @overload
-    def run_until(self, expected: Like, within: float = 10) -> Event: ...
-    def run_until(self, expected: type[Event] | Like, within: float = 10) -> Event:
-        """Step until the next such event, and return it. Fails after `within` seconds."""
+    def run_until(self, expected: Like, within: float = 10) -> Any: ...
+    def run_until(self, expected: Any, within: float = 10) -> Any:
+        """Step until the next such event or call, and return it. Fails after `within` seconds."""
         __tracebackhide__ = True
-        like, steps = _like(expected), self._steps_in("within", within)
+        like, steps = self._like(expected), self._steps_in("within", within)
         while True:
-            for event in self.events[self._awaited :]:
+            for event in () if like._kind is HandlerCall else self.events[self._awaited :]:
                 self._awaited += 1
                 if like._matches(event):
                     return event
+            for call in self.calls[self._calls_awaited :] if like._kind is HandlerCall else ():
+                self._calls_awaited += 1
+                if like._matches(call):
+                    return call
             if not steps:
-                raise AssertionError(f"No {like} within {within:g} s.\n{self._story()}")
+                raise AssertionError(f"No {like} within {within:g} s.\n{self._story([like])}")
             steps -= 1
             self._step_once()
 
-    def assert_events(self, *expected: type[Event] | Like) -> None:
+    def assert_events(self, *expected: type[Record] | Like) -> None:
         """The events so far of the classes named are exactly these, in order. Others are ignored.
-        With no arguments: there has been no event at all."""
+        `HandlerCall` may be one of the classes. With no arguments: there has been no event."""
         __tracebackhide__ = True
-        likes = [_like(one) for one in expected]
+        likes = [self._like(one) for one in expected]
         kinds = tuple(like._kind for like in likes) or Event
-        events = [event for event in self.events if isinstance(event, kinds)]
-        for index in range(max(len(likes), len(events))):
-            like = likes[index] if index < len(likes) else None
-            event = events[index] if index < len(events) else None
-            if like is None or event is None or not like._matches(event):
-                found = "there was no more" if event is None else f"it was {_describe(event)}"
+        self._compare(likes, [each for each in self._records() if isinstance(each, kinds)], likes)
+
+    def assert_calls(self, *expected: str | Like, **only: Any) -> None:
+        """The handler calls so far are exactly these, in order. Each is a phase's name or a `Like`.
+        `only` picks the calls to check by their fields, such as `shape=platform`."""
+        __tracebackhide__ = True
+        likes = [
+            one
+            if isinstance(one, Like)
+            else Like(HandlerCall, phase=checks.instance("phase", one, str))
+            for one in expected
+        ]
+        wanted = Like(HandlerCall, **only)
+        self._compare(likes, list(filter(wanted._matches, self.calls)), [wanted])
+
+    def assert_none(self, unwanted: type[Record] | Like) -> None:
+        """There has been no such event or call so far."""
+        __tracebackhide__ = True
+        like = self._like(unwanted)
+        for record in filter(like._matches, self._records()):
+            raise AssertionError(f"Expected no {like}.\n{self._story([like], record)}")
+
+    def _compare(self, likes: list[Like], records: list[Record], about: list[Like]) -> None:
+        __tracebackhide__ = True
+        for number, (like, record) in enumerate(itertools.zip_longest(likes, records), 1):
+            if like is None or record is None or not like._matches(record):
+                found = "there was no more" if record is None else f"it was {_describe(record)}"
+                what = "Call" if about and about[0]._kind is HandlerCall else "Event"
                 raise AssertionError(
-                    f"Expected {likes}.\nEvent {index + 1} should be {like or 'absent'}, "
-                    f"but {found}.\n{self._story(event)}"
+                    f"Expected {likes}.\n{what} {number} should be {like or 'absent'}, "
+                    f"but {found}.\n{self._story(about, record)}"
                 )
 
-    def assert_none(self, unwanted: type[Event] | Like) -> None:
-        """No such event has happened so far."""
-        __tracebackhide__ = True
-        for event in filter(_like(unwanted)._matches, self.events):
-            raise AssertionError(f"Expected no {_like(unwanted)}.\n{self._story(event)}")
+    def _like(self, expected: type[Record] | Like) -> Like:
+        like = expected if isinstance(expected, Like) else Like(expected)
+        if like._kind in (Fired, Damaged) and like._kind not in self._also:
+            name = like._kind.__name__
+            raise ValueError(f"{name} is sent only on request: use Stage(..., also=[{name}]).")
+        return like
+
+    def _note_call(self, call: HandlerCall) -> None:
+        self.calls.append(call)
+        self._order[id(call)] = len(self.events)
+
+    def _records(self) -> list[Record]:
+        """The calls and events in one order. A step's calls come before its events."""
+        calls = [(self._order.get(id(call), 0) - 0.5, call) for call in self.calls]
+        numbered: list[tuple[float, Record]] = [*calls, *enumerate(self.events)]
+        return [record for _, record in sorted(numbered, key=lambda each: each[0])]
 
     def _steps_in(self, name: str, seconds: float) -> int:
         return math.ceil(checks.number(name, seconds, 0) / self.world.timestep - 1e-6)
@@ -160,27 +216,27 @@ class Stage:
         watch = Watch(self.world.space, errors)  # the game's update may step the Space itself
         watch.start()
         try:
-            self._step(self.world.timestep)
+            self._log.note_step()
+            with self._log.recording():
+                self._step(self.world.timestep)
         finally:
             watch.stop()
         if errors:
             raise errors[0]
 
-    def _story(self, marked: Event | None = None) -> str:
-        """The latest events, or those around `marked`, and the missiles still flying."""
-        at = next((n for n, event in enumerate(self.events) if event is marked), len(self.events))
-        shown = self.events[: at + _MOST_LINES // 2][-_MOST_LINES:]
+    def _story(self, about: list[Like], marked: Record | None = None) -> str:
+        """The latest records, or those around `marked`, and the missiles still flying."""
+        with_calls = any(like._kind is HandlerCall for like in about)
+        records = self._records() if with_calls else list(self.events)
+        at = next((n for n, each in enumerate(records) if each is marked), len(records))
+        shown = records[: at + _MOST_LINES // 2][-_MOST_LINES:]
         lines = [f"{len(self.events)} events by {self.world.time:.3f} s:"]
         lines += [f"{'>' if e is marked else ' '} {e.time:7.3f} s  {_describe(e)}" for e in shown]
         flying = list(self.world.missiles)[:5]
         return "\n".join(lines + [f"Still flying: {m}, following {m.target}" for m in flying])
 
 
-def _like(expected: type[Event] | Like) -> Like:
-    return expected if isinstance(expected, Like) else Like(expected)
-
-
-def _describe(event: Event) -> str:
+def _describe(event: Record) -> str:
     def show(value: object) -> str:
         if isinstance(value, pymunk.Vec2d):
             return f"({value.x:.1f}, {value.y:.1f})"

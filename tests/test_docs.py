@@ -12,11 +12,19 @@ import physics_homing as ph
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-RUN_ELSEWHERE = {"asteroids.py", "own_sprites.py", "test_collision_callbacks.py"}
+RUN_ELSEWHERE = {
+    "platformer.py",
+    "pyglet_drawing.py",
+    "tower_defence.py",
+    "asteroids.py",
+    "own_sprites.py",
+    "test_collision_callbacks.py",
+}
 PRINTS = {
     "first_missile.py": r"(1\.70 s: boom .*\n){2}2\.70 s: back as <Target 0 .*\n",
     "own_rule.py": r"slows for corners: hit after .*\nsnap: hit after .*\n",
     "point_defence.py": r"shot down: [23]\d, got through: \d\n",
+    "rollback.py": r"left: \d\d rollbacks, digest (\w{16})\nright: \d\d rollbacks, digest \1\n",
 }
 
 

@@ -1,9 +1,9 @@
 import pymunk
 import pytest
-from flying import ball
+from flying import ball, run
 
 import physics_homing as ph
-from physics_homing.testing import Like, Stage
+from physics_homing.testing import HandlerCall, Like, Stage
 
 
 def staged():
@@ -72,3 +72,49 @@ def test_an_assert_in_a_raw_handler_fails_the_test(own_loop):
 def test_a_misspelt_field_is_refused():
     with pytest.raises(TypeError, match="Did you mean 'target'"):
         Like(ph.Hit, taget=None)
+
+
+@pytest.mark.parametrize("collider", ["on_hit", "always"])
+@pytest.mark.parametrize("speed", [100, 50_000])
+def test_handler_calls_are_recorded_in_order_before_their_events(speed, collider):
+    stage, body = staged()
+    missile = stage.shoot(body, ph.MissileSpec(speed=speed, collider=collider))
+    call = stage.run_until(Like(HandlerCall, phase="begin"))
+    assert (call.missile, call.shape.body, call.time) == (missile, body, stage.world.time)
+    stage.assert_calls("begin", "pre_solve", "separate", missile=missile)
+    stage.assert_events(HandlerCall, HandlerCall, Like(HandlerCall, phase="separate"), ph.Hit)
+    stage.assert_none(Like(HandlerCall, phase="post_solve"))
+    with pytest.raises(
+        AssertionError, match=r"Call 2 should be .*separate.*but it was .*pre_solve"
+    ):
+        stage.assert_calls("begin", "separate")
+    with pytest.raises(ValueError, match="phase must be one of begin"):
+        stage.assert_calls("start")
+
+
+def test_the_games_global_handler_still_decides_and_is_left_in_place():
+    stage, body = staged()
+    heard = []
+
+    def veto(arbiter, space, data):
+        heard.append(data)
+        arbiter.process_collision = False
+
+    stage.world.space.on_collision(begin=veto, data="mine")
+    stage.shoot(body)
+    stage.run(0.2)
+    stage.assert_calls(Like(HandlerCall, vetoed=True), phase="begin")
+    calls = len(stage.calls)
+    stage.shoot(body)
+    run(stage.world, 0.1)
+    assert (heard, len(stage.calls)) == (["mine", "mine"], calls)
+    stage.assert_none(ph.Hit)
+
+
+def test_fired_and_damaged_are_recorded_on_request():
+    stage = Stage(also=[ph.Fired, ph.Damaged])
+    stage.shoot(stage.world.add_target((0, 0)))
+    stage.run(1)
+    stage.assert_events(ph.Fired, ph.Hit, Like(ph.Damaged, amount=1))
+    with pytest.raises(ValueError, match=r"also=\[Damaged\]"):
+        Stage().assert_none(ph.Damaged)

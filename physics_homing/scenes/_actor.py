@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from pymunk import Vec2d
 
+from ..events import Contact
 from ..sim.world import World
 from ..specs.motion import Follow, Marker
 from .cast import SceneTarget
@@ -44,6 +45,15 @@ class Roam:
         return self._centre + sway
 
 
+def parry(contact: Contact) -> str | None:
+    """The `on_contact` rule of a scene in which a target parries."""
+    shield = contact.target
+    if shield is None or not getattr(shield.spec, "parries", False):
+        return None
+    contact.missile.redirect(owner=shield, team=shield.team)
+    return "bounce"
+
+
 class Actor:
     def __init__(
         self, world: World, spec: SceneTarget, place: Vec2d, arena: Area, chance: random.Random
@@ -59,6 +69,7 @@ class Actor:
             follow = Follow(self._goal, spec.speed, spec.speed * _AGILITY)
             spec = dataclasses.replace(spec, control="none", motion=follow)
         self.target = world.add_target(place, spec, velocity=spec.velocity)
+        self.target.hidden = spec.hidden
 
     def save(self) -> tuple[Vec2d, bool, float]:
         return self._goal.position, self._held, self._flare_at

@@ -8,7 +8,7 @@ from .. import _checks as checks
 from ..sim.handles.missile import Missile
 from ..sim.handles.target import Target
 from ..sim.world import World
-from ..specs.missile import MissileSpec
+from ..specs.missile import MissileSpec, family_size
 from ..specs.motion import Marker
 from ._actor import Hand
 from .cast import POINTER, SceneLauncher
@@ -76,8 +76,12 @@ class Battery:
         """For `Scene.save`."""
         return self.spec, self.hits, self.flight_time, self._automatic, self._repeat_at
 
-    def restore(self, saved: tuple[Any, ...]) -> None:
-        self.spec, self.hits, self.flight_time, self._automatic, self._repeat_at = saved
+    def restore(self, saved: tuple[Any, ...], keep_weapon: bool) -> None:
+        spec, self.hits, self.flight_time, self._automatic, self._repeat_at = saved
+        if not keep_weapon:
+            self.spec = spec
+        elif spec is not self.spec:
+            self._refit()
 
     def act(self, hand: Hand) -> None:
         """The scene calls this before each step."""
@@ -103,7 +107,8 @@ class Battery:
                 launcher.fire()
 
     def _has_room(self) -> bool:
-        return len(self._world.missiles) < MOST_MISSILES
+        family = 1 + family_size(self.weapon.split)[1]
+        return len(self._world.missiles) * family < MOST_MISSILES
 
     def _refit(self) -> None:
         # The player's launchers are timed here, so that no click is lost to a cooldown.

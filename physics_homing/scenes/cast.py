@@ -21,11 +21,13 @@ from .._fields import (
     param,
 )
 from ..specs.launcher import LauncherSpec
+from ..specs.missile import MissileSpec
 from ..specs.target import FlareSpec, TargetSpec
 from ..steering.rules import RULES, Rule
 
 POINTER = "pointer"
 MOST_PLACES = 1000
+SWITCHED_FIELDS = ("steering", "lead", "predict", "avoid_walls", "navigate")
 _LONGEST_TEXT = 200
 
 Point = tuple[float, float]
@@ -91,6 +93,8 @@ class SceneTarget(TargetSpec):
         "The decoy that it drops when a missile is in the decoy's range.",
     )
     flare_cooldown: float = param(2.0, Number("s", 0.1), "The least time between two decoys.")
+    hidden: bool = param(False, Flag(), "Nothing locks on it, but it can be struck.")
+    parries: bool = param(False, Flag(), "A missile that strikes it rebounds, and joins its team.")
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -138,3 +142,12 @@ class SceneSwitch(Spec):
     label: str = param(REQUIRED, TEXT, "What the help calls it.")
     steering: Rule | None = param(None, Nested(RULES, "rule"), "The rule of the next missiles.")
     share_target: bool = param(False, Flag(), "All its missiles follow what the barrel faces.")
+    lead: float | None = param(None, Number("", 0, 1), "The `lead` of the next missiles.")
+    predict: str | None = param(None, Choice(("straight", "curved")), "Their `predict`.")
+    avoid_walls: float | None = param(None, Number("px"), "Their `avoid_walls`.")
+    navigate: bool | None = param(None, Flag(), "Their `navigate`.")
+    weapon: MissileSpec | None = param(
+        None,
+        Nested((MissileSpec,)),
+        "A whole new weapon, which joins the launchers' team. It turns the other switches off.",
+    )

@@ -19,6 +19,8 @@ _TOUR = (
     "seek",
     "swarm",
     "dogfight",
+    "arsenal",
+    "maze",
     "race",
 )
 

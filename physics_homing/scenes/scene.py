@@ -1,8 +1,8 @@
 """A scene in play. It needs no window, and plays itself until it is given input."""
 
-import dataclasses
 import math
 import random
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from pymunk import Vec2d
@@ -15,8 +15,8 @@ from ..sim.handles.target import Target
 from ..sim.saves.saved_world import SavedWorld
 from ..sim.world import World
 from ..specs.motion import Marker
-from ..steering.custom import SteeringRule
-from ._actor import Actor, Hand, Roam
+from ._actor import Actor, Hand, Roam, parry
+from ._switchboard import Switchboard
 from ._tally import Tally
 from .battery import Battery, Shot
 from .cast import SceneTarget
@@ -54,7 +54,7 @@ class Scene:
         for wall in spec.walls:
             world.add_wall(wall.start, wall.end, wall.thickness)
         chance = random.Random(f"scene {world.seed}")
-        self._roam = Roam(arena, _POINTER_SPEED, chance)
+        self._roam = Roam(spec.pointer_area or arena, _POINTER_SPEED, chance)
         self._hand = Hand(Marker(self._roam.at(0)))
         self._actors: list[Actor] = []
         groups: dict[str, list[Target]] = {}
@@ -73,7 +73,10 @@ class Scene:
             Battery(world, group, groups, self._hand.pointer) for group in spec.launchers
         )
         self._battery_of = {each: b for b in self.batteries for each in b.launchers}
-        self._switched: dict[int, SteeringRule] = {}  # the rule that each switch found
+        self._switchboard = Switchboard(spec, self.batteries)
+        self._switchboard.cycle(0)
+        if any(group.parries for group in spec.targets):
+            world.on_contact(parry)
         self._tally = Tally()
         self._adopted = 0
 
@@ -90,7 +93,7 @@ class Scene:
     @property
     def switched_on(self) -> frozenset[int]:
         """The indices of the spec's switches that are on."""
-        return frozenset(self._switched)
+        return frozenset(self._switchboard.replaced)
 
     def point(self, position: Pair) -> None:
         """Move the pointer. Like all input, this takes the scene over."""
@@ -129,32 +132,26 @@ class Scene:
 
     def toggle(self, index: int) -> None:
         """Turn one of the spec's switches on or off."""
-        switch = self.spec.switches[checks.whole("index", index, 0, len(self.spec.switches) - 1)]
-        battery = self.batteries[0]
-        turning_off = index in self._switched
-        if turning_off:
-            rule = self._switched.pop(index)
-        else:
-            self._switched[index] = battery.weapon.steering
-            rule = switch.steering or battery.weapon.steering
-        if switch.steering is not None:
-            battery.weapon = dataclasses.replace(battery.weapon, steering=rule)
-        if switch.share_target and turning_off:
-            for missile in battery.missiles:
-                missile.target = battery.launchers[0].target
+        self._switchboard.toggle(checks.whole("index", index, 0, len(self.spec.switches) - 1))
 
     def step(self) -> list[Event]:
         """Take one step of `world.timestep`, and return its events."""
         self._act()
         return self._note(self.world.step(self.world.timestep))
 
-    def advance(self, seconds: float) -> list[Event]:
+    def advance(
+        self, seconds: float, each_step: Callable[[float], object] | None = None
+    ) -> list[Event]:
         """Take the steps that a frame of this length is due, as `World.advance` does."""
         world, left = self.world, min(checks.number("seconds", seconds, 0), _LONGEST_FRAME)
+        if each_step is not None:
+            checks.function("each_step", each_step)
         events = world.advance(0)
         # Step by step, because the scene acts before each.
         while (gap := (1 - world.alpha) * world.timestep) <= left + 1e-7:
             left -= gap
+            if each_step is not None:
+                each_step(world.timestep)
             self._act()
             events += self._note(world.advance(gap))
         return events + world.advance(max(left, 0))
@@ -170,22 +167,27 @@ class Scene:
         hand = self._hand
         return SavedScene(
             self.world.save(),
-            (self.score, self._tally, self._adopted, self._switched.copy()),
+            (self.score, self._tally, self._adopted, self._switchboard.save()),
             (hand.pointer.position, hand.playing, hand.pressed, hand.direction),
             tuple(actor.save() for actor in self._actors),
             tuple(battery.save() for battery in self.batteries),
         )
 
-    def restore(self, saved: SavedScene) -> None:
-        """Go back to a save of this scene, any number of times."""
+    def restore(self, saved: SavedScene, *, keep_weapons: bool = False) -> None:
+        """Go back to a save of this scene, any number of times. With `keep_weapons`, weapons that
+        were tuned or switched since stay as they are."""
+        keep = checks.instance("keep_weapons", keep_weapons, bool)
         self.world.restore(checks.instance("saved", saved, SavedScene).world)
-        self.score, self._tally, self._adopted, switched = saved.progress
-        self._switched, hand = switched.copy(), self._hand
+        keep = keep and not self._switchboard.is_cycling()
+        self.score, self._tally, self._adopted, switches = saved.progress
+        if not keep:
+            self._switchboard.restore(switches)
+        hand = self._hand
         hand.pointer.position, hand.playing, hand.pressed, hand.direction = saved.hand
         for actor, state in zip(self._actors, saved.actors, strict=True):
             actor.restore(state)
         for battery, state in zip(self.batteries, saved.batteries, strict=True):
-            battery.restore(state)
+            battery.restore(state, keep)
 
     def summary(self) -> dict[str, Any]:
         """The counts so far, and a `digest` of every event and the present state."""
@@ -204,13 +206,13 @@ class Scene:
     def _act(self) -> None:
         if not self._hand.playing:
             self._hand.pointer.position = self._roam.at(self.world.time)
+            self._switchboard.cycle(self.world.time)
         for actor in self._actors:
             actor.act(self._hand)
         for battery in self.batteries:
             battery.act(self._hand)
         self._adopt()
-        if any(self.spec.switches[index].share_target for index in self._switched):
-            self._share_target()
+        self._switchboard.share_target()
 
     def _note(self, events: list[Event]) -> list[Event]:
         self._adopt()
@@ -228,14 +230,6 @@ class Scene:
         for missile in list(self.world.missiles)[-new:]:
             if missile.data is None and missile.launcher in self._battery_of:
                 missile.data = shots[self._battery_of[missile.launcher]]
-
-    def _share_target(self) -> None:
-        battery = self.batteries[0]
-        shared = battery.launchers[0].sighted
-        if shared is not None and getattr(shared, "alive", True):
-            for missile in battery.missiles:
-                if missile.target is not shared:
-                    missile.target = shared
 
     def _score(self, event: Event) -> None:
         if isinstance(event, Destroyed) and isinstance(event.target.spec, SceneTarget):

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from .. import _checks as checks
-from .._fields import Checked, Choice, Spec, pair, param
-from ..specs.missile import MissileSpec
+from .._fields import AREA, Checked, Choice, Number, Spec, pair, param
+from ..specs.missile import MissileSpec, family_size
 from ._schema import Many
 from .cast import POINTER, TEXT, Point, SceneLauncher, SceneSwitch, SceneTarget, SceneWall
 
@@ -39,24 +39,35 @@ class SceneSpec(Spec):
     trail: str = param("ribbon", Choice(("ribbon", "smoke", "none")), "What missiles leave.")
     guide: str = param(
         "none",
-        Choice(("none", "cross_product", "turning_circle")),
+        Choice(("none", "cross_product", "turning_circle", "route")),
         "A diagram that is drawn live on the missiles.",
     )
     walls: tuple[SceneWall, ...] = param((), Many(SceneWall, 1000), "Scenery.")
     targets: tuple[SceneTarget, ...] = param((), Many(SceneTarget, 1000), "Things to shoot at.")
     launchers: tuple[SceneLauncher, ...] = param((), Many(SceneLauncher, 100), "What shoots.")
     switches: tuple[SceneSwitch, ...] = param((), Many(SceneSwitch, 9), "The number keys.")
+    pointer_area: tuple[float, float, float, float] | None = param(
+        None, AREA, "Where the pointer roams while it plays itself. None: the whole scene."
+    )
+    cycle: float | None = param(
+        None,
+        Number("s", 0.1),
+        "While it plays itself, it turns on the next switch with a `weapon` this often.",
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
         groups = self._named_groups()
         launchers = missiles = 0
+        switched = [switch.weapon for switch in self.switches if switch.weapon is not None]
         for number, launcher in enumerate(self.launchers, 1):
             _check_names(f"launchers[{number}]", launcher, groups)
             count = len(launcher.positions) * (
                 1 if launcher.mount is None else groups[launcher.mount]
             )
-            launchers, missiles = launchers + count, missiles + count * launcher.salvo
+            weapons = [launcher.missile, *(switched if number == 1 else ())]
+            family = 1 + max(family_size(weapon.split)[1] for weapon in weapons)
+            launchers, missiles = launchers + count, missiles + count * launcher.salvo * family
         for what, count, most in (
             ("targets", sum(group.headcount for group in self.targets), MOST_TARGETS),
             ("launchers", launchers, MOST_LAUNCHERS),
@@ -66,6 +77,8 @@ class SceneSpec(Spec):
                 raise ValueError(f"{what} add up to {count:,}; the limit is {most:,}.")
         if self.switches and not self.launchers:
             raise ValueError("switches change the first launcher, so add a [[launchers]] table.")
+        if self.cycle is not None and not switched:
+            raise ValueError("cycle has nothing to pick. Give a [[switches]] table a weapon.")
 
     def with_weapon(self, weapon: MissileSpec) -> "SceneSpec":
         """The same scene, with this fired by its first launchers. It joins their team."""
@@ -75,7 +88,7 @@ class SceneSpec(Spec):
         first, *others = self.launchers
         missile = dataclasses.replace(weapon, team=first.missile.team)
         return dataclasses.replace(
-            self, launchers=(dataclasses.replace(first, missile=missile), *others)
+            self, launchers=(dataclasses.replace(first, missile=missile), *others), cycle=None
         )
 
     def _named_groups(self) -> dict[str, int]:

@@ -58,11 +58,11 @@ class Cache(Generic[T]):
         self._items: OrderedDict[Hashable, T] = OrderedDict()
         self.pixels = 0
 
-    def get(self, key: Hashable, make: Callable[[], T]) -> T:
+    def get(self, key: Hashable, make: Callable[..., T], *arguments: object) -> T:
         if key in self._items:
             self._items.move_to_end(key)
             return self._items[key]
-        item = self._items[key] = make()
+        item = self._items[key] = make(*arguments)
         self.pixels += item.pixels
         while self.pixels > self._most and len(self._items) > 1:
             self.pixels -= self._items.popitem(last=False)[1].pixels

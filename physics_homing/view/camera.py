@@ -17,8 +17,8 @@ _MOST_LAPS = 2  # copies of a wrapping arena to each side of the one in the midd
 
 
 class Camera:
-    """`offset` is the world point at the Surface's top left corner. With `y_up`, the world's y grows
-    upwards on the screen. All three can be set.
+    """`offset` is the world point at the Surface's top left corner. With `y_up`, the world's y
+    grows upwards on the screen. All three can be set.
 
     >>> Camera((100, 50), zoom=2).to_screen((110, 60))
     Vec2d(20.0, 20.0)
@@ -102,6 +102,7 @@ class Viewport:
         self.size = complex(*surface.get_size())
         self._offset = complex(*camera.offset)
         self._lap = None if wrap is None else complex(*wrap) * self.zoom
+        self.wraps = wrap is not None
 
     @property
     def key(self) -> tuple[Any, ...]:
@@ -130,6 +131,13 @@ class Viewport:
         copies = places + shifts[:, None]
         found = self._in_view(copies, reach)
         return found % max(len(points), 1), copies.ravel()[found] + half
+
+    def find_one(self, point: complex, reach: float) -> complex | None:
+        """As `find`, for one point in an arena that does not wrap."""
+        half = self.size / 2
+        place: complex = self.scaled(point - self._offset) - half
+        shows = abs(place.real) <= half.real + reach and abs(place.imag) <= half.imag + reach
+        return place + half if shows else None
 
     def blit(self, images: list[pygame.Surface], corners: Vectors) -> None:
         """Blit many images, each to the pixel that is nearest its top left corner."""

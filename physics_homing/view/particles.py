@@ -43,13 +43,16 @@ class Pool:
         new["position"] = positions
         for name, values in fields.items():
             new[name] = values
-        rows = np.concatenate([self.rows, new])
+        # Joined as bytes, since numpy takes long to compare two structured types.
+        rows = np.concatenate([self.rows.view(np.uint8), new.view(np.uint8)]).view(_PARTICLE)
         self.rows = rows[max(len(rows) - self.capacity, 0) :]
 
     def clear(self) -> None:
         self.rows = self.rows[:0]
 
     def grow_older(self, dt: float) -> None:
+        if not len(self.rows):
+            return
         self.rows["age"] += dt
         self.rows = self.rows.compress(self.rows["age"] < self.rows["life"])
 
@@ -66,7 +69,8 @@ class Pool:
 
 
 class _Page(NamedTuple):
-    image: pygame.Surface
+    image: pygame.Surface  # without its clear margin, which would take time to blit
+    corner: complex  # from the centre
     pixels: int
 
 
@@ -93,23 +97,23 @@ class FlipBook:
         steps = np.rint(np.log2(across) * _SIZES_AN_OCTAVE)
         across = np.rint(2 ** (steps / _SIZES_AN_OCTAVE) / 2).astype(np.int64) * 2
         rows, places = view.find(pool.places(progress), across / 2)
-        afforded = (across[rows] ** 2)[::-1].cumsum()[::-1] <= _MOST_PIXELS
-        rows, places = rows[afforded], places[afforded]
-        pages = (progress * self._pages).astype(np.int64)
-        keys = ((across * self._pages + pages) * 4 + pool.rows["style"])[rows]
-        kinds, which = np.unique(keys, return_inverse=True)
-        images = np.empty(len(kinds), object)
-        for index, key in enumerate(kinds.tolist()):
-            images[index] = self._page(key)
-        view.blit(images[which].tolist(), places - across[rows] * (0.5 + 0.5j))
+        if (areas := across[rows] ** 2).sum() > _MOST_PIXELS:
+            afforded = areas[::-1].cumsum()[::-1] <= _MOST_PIXELS
+            rows, places = rows[afforded], places[afforded]
+        count = self._pages
+        pages = (progress * count).astype(np.int64)
+        keys = ((across * count + pages) * 4 + pool.rows["style"])[rows].tolist()
+        found = {key: self._cache.get(key, self._page, key) for key in set(keys)}
+        chosen = [found[key] for key in keys]
+        corners = np.array([page.corner for page in chosen], complex)
+        view.blit([page.image for page in chosen], places + corners)
 
-    def _page(self, key: int) -> pygame.Surface:
-        def make() -> _Page:
-            rest, quarter_turns = divmod(key, 4)
-            across, page = divmod(rest, self._pages)
-            side = self._strip.height
-            image = self._strip.crop((page * side, 0, (page + 1) * side, side))
-            image = image.resize((across, across), Image.Resampling.BILINEAR)
-            return _Page(to_surface(image.rotate(90 * quarter_turns)), math.prod(image.size))
-
-        return self._cache.get(key, make).image
+    def _page(self, key: int) -> _Page:
+        rest, quarter_turns = divmod(key, 4)
+        across, page = divmod(rest, self._pages)
+        side = self._strip.height
+        image = self._strip.crop((page * side, 0, (page + 1) * side, side))
+        image = image.resize((across, across), Image.Resampling.BILINEAR).rotate(90 * quarter_turns)
+        box = image.getchannel("A").point(lambda alpha: alpha // 2).getbbox() or (0, 0, 1, 1)
+        corner, image = complex(*box[:2]) - across * (0.5 + 0.5j), image.crop(box)
+        return _Page(to_surface(image), corner, math.prod(image.size))

@@ -154,7 +154,7 @@ class Renderer:
         groups = (self._choose_looks(state) * len(state.team_names) + state.teams) * len(_FLAMES)
         groups += (1 + flicker) * (state.burning & self._exhaust)
         places = from_pairs(state.positions)
-        for group in np.unique(groups).tolist():
+        for group in sorted(set(groups.tolist())):
             look, flame = divmod(group, len(_FLAMES))
             look, team = divmod(look, len(state.team_names))
             sprite, radius = self._looks[look]

@@ -34,6 +34,8 @@ _SIZES_AN_OCTAVE = 24  # a smooth zoom reuses its sizes
 _LARGEST = 2048  # px across; it grows no further
 _CACHED_PIXELS = 6_000_000
 _ENTRY_PIXELS = 100  # what a Surface costs however small it is
+_FEW = 16
+Look = tuple[float, Color | None, float, float]  # scale, colour, flame and opacity
 
 
 class _Pose(NamedTuple):
@@ -119,20 +121,38 @@ class Sprite:
             return
         step = round(math.log2(min(scale, max(_LARGEST / across, 1))) * _SIZES_AN_OCTAVE)
         scale = 2 ** (step / _SIZES_AN_OCTAVE)
-        rows, places = view.find(positions, across * scale * (0.75 + flame))
+        look, reach = (scale, color, flame, opacity), across * scale * (0.75 + flame)
+        if len(positions) <= _FEW and not view.wraps:
+            return self._paint_few(view, positions.tolist(), angles.tolist(), look, reach)
+        rows, places = view.find(positions, reach)
         angles = -angles[rows] if view.y_up else angles[rows]
         turns = np.rint(angles % math.tau * (_TURNS / math.tau)).astype(np.intp) % _TURNS
         images, corners = np.empty(_TURNS, object), np.empty(_TURNS, complex)
         for turn in np.bincount(turns).nonzero()[0].tolist():
-            images[turn], corners[turn], _ = self._pose((scale, color, flame, opacity), turn)
+            images[turn], corners[turn], _ = self._cache.get((look, turn), self._pose, look, turn)
         view.blit(images[turns].tolist(), places + corners[turns])
 
-    def _pose(self, look: tuple[float, Color | None, float, float], turn: int) -> _Pose:
-        def make() -> _Pose:
-            return _turned(self._cache.get(look, lambda: self._master(*look)), turn)
+    def _paint_few(
+        self,
+        view: Viewport,
+        positions: list[complex],
+        angles: list[float],
+        look: Look,
+        reach: float,
+    ) -> None:
+        """The same pixels, without numpy's cost for each call."""
+        for position, angle in zip(positions, angles, strict=True):
+            if (place := view.find_one(position, reach)) is not None:
+                turn = round((-angle if view.y_up else angle) % math.tau * (_TURNS / math.tau))
+                turn %= _TURNS
+                image, corner, _ = self._cache.get((look, turn), self._pose, look, turn)
+                corner += place
+                view.surface.blit(
+                    image, (math.floor(corner.real + 0.5), math.floor(corner.imag + 0.5))
+                )
 
-        pose: _Pose = self._cache.get((look, turn), make)
-        return pose
+    def _pose(self, look: Look, turn: int) -> _Pose:
+        return _turned(self._cache.get(look, self._master, *look), turn)
 
     def _master(self, scale: float, color: Color | None, flame: float, opacity: float) -> _Master:
         scale *= self._scale

@@ -54,12 +54,12 @@ class Trails:
     def extend(self, state: Snapshot) -> None:
         self._waited = 0.0
         burning = state.burning.nonzero()[0]
-        has_trail = np.isin(state.serials[burning], self._serials)
-        kept, others = burning[has_trail], burning[~has_trail]
-        before = np.searchsorted(self._serials, state.serials[kept])
+        before = self._serials.searchsorted(state.serials[burning])
+        has_trail = np.append(self._serials, -1)[before] == state.serials[burning]
+        kept, others, before = burning[has_trail], burning[~has_trail], before[has_trail]
         free = min(self._most - len(kept), len(others))
         # A random few, or only one edge of a big salvo would have trails.
-        new = self._random.choice(others, free, replace=False)
+        new = self._random.choice(others, free, replace=False) if free < len(others) else others
         rows = np.concatenate([kept, new])
         radii = np.append(self._radii[before], [state.missiles[row].spec.radius for row in new])
         tails = from_pairs(state.positions[rows]) - unit(state.angles[rows]) * radii * _TAIL
@@ -100,5 +100,5 @@ class Trails:
             ends[trail] - spans[trail] * nth / counts[trail],
             travel=(random.normal(size=count) + 1j * random.normal(size=count)) * size * 0.22,
             life=_SMOKE_LIFE * random.uniform(0.6, 1, count),
-            size=size * random.choice((0.8, 1.1), count),
+            size=size * np.where(random.random(count) < 0.5, 0.8, 1.1),
         )

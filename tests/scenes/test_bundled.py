@@ -11,7 +11,7 @@ from physics_homing._assets import asset_path
 from physics_homing.scenes import Scene, list_scenes, load_scene
 from physics_homing.scenes.race import race
 
-SECONDS = {"swarm": 5, "dogfight": 7}
+SECONDS = {"swarm": 5, "dogfight": 7, "arsenal": 25}
 
 
 @functools.cache

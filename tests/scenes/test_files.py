@@ -216,3 +216,38 @@ def test_a_live_marker_cannot_be_saved(tmp_path):
     spec = SceneSpec(targets=[SceneTarget(count=1, motion=ph.Follow(ph.Marker((0, 0))))])
     with pytest.raises(ValueError, match=r"targets\[1\].motion.leader"):
         save_scene(spec, tmp_path / "s.toml")
+
+
+@pytest.mark.parametrize(
+    ("line", "field", "meant"),
+    [
+        ('lead = "50%"', "lead", 0.5),
+        ('speed = "450 px/s"', "speed", 450),
+        ('speed = "450"', "speed", 450),
+        ('assist = "no"', "assist", False),
+        ('fuel = "none"', "fuel", None),
+    ],
+)
+def test_following_the_advice_for_a_quoted_value_mends_the_file(tmp_path, line, field, meant):
+    path = tmp_path / "weapon.toml"
+    path.write_text(f"format = 1\n{line}")
+    with pytest.raises(FileFormatError) as refusal:
+        load_weapon(path)
+    advice = re.search(r"Leave the line out|: (\w+ = \S+)$", str(refusal.value))
+    path.write_text(f"format = 1\n{advice[1] or ''}")
+    assert getattr(load_weapon(path), field) == meant
+
+
+def test_a_title_of_endless_accents_is_refused(tmp_path):
+    path = tmp_path / "scene.toml"
+    path.write_text('format = 1\ntitle = "a' + "\u0301\u0316" * 100_000 + '"', "utf-8")
+    with pytest.raises(FileFormatError, match="accents"):
+        load_scene(path)
+
+
+def test_the_deepest_split_survives_a_file(tmp_path):
+    weapon = ph.MissileSpec(blast=ph.Blast(impulse=-5, occluded=True), shape_filter=(1, 2, 4))
+    for _ in range(3):
+        weapon = ph.MissileSpec(split=ph.Split(weapon, after=1), pierce=1, navigate=True)
+    save_weapon(weapon, tmp_path / "weapon.toml")
+    assert load_weapon(tmp_path / "weapon.toml") == weapon

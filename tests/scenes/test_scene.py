@@ -146,5 +146,5 @@ def test_bad_input_is_refused_before_the_scene_is_taken_over():
         with pytest.raises(ValueError, match="finite"):
             call((math.nan, 0))
     with pytest.raises(ValueError, match="index"):
-        scene.toggle(2)
+        scene.toggle(3)
     assert not scene.playing

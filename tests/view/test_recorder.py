@@ -98,3 +98,11 @@ def test_a_mistake_is_named_and_writes_nothing(tmp_path, call, error, words):
     with pytest.raises(error, match=words):
         call(tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_finished_recording_is_kept_if_it_cannot_replace_its_target(tmp_path):
+    with pytest.raises(OSError, match="finished file is kept"), Recorder(tmp_path / "a.gif") as gif:
+        gif.add(frame(0))
+        (tmp_path / "a.gif").mkdir()
+    with Image.open(next(tmp_path.glob("a.*.part.gif"))) as kept:
+        assert kept.size == (120, 80)

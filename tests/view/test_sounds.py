@@ -88,3 +88,24 @@ def test_no_device_means_no_error_no_noise_and_no_banner(tmp_path):
 def test_bad_input_names_the_field(options, error):
     with pytest.raises(error, match=next(iter(options))):
         Sounds(ph.World(), **options)
+
+
+def test_a_stream_of_kills_leaves_the_game_half_of_its_channels():
+    world = ph.World()
+    sounds = Sounds(world)
+
+    def kill():
+        world.add_target((0, 0)).destroy()
+        world.fire((500, 0), 0).destroy()
+
+    assert len(heard(world, sounds, 120, kill)) >= 4
+    channels = [pygame.mixer.Channel(n) for n in range(pygame.mixer.get_num_channels())]
+    assert sum(not channel.get_busy() for channel in channels) >= len(channels) / 2
+
+
+def test_a_bounce_is_heard():
+    world = ph.World()
+    sounds = Sounds(world)
+    world.add_wall((50, -50), (50, 50))
+    world.fire((0, 0), 0, ph.MissileSpec(bounces=1))
+    assert heard(world, sounds, 30) == ["launch", "bounce"]

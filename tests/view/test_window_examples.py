@@ -95,3 +95,32 @@ def test_the_program_in_the_manual_draws_a_hit(tmp_path, monkeypatch):
 def test_the_drawing_benchmark_reports_its_ratio():
     done = run(ROOT / "benchmarks" / "drawing.py", "--missiles", "20", "--frames", "1")
     assert re.search(r"Renderer is [\d.]+ times as fast", done.stdout), done.stderr
+
+
+def test_the_tower_defence_credits_its_towers_and_uses_no_pymunk():
+    path = ROOT / "examples" / "tower_defence.py"
+    seen = counts(run(path, "--seconds", "14"))
+    assert seen["chain"] > 3 < seen["sent"]
+    assert seen["lives"] == 20
+    assert "pymunk" not in path.read_text(encoding="utf-8")
+
+
+def test_the_platformer_shoots_missiles_down():
+    assert counts(run(ROOT / "examples" / "platformer.py", "--seconds", "8"))["ShotDown"] >= 2
+
+
+def test_the_platformers_planks_are_one_way_and_its_quick_load_replays_the_game():
+    game = runpy.run_path(str(ROOT / "examples" / "platformer.py"))["Game"]()
+    world, shot = game.world, ph.MissileSpec(targeting="none", collider="always")
+    rising, falling = world.fire((200, 150), 1.57, shot), world.fire((260, 230), -1.57, shot)
+    game.quick_save()
+    places = []
+    for _ in range(2):
+        events = world.advance(0.25)
+        assert (rising.alive, falling.alive) == (True, False)
+        assert [e.point.y for e in events if isinstance(e, ph.Hit)] == [pytest.approx(184)]
+        for _ in range(4):
+            world.advance(0.5, lambda dt: game.control(*game.autopilot()))
+        places.append(game.body.position)
+        game.quick_load()
+    assert places[0] == pytest.approx(places[1], abs=0.5)

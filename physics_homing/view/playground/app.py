@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import itertools
 import time
@@ -13,7 +14,9 @@ import pygame
 
 from ...scenes import Scene, SceneSpec, save_weapon
 from .controls import Controls
+from .history import History
 from .hud import Hint, Hud
+from .log import Log
 from .pen import PANEL_WIDTH
 from .stage import Stage
 
@@ -39,7 +42,8 @@ class Playground:
         self._tour, self._seed, self._index = list(tour.items()), seed, 0
         self._audible = audible  # False keeps a run that nobody sees quiet
         self.running, self.muted, self.help = True, muted, True
-        self.paused = self.slow = self.overlay = self.tuning = False
+        self.paused = self.slow = self.overlay = self.tuning = self.logging = False
+        self.rewinding = False
         self.frame_time: float | None = None  # the window's loop sets it; None hides the timings
         self.panel: Panel | None = None
         self.notice, self._notice_left = "", 0.0
@@ -56,19 +60,25 @@ class Playground:
             self.panel.handle(event)
         if event.type == pygame.QUIT:
             self.running = False
+        elif event.type in (pygame.KEYDOWN, pygame.KEYUP) and event.key == pygame.K_BACKSPACE:
+            self.rewinding = event.type == pygame.KEYDOWN
         elif event.type == pygame.KEYDOWN and (command := self._command(event)):
             command()
         elif self.tuning and event.type in _POINTING and event.pos[0] >= self._view[0]:
-            self.scene.let_go()  # so that there are missiles to watch while a slider moves
+            self.history.give("let_go")  # so that there are missiles to watch while a slider moves
         elif not (event.type == pygame.MOUSEMOTION and any(event.buttons) and self._sliding):
             self._controls.handle(event, self._stage.camera(self._view))
 
     def update(self, dt: float, size: tuple[int, int]) -> None:
         self._size = size
         self._notice_left -= dt
-        self._controls.update()
-        if not self.paused:
-            self._advance(dt * (_SLOW if self.slow else 1))
+        seconds = dt * (_SLOW if self.slow else 1)
+        if self.rewinding:
+            self.history.rewind(seconds)
+            self._forget_the_future()
+        else:
+            self._controls.update()
+            self._advance(0 if self.paused else seconds)
         self.tuning &= bool(self.scene.batteries)
         if self.tuning and self.panel:
             self.panel.update(self.scene.batteries, size, dt)
@@ -81,7 +91,11 @@ class Playground:
             timings = f"frame {self.frame_time * 1e3:.1f} ms   step {self._step_time * 1e3:.1f} ms"
         hud.heading(self.scene, timings)
         hud.help([self._controls.hints(), self._hints()] if self.help else [[Hint("H", "help")]])
-        if self._notice_left > 0 or self.paused:
+        if self.logging:
+            self.log.draw(view)
+        if self.rewinding:
+            hud.notice(f"Rewinding: {self.scene.world.time:.1f} s")
+        elif self._notice_left > 0 or self.paused:
             hud.notice(self.notice if self._notice_left > 0 else "Paused")
         if self.tuning and self.panel:
             self.panel.draw(surface)
@@ -111,6 +125,7 @@ class Playground:
             pygame.K_b: lambda: self._go(-1),
             pygame.K_TAB: self._open_panel,
             pygame.K_o: lambda: self._flip("overlay"),
+            pygame.K_l: lambda: self._flip("logging"),
             pygame.K_m: lambda: self._flip("muted"),
             pygame.K_h: lambda: self._flip("help"),
         }
@@ -124,8 +139,10 @@ class Playground:
             Hint("Space", "pause", self.paused),
             Hint(".", "step"),
             Hint("Z", "slow", self.slow),
+            Hint("Backspace", "rewind", self.rewinding),
             Hint("R", "restart"),
             Hint("O", "overlay", self.overlay),
+            Hint("L", "log", self.logging),
             Hint("M", "mute", self.muted),
             Hint("H", "help"),
             Hint("Esc", "quit"),
@@ -133,15 +150,22 @@ class Playground:
 
     def _start(self, seed: int | None) -> None:
         self.scene = Scene(self._tour[self._index][1], seed=seed)
-        self._stage, self._controls = Stage(self.scene, self._silent), Controls(self.scene)
+        self.history, self.log = History(self.scene), Log(self.scene.world)
+        self._stage = Stage(self.scene, self._silent)
+        self._controls = Controls(self.scene, self.history)
 
     def _advance(self, seconds: float) -> None:
         world = self.scene.world
         before, began = world.time, time.perf_counter()
-        self.scene.advance(seconds)
+        with self.log.recording() if self.logging else contextlib.nullcontext():
+            self.scene.advance(seconds, self._before_step)
         if steps := round((world.time - before) / world.timestep):
             self._step_time += ((time.perf_counter() - began) / steps - self._step_time) * 0.1
         self._stage.update(seconds)
+
+    def _before_step(self, dt: float) -> None:
+        self.history.before_step()
+        self.log.handlers.note_step()
 
     def _flip(self, name: str) -> None:
         setattr(self, name, not getattr(self, name))
@@ -162,12 +186,12 @@ class Playground:
 
     def _restart(self) -> None:
         """The same seed again, with the tuning and the switches as they are."""
-        old = self.scene
-        self._start(old.world.seed)
-        for index in sorted(old.switched_on):
-            self.scene.toggle(index)
-        for battery, before in zip(self.scene.batteries, old.batteries, strict=True):
-            battery.weapon = before.weapon
+        self.history.restart()
+        self._forget_the_future()
+
+    def _forget_the_future(self) -> None:
+        self._stage.clear()
+        self.log.lines.clear()
 
     def _open_panel(self) -> None:
         if not self.scene.batteries:
@@ -178,7 +202,7 @@ class Playground:
             self.panel = Panel({"Save": self._save, "Reset": self._reset})
         self.panel.update(self.scene.batteries, self._size, 0)
         if not self.tuning:
-            self.scene.let_go()
+            self.history.give("let_go")
         return self._flip("tuning")
 
     @property

@@ -5,6 +5,7 @@ import pygame
 from ...scenes import Scene
 from ...scenes.cast import POINTER
 from ..camera import Camera
+from .history import History
 from .hud import Hint
 
 _DIRECTIONS = {
@@ -16,14 +17,15 @@ _DIRECTIONS = {
 
 
 class Controls:
-    def __init__(self, scene: Scene) -> None:
-        self._scene = scene
+    def __init__(self, scene: Scene, history: History) -> None:
+        self._scene, self._history = scene, history
         targets, launchers = scene.spec.targets, scene.spec.launchers
         self._controls = {group.control for group in targets}
         self._aims = any(POINTER in (group.aim, group.target) for group in launchers)
         self._fires = any(group.player for group in launchers)
         self._flares = any(group.flare and group.control != "none" for group in targets)
         self._held: set[int] = set()
+        self._direction = 0, 0
 
     def hints(self) -> list[Hint]:
         scene = self._scene
@@ -41,19 +43,21 @@ class Controls:
             Hint(str(index + 1), switch.label, index in scene.switched_on)
             for index, switch in enumerate(scene.spec.switches)
         ]
+        if self._history.replaying:
+            return [*hints, *switches, Hint("Replay", "of your input, until you take over", True)]
         return hints + switches + (demo if hints and not scene.playing else [])
 
     def handle(self, event: pygame.event.Event, camera: Camera) -> None:
-        scene = self._scene
+        scene, give = self._scene, self._history.give
         follows = self._aims or "pointer" in self._controls
         # A window that opens under the mouse reports a motion of no length.
         if event.type == pygame.MOUSEMOTION and (scene.playing or (follows and any(event.rel))):
-            scene.point(camera.to_world(event.pos))
+            give("point", camera.to_world(event.pos))
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
             if follows or self._fires or "drag" in self._controls:
-                scene.press(camera.to_world(event.pos))
+                give("press", camera.to_world(event.pos))
         elif event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
-            scene.release()
+            give("release")
         elif event.type == pygame.KEYUP:
             self._held.discard(event.key)
         elif event.type == pygame.KEYDOWN:
@@ -62,7 +66,12 @@ class Controls:
     def update(self) -> None:
         if "keys" in self._controls:
             pulls = {_DIRECTIONS[key] for key in self._held}
-            self._scene.steer((sum(x for x, _ in pulls), sum(y for _, y in pulls)))
+            direction = sum(x for x, _ in pulls), sum(y for _, y in pulls)
+            # After a rewind, the scene may hold keys that the player has let go of.
+            stale = any(self._scene._hand.direction) and not self._history.replaying
+            if direction != self._direction or any(direction) or stale:
+                self._history.give("steer", direction)
+            self._direction = direction
 
     def _key(self, event: pygame.event.Event) -> None:
         # By place as well as by sign, as some layouts need Shift for a digit.
@@ -71,6 +80,8 @@ class Controls:
         if event.key in _DIRECTIONS:
             self._held.add(event.key)
         elif event.key == pygame.K_f and self._flares:
-            self._scene.drop_flare()
+            self._history.give("drop_flare")
         elif index is not None:
+            if index in self._scene.switched_on and self._scene.spec.switches[index].weapon:
+                self._scene.toggle(index)  # a weapon's key always picks it afresh
             self._scene.toggle(index)

@@ -2,11 +2,17 @@
 
 import math
 from collections.abc import Iterator
+from typing import Any
 
+import numpy as np
 import pygame
+import pymunk
 from pymunk import Vec2d
 
+from ..._vectors import to_pairs
+from ...sim import diagrams
 from ...sim.handles.missile import Missile
+from ...sim.snapshot import Snapshot
 from ...sim.world import World
 from ...steering.rules import CrossProduct, FixedTurn
 from ..camera import Camera
@@ -16,25 +22,31 @@ from . import pen
 _MOST_DIAGRAMS = 12
 _UNIT = 120  # px that a unit vector is drawn as
 _WIDEST_CIRCLE = 5000  # px
+_FAR = 30_000  # px
+_ROUTE_COLOR = (190, 160, 80)
 
 
-def flights(world: World, most: int) -> Iterator[tuple[Missile, Vec2d, float]]:
+def flights(state: Snapshot, most: int) -> Iterator[tuple[Missile, Vec2d, float]]:
     """Some missiles, each with the place and heading at which it is drawn."""
-    state = world.snapshot()
     for row in state.serials.argsort()[:most].tolist():
         yield state.missiles[row], Vec2d(*state.positions[row].tolist()), float(state.angles[row])
 
 
 def goal_of(world: World, missile: Missile, place: Vec2d) -> Vec2d | None:
     """Where its target is: in a wrapping arena, the copy that is nearest to `place`."""
-    goal: Vec2d | None = getattr(missile.target, "position", missile.target)
+    target = missile.target
+    if isinstance(target, pymunk.Shape):
+        target = target.bb.center()
+    goal: Vec2d | None = getattr(target, "position", target)
     if goal is None or world.wrap is None:
         return goal
     return place + Vec2d(*map(math.remainder, goal - place, world.wrap))
 
 
-def draw_cross_products(surface: pygame.Surface, world: World, camera: Camera) -> None:
-    for missile, place, angle in flights(world, _MOST_DIAGRAMS):
+def draw_cross_products(
+    surface: pygame.Surface, world: World, state: Snapshot, camera: Camera
+) -> None:
+    for missile, place, angle in flights(state, _MOST_DIAGRAMS):
         goal = goal_of(world, missile, place)
         if goal is None or goal == place:
             continue
@@ -61,9 +73,11 @@ def draw_cross_products(surface: pygame.Surface, world: World, camera: Camera) -
         pen.write(surface, text, 15, color, True, center=here + clear)
 
 
-def draw_turning_circles(surface: pygame.Surface, world: World, camera: Camera) -> None:
+def draw_turning_circles(
+    surface: pygame.Surface, world: World, state: Snapshot, camera: Camera
+) -> None:
     """The tightest turn to either side. A target inside one cannot be reached by turning to it."""
-    for missile, place, angle in flights(world, _MOST_DIAGRAMS):
+    for missile, place, angle in flights(state, _MOST_DIAGRAMS):
         rule, goal = missile.spec.steering, goal_of(world, missile, place)
         if not isinstance(rule, CrossProduct | FixedTurn):
             continue
@@ -75,6 +89,40 @@ def draw_turning_circles(surface: pygame.Surface, world: World, camera: Camera) 
             trapped = goal is not None and goal.get_distance(centre) < radius
             ring = pen.arc(camera.to_screen(centre), radius * camera.zoom)
             pygame.draw.aalines(surface, pen.RED if trapped else pen.FAINT, True, ring)
+
+
+def draw_routes(surface: pygame.Surface, world: World, state: Snapshot, camera: Camera) -> None:
+    """A gold route round the walls, or a green line where the way is clear."""
+    for missile, place, _ in flights(state, _MOST_DIAGRAMS):
+        goal = goal_of(world, missile, place)
+        if goal is None or not missile.spec.navigate:
+            continue
+        route = diagrams.route(world._core, missile.serial, complex(*place), complex(*goal))
+        if route:
+            _polyline(surface, _ROUTE_COLOR, camera, [complex(*place), *route, complex(*goal)])
+        else:
+            pen.line(surface, pen.GREEN, camera.to_screen(place), camera.to_screen(goal))
+
+
+def draw_forecasts(surface: pygame.Surface, world: World, camera: Camera) -> None:
+    """A dotted path for each target that a missile leads."""
+    for path in diagrams.forecasts(world._core, world.timestep, _MOST_DIAGRAMS):
+        for point in _on_screen(camera, path):
+            pygame.draw.circle(surface, pen.GOLD, point, 2)
+
+
+def _on_screen(camera: Camera, points: Any) -> list[list[float]]:
+    places = (np.asarray(points) - complex(*camera.offset)) * camera.zoom
+    pairs: list[list[float]] = to_pairs(places).clip(-_FAR, _FAR).tolist()
+    return pairs
+
+
+def _polyline(surface: pygame.Surface, color: Color, camera: Camera, points: Any) -> None:
+    """The corners of a route's grid are smoothed away."""
+    points = np.asarray(points)
+    for _ in range(4):
+        points[1:-1] = (points[:-2] + points[1:-1] + points[2:]) / 3
+    pygame.draw.aalines(surface, color, False, _on_screen(camera, points))
 
 
 def _shade(surface: pygame.Surface, color: Color, corner: Vec2d, a: Vec2d, b: Vec2d) -> None:

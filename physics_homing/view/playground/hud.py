@@ -44,23 +44,9 @@ class Hud:
 
     def help(self, groups: list[list[Hint]]) -> None:
         """Each group starts a row, and the last ends at the bottom."""
-        size, gap = 12.5 * self._scale, 14 * self._scale
-        rows: list[list[tuple[Hint, float]]] = []
-        for group in groups:
-            x = math.inf
-            for hint in group:
-                width = pen.lettering(hint.key, size, bold=True).get_width() + size * 1.2
-                width += pen.lettering(hint.action, size).get_width()
-                if x + width > self._frame.right:
-                    rows.append([])
-                    x = self._frame.left
-                rows[-1].append((hint, x))
-                x += width + gap
-        shade = _shade(self._surface.get_width(), round((len(rows) + 1) * size * 2), top=False)
-        self._surface.blit(shade, (0, self._surface.get_height() - shade.get_height()))
-        for number, row in enumerate(reversed(rows)):
-            for hint, x in row:
-                self._hint(hint, size, x, self._frame.bottom - (number + 0.3) * size * 1.9)
+        width, height = self._surface.get_size()
+        picture = _help(tuple(map(tuple, groups)), width, self._scale)
+        self._surface.blit(picture, (0, height - picture.get_height()))
 
     def notice(self, text: str) -> None:
         size, y = 16 * self._scale, self._frame.top + 110 * self._scale
@@ -72,14 +58,6 @@ class Hud:
             pen.write(self._surface, line, size, center=box.center)
             y += box.height
 
-    def _hint(self, hint: Hint, size: float, x: float, y: float) -> None:
-        ink, paper = (pen.PANEL, pen.GOLD) if hint.lit else (pen.TEXT, pen.KEY)
-        cap = pen.lettering(hint.key, size, ink, True).get_rect().inflate(size * 0.8, 0)
-        cap.midleft = round(x), round(y)
-        pygame.draw.rect(self._surface, paper, cap, border_radius=4)
-        pen.write(self._surface, hint.key, size, ink, True, center=cap.center)
-        pen.write(self._surface, hint.action, size, pen.DIM, midleft=(cap.right + size * 0.4, y))
-
 
 @functools.lru_cache(maxsize=4)
 def _shade(width: int, height: int, top: bool) -> pygame.Surface:
@@ -89,3 +67,34 @@ def _shade(width: int, height: int, top: bool) -> pygame.Surface:
         alpha = round(190 * min(2 * (1 - row / height), 1) ** 2)
         shade.fill((*pen.PANEL, alpha), (0, row if top else height - 1 - row, width, 1))
     return shade
+
+
+@functools.lru_cache(maxsize=2)
+def _help(groups: tuple[tuple[Hint, ...], ...], width: int, scale: float) -> pygame.Surface:
+    size, gap, margin = 12.5 * scale, 14 * scale, 20 * scale
+    rows: list[list[tuple[Hint, float]]] = []
+    for group in groups:
+        x = math.inf
+        for hint in group:
+            room = pen.lettering(hint.key, size, bold=True).get_width() + size * 1.2
+            room += pen.lettering(hint.action, size).get_width()
+            if x + room > width - margin:
+                rows.append([])
+                x = margin
+            rows[-1].append((hint, x))
+            x += room + gap
+    picture = _shade(width, round((len(rows) + 1) * size * 2), top=False).copy()
+    bottom = picture.get_height() - 12 * scale
+    for number, row in enumerate(reversed(rows)):
+        for hint, x in row:
+            _draw_hint(picture, hint, size, x, bottom - (number + 0.3) * size * 1.9)
+    return picture
+
+
+def _draw_hint(surface: pygame.Surface, hint: Hint, size: float, x: float, y: float) -> None:
+    ink, paper = (pen.PANEL, pen.GOLD) if hint.lit else (pen.TEXT, pen.KEY)
+    cap = pen.lettering(hint.key, size, ink, True).get_rect().inflate(size * 0.8, 0)
+    cap.midleft = round(x), round(y)
+    pygame.draw.rect(surface, paper, cap, border_radius=4)
+    pen.write(surface, hint.key, size, ink, True, center=cap.center)
+    pen.write(surface, hint.action, size, pen.DIM, midleft=(cap.right + size * 0.4, y))

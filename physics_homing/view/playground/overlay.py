@@ -1,4 +1,4 @@
-"""What the simulation sees: locks, seeker cones and pymunk's own shapes."""
+"""What the simulation sees: locks, forecasts, seeker cones and pymunk's own shapes."""
 
 import math
 
@@ -7,16 +7,17 @@ import pymunk
 from pymunk.pygame_util import DrawOptions
 from pymunk.space_debug_draw_options import SpaceDebugColor
 
+from ...sim.snapshot import Snapshot
 from ...sim.world import World
 from ..camera import Camera
 from . import pen
-from .guides import flights, goal_of
+from .guides import draw_forecasts, flights, goal_of
 
 _MOST_LOCKS = 200  # more would hide a swarm, and slow it
 _ENDLESS_CONE, _LONGEST_CONE = 140, 5000  # px
 
 
-def draw_overlay(surface: pygame.Surface, world: World, camera: Camera) -> None:
+def draw_overlay(surface: pygame.Surface, world: World, state: Snapshot, camera: Camera) -> None:
     glass = pygame.Surface(surface.get_size(), pygame.SRCALPHA)
     options = DrawOptions(glass)
     options.flags = options.DRAW_SHAPES
@@ -25,7 +26,8 @@ def draw_overlay(surface: pygame.Surface, world: World, camera: Camera) -> None:
     world.space.debug_draw(options)
     glass.set_alpha(150)
     surface.blit(glass, (0, 0))
-    for missile, place, angle in flights(world, _MOST_LOCKS):
+    draw_forecasts(surface, world, camera)
+    for missile, place, angle in flights(state, _MOST_LOCKS):
         here, goal, seeker = (
             camera.to_screen(place),
             goal_of(world, missile, place),

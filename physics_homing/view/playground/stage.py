@@ -1,5 +1,8 @@
 """One scene with its picture and sound."""
 
+import itertools
+import math
+
 import pygame
 from pymunk import Vec2d
 
@@ -13,10 +16,13 @@ from .overlay import draw_overlay
 _GUIDES = {
     "cross_product": guides.draw_cross_products,
     "turning_circle": guides.draw_turning_circles,
+    "route": guides.draw_routes,
 }
 
 
 class Stage:
+    """It takes one snapshot in each frame, and everything is drawn from that."""
+
     def __init__(self, scene: Scene, muted: bool) -> None:
         self.scene = scene
         world, trail = scene.world, scene.spec.trail
@@ -26,13 +32,20 @@ class Stage:
         self._renderer = Renderer(
             world, target_sprite=_target_art, launcher_sprite=self._launcher_art
         )
+        self._state = world.snapshot()
 
     def camera(self, size: tuple[int, int]) -> Camera:
         return Camera.fit((0, 0, *self.scene.spec.size), size)
 
     def update(self, seconds: float) -> None:
-        self._effects.update(seconds)
+        self._state = self.scene.world.snapshot()
+        self._effects.update(seconds, self._state)
         self.sounds.update()
+
+    def clear(self) -> None:
+        """Call it after the scene is restored."""
+        self._effects.clear()
+        self.update(0)
 
     def draw(self, surface: pygame.Surface, overlay: bool) -> None:
         spec, world, camera = self.scene.spec, self.scene.world, self.camera(surface.get_size())
@@ -44,12 +57,13 @@ class Stage:
             surface.set_clip(arena)
         draw_background(surface)
         if spec.guide in _GUIDES:
-            _GUIDES[spec.guide](surface, world, camera)
-        self._renderer.draw(surface, camera)
+            _GUIDES[spec.guide](surface, world, self._state, camera)
+        self._renderer.draw(surface, camera, self._state)
+        self._draw_shields(surface, camera)
         self._effects.draw(surface, camera)
         self._draw_crosshairs(surface, camera)
         if overlay:
-            draw_overlay(surface, world, camera)
+            draw_overlay(surface, world, self._state, camera)
         self._draw_labels(surface, camera)
         surface.set_clip(None)
 
@@ -60,11 +74,20 @@ class Stage:
         on_a_base = isinstance(carrier, Target) and _target_art(carrier) == "turret_base"
         return self._full_turret if on_a_base else "turret"
 
+    def _draw_shields(self, surface: pygame.Surface, camera: Camera) -> None:
+        for target, place in zip(self._state.targets, self._state.target_positions, strict=True):
+            if isinstance(target.spec, SceneTarget) and target.spec.parries:
+                centre, radius = camera.to_screen(place), (target.spec.radius + 9) * camera.zoom
+                for third in range(3):
+                    rim = pen.arc(centre, radius, self._state.time * 2 + third * math.tau / 3, 1.6)
+                    for start, end in itertools.pairwise(rim):
+                        pen.line(surface, pen.TEXT, start, end, 3 * camera.zoom)
+
     def _draw_crosshairs(self, surface: pygame.Surface, camera: Camera) -> None:
         marking = [battery for battery in self.scene.batteries if battery.spec.crosshair]
         if not marking:
             return
-        state = self.scene.world.snapshot()
+        state = self._state
         drawn_at = dict(zip(state.targets, state.target_positions, strict=True))
         for launcher in (launcher for battery in marking for launcher in battery.launchers):
             seen, carrier = launcher.sighted, launcher.mount

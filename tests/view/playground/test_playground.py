@@ -3,13 +3,16 @@
 import dataclasses
 import math
 import os
+import tracemalloc
 from pathlib import Path
 
 import pygame
 import pytest
 
 import physics_homing as ph
-from physics_homing.scenes import SceneSpec, list_scenes, load_scene, load_weapon
+from physics_homing.scenes import Scene, SceneSpec, list_scenes, load_scene, load_weapon
+from physics_homing.sim import diagrams
+from physics_homing.view.playground import history
 from physics_homing.view.playground.app import Playground
 from physics_homing.view.playground.knobs import PAGES, Scale, knobs, tuned
 from physics_homing.view.playground.window import Window
@@ -212,3 +215,129 @@ def test_every_slider_is_valid_from_end_to_end(rule):
             assert math.isclose(
                 scale.share(value), share, abs_tol=0.05 if type(value) is int else 0.02
             )
+
+
+def rewind(player, frames):
+    player.post(pygame.KEYDOWN, key=pygame.K_BACKSPACE, mod=0)
+    player.wait(frames - 1)
+    player.app.paused = True
+    player.post(pygame.KEYUP, key=pygame.K_BACKSPACE, mod=0)
+    player.app.paused = False
+
+
+def play_until(player, time):
+    while player.app.scene.world.time < time - 1e-9:
+        player.wait()
+
+
+def test_ten_seconds_rewind_and_play_again_alike_with_the_players_input(play):
+    player = play("heat-seeker")
+    scene = player.app.scene
+    for x in (200, 900, 500):
+        player.wait(210)
+        player.drag((x, 500))
+    end, summary = scene.world.time, scene.summary()
+    rewind(player, 600)
+    assert scene.world.time == pytest.approx(end - 10, abs=0.04)
+    player.move((50, 50))  # as on the way to a slider
+    play_until(player, end)
+    assert scene.summary() == summary
+
+
+def test_a_rewound_shot_is_fired_again_with_the_slider_as_it_is_now(play):
+    player = play("heat-seeker")
+    scene = player.app.scene
+    player.move((200, 600))
+    player.wait(30)
+    player.drag((200, 600))
+    shot = scene.world.missiles[-1]
+    serial, end = shot.serial, scene.world.time
+    rewind(player, 20)
+    player.key(pygame.K_SPACE)
+    player.key(pygame.K_TAB)
+    player.click("speed")
+    player.key(pygame.K_SPACE)
+    play_until(player, end)
+    again = scene.world.missiles[-1]
+    assert (shot.alive, again.serial) == (False, serial)
+    assert again.spec.speed == pytest.approx(600, abs=20)
+
+
+def test_a_click_ends_the_replay(play):
+    player = play("heat-seeker")
+    player.wait(30)
+    player.drag((200, 600))
+    rewind(player, 30)
+    assert player.app.history.replaying
+    player.drag((900, 600))
+    player.wait(60)
+    assert player.app.scene.players[0].position.get_distance((900, 600)) < 1
+
+
+@pytest.mark.parametrize("name", ["swarm", "dogfight"])
+def test_the_saves_for_a_rewind_fit_their_budget(name, monkeypatch):
+    monkeypatch.setattr(history, "SECONDS", 1.0)
+    monkeypatch.setattr(history, "MOST_BYTES", 5e6 if name == "swarm" else 5e5)
+    scene = Scene(load_scene(name), seed=1)
+    past = history.History(scene)
+    scene.run(2)
+    tracemalloc.start()
+    for _ in range(150):
+        past.before_step()
+        scene.step()
+    held = tracemalloc.get_traced_memory()[0]
+    past.rewind(5)
+    assert 2 < scene.world.time < 3.51
+    del past
+    held -= tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    assert 0 < held < history.MOST_BYTES * 1.3
+
+
+def test_the_log_shows_handler_calls_before_the_events_and_drawing_changes_nothing(play):
+    watched, plain = play("maze"), Scene(load_scene("maze"), seed=1)
+    watched.key(pygame.K_l)
+    watched.key(pygame.K_o)
+    log = watched.app.log
+    while not any(isinstance(line, ph.Hit) for line in log.lines):
+        watched.wait(4)
+        watched.picture()
+    missile = f"missile {log.lines[0].missile.serial}"
+    assert [log.text(line) for line in log.lines] == [
+        *(f"{what}  {missile}, target 0" for what in ("begin", "pre_solve", "separate", "Hit")),
+        f"Explosion  {missile}",
+    ]
+    assert len({line.time for line in log.lines}) == 1
+    plain.run(watched.app.scene.world.time)
+    assert plain.summary() == watched.app.scene.summary()
+
+
+def test_a_frame_takes_one_snapshot(play, monkeypatch):
+    player, taken = play("heat-seeker"), []
+    player.key(pygame.K_o)
+    snapshot = ph.World.snapshot
+    monkeypatch.setattr(ph.World, "snapshot", lambda world: taken.append(1) or snapshot(world))
+    player.wait()
+    player.picture()
+    assert len(taken) == 1
+
+
+def test_a_forecast_is_where_the_ball_then_goes():
+    scene = Scene(load_scene("heat-seeker"), seed=1)
+    scene.toggle(2)
+    scene.run(0.3)
+    ball = scene.world.missiles[0].target
+    (path,) = diagrams.forecasts(scene.world._core, 1 / 60, 5)
+    scene.point((640, 600))
+    scene.world.missiles[0].remove()
+    scene.run(1.4)
+    assert ball.velocity.y < 0  # it has bounced
+    assert abs(path[27] - complex(*ball.position)) < 25
+
+
+def test_a_weapons_key_picks_it_also_when_the_demo_has(play):
+    player = play("arsenal")
+    for key, index in ((pygame.K_1, 0), (pygame.K_4, 3), (pygame.K_4, 3)):
+        player.key(key)
+        assert player.app.scene.switched_on == {index}
+    assert (player.weapon.split.count, player.weapon.pierce, player.weapon.team) == (7, 0, "player")

@@ -1,0 +1,80 @@
+"""A live list of pymunk's handler calls, beside the events that they cause."""
+
+import contextlib
+import dataclasses
+from collections import deque
+from collections.abc import Iterator
+
+import pygame
+import pymunk
+
+from ...events import Event, Locked, LockLost
+from ...sim.handler_log import HandlerCall, HandlerLog
+from ...sim.handles.missile import Missile
+from ...sim.handles.target import Target
+from ...sim.world import World
+from . import pen
+
+_MOST_LINES = 18
+_WIDTH, _PITCH, _SIZE = 520, 18, 13
+_CALLS, _EVENTS = 62, 290  # px from the left edge to each column
+
+
+class Log:
+    """`lines` holds the latest calls and events. Locks are left out: no contact causes one."""
+
+    def __init__(self, world: World) -> None:
+        self._world = world
+        self.lines: deque[HandlerCall | Event] = deque(maxlen=_MOST_LINES)
+        self.handlers = HandlerLog(world, self.lines.append)
+
+    @contextlib.contextmanager
+    def recording(self) -> Iterator[None]:
+        """Put this round the steps of a frame."""
+        self._world.on(Event, self._add)
+        try:
+            with self.handlers.recording():
+                yield
+        finally:
+            self._world.off(Event, self._add)
+
+    def draw(self, surface: pygame.Surface) -> None:
+        box = pygame.Rect(20, 90, _WIDTH, (_MOST_LINES + 2) * _PITCH + 8)
+        glass = pygame.Surface(box.size, pygame.SRCALPHA)
+        pygame.draw.rect(glass, (*pen.PANEL, 215), glass.get_rect(), border_radius=8)
+        surface.blit(glass, box)
+        y, time = box.top + 8, None
+        for x, text, color in (
+            (_CALLS, "pymunk handlers", pen.BLUE),
+            (_EVENTS, "events", pen.GOLD),
+        ):
+            pen.write(surface, text, _SIZE + 1, color, True, topleft=(box.left + x, y))
+        for line in self.lines:
+            y += _PITCH
+            if line.time != time:
+                time = line.time
+                pen.write(surface, f"{time:.2f}", _SIZE, pen.DIM, topright=(box.left + 52, y + 6))
+            x, color = (_CALLS, pen.BLUE) if isinstance(line, HandlerCall) else (_EVENTS, pen.GOLD)
+            pen.write(surface, self.text(line), _SIZE, color, topleft=(box.left + x, y + 6))
+
+    def text(self, line: HandlerCall | Event) -> str:
+        values = [getattr(line, field.name) for field in dataclasses.fields(line)]
+        names = ", ".join(dict.fromkeys(filter(None, map(self._name, values))))
+        if isinstance(line, HandlerCall):
+            return f"{line.phase}  {names}{'  vetoed' * line.vetoed}"
+        return f"{type(line).__name__}  {names}"
+
+    def _add(self, event: Event) -> None:
+        if not isinstance(event, Locked | LockLost):
+            self.lines.append(event)
+
+    def _name(self, thing: object) -> str:
+        if isinstance(thing, pymunk.Shape):
+            if thing.body is None or thing.body.body_type == pymunk.Body.STATIC:
+                return "wall"
+            thing = self._world.find(thing.body)
+        if isinstance(thing, Target):
+            thing = thing.missile or thing
+        if isinstance(thing, Target):
+            return f"{thing.kind} {thing.serial}"
+        return f"missile {thing.serial}" if isinstance(thing, Missile) else ""

@@ -1,0 +1,115 @@
+"""Targets that are a game's sprites, rects and functions, and walls that are its tiles."""
+
+import math
+
+import pygame
+import pytest
+from flying import DT, TOUGH, names, only, run
+
+import physics_homing as ph
+
+
+def sprite(centre, size=(20, 20), group=None):
+    thing = pygame.sprite.Sprite(*[group] if group is not None else [])
+    thing.rect = pygame.Rect((0, 0), size)
+    thing.rect.center = centre
+    return thing
+
+
+def test_a_sprite_is_hit_on_its_rect_as_it_is_now():
+    world, enemy = ph.World(), sprite((300, 0))
+    target = world.track(enemy, TOUGH)
+    for width in (20, 120):
+        enemy.rect = pygame.Rect(300 - width // 2, -10, width, 20)
+        world.fire((0, 0), 0)
+        (hit,) = only(ph.Hit, run(world, 1.1))
+        assert (hit.target, hit.point) == (target, pytest.approx((300 - width / 2, 0)))
+    assert target.source is enemy
+
+
+def test_a_function_is_hit_at_its_specs_radius():
+    world = ph.World()
+    world.track(lambda: (200, 0), ph.TargetSpec(radius=30))
+    world.fire((0, 0), 0)
+    assert only(ph.Hit, run(world, 1))[0].point == pytest.approx((170, 0))
+
+
+@pytest.mark.parametrize("speed", [25, 100, 170])
+def test_lead_flies_straight_to_a_rect_that_moves_by_whole_pixels(speed):
+    world, enemy = ph.World(), sprite((600, 0), (6, 6))
+    world.track(enemy)
+    # The meeting: |(600, speed * (t + 0.5))| = 300 t, for a launch at 0.5 s.
+    a, b, c = 300**2 - speed**2, -(speed**2), -(600**2) - speed**2 / 4
+    flight = (-b + math.sqrt(b * b - 4 * a * c)) / (2 * a)
+    heading, angles = math.atan2(speed * (flight + 0.5), 600), []
+    for step in range(300):
+        enemy.rect.centery = round(speed * step * DT)
+        if step == 30:
+            missile = world.fire((0, 0), heading, ph.MissileSpec(lead=1))
+        hits = only(ph.Hit, world.step(DT))
+        if hits:
+            break
+        angles += [missile.angle] if step >= 30 else []
+    assert hits[0].time == pytest.approx(0.5 + flight, abs=0.06)
+    assert max(abs(angle - heading) for angle in angles) < 0.05
+
+
+def test_a_sprite_that_teleports_across_a_missile_sweeps_nothing():
+    world, enemy = ph.World(), sprite((100, -300))
+    world.track(enemy)
+    world.fire((100, 0), 0, ph.MissileSpec(speed=0, targeting="none"))
+    run(world, 0.1)
+    enemy.rect.centery = 300
+    assert run(world, 0.5) == []
+
+
+def test_killing_a_sprite_drops_its_locks_and_scores_nothing():
+    world, group = ph.World(), pygame.sprite.Group()
+    enemy = sprite((300, 0), group=group)
+    target, missile = world.track(enemy), world.fire((0, 0), 0)
+    run(world, 0.2)
+    enemy.kill()
+    assert names(run(world, 2)) == ["LockLost"]
+    assert (target.alive, missile.target, len(world.targets)) == (False, None, 0)
+
+
+def test_a_respawn_moves_the_sprite():
+    world, enemy = ph.World(seed=1), sprite((300, 0))
+    world.track(enemy, ph.TargetSpec(respawn=ph.Respawn(0.1, (500, 500, 501, 501)))).destroy()
+    run(world, 0.3)
+    assert enemy.rect.center == pytest.approx((500, 500), abs=1)
+
+
+def test_a_sprite_is_found_by_name_in_a_loaded_world():
+    world, twin = ph.World(), sprite((300, 40))
+    target = world.track(sprite((300, 40)))
+    world.fire((0, 0), 0)
+    run(world, 0.3)
+    data = world.save().to_bytes({"enemy": target.source})
+    loaded = ph.World.from_bytes(data, names={"enemy": twin})
+    (hit,), (again,) = only(ph.Hit, run(world, 2)), only(ph.Hit, run(loaded, 2))
+    assert (again.time, again.point, again.target.source) == (hit.time, hit.point, twin)
+
+
+def test_a_bad_position_is_named_and_the_world_goes_on_once_it_is_mended():
+    world, place = ph.World(), [200, 0]
+    world.track(lambda: place)
+    world.fire((0, 0), 0)
+    place[0] = math.nan
+    with pytest.raises(ValueError, match="tracked function"):
+        world.step(DT)
+    place[0] = 200
+    assert world.time == 0
+    assert only(ph.Destroyed, run(world, 1))
+
+
+@pytest.mark.parametrize("tile", [pygame.Rect(100, -10, 24, 30), (100, -10, 124, 20)])
+def test_a_box_stops_missiles_until_it_is_removed(tile):
+    world = ph.World()
+    box = world.add_box(tile)
+    assert tuple(box.bb) == (100, -10, 124, 20)
+    world.fire((0, 0), 0, ph.MissileSpec(speed=50_000))
+    assert only(ph.Hit, run(world, 0.1))[0].point == pytest.approx((100, 0))
+    world.space.remove(box)
+    world.fire((0, 0), 0)
+    assert (run(world, 1), world.walls) == ([], [])
