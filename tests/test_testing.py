@@ -80,7 +80,7 @@ def test_handler_calls_are_recorded_in_order_before_their_events(speed, collider
     stage, body = staged()
     missile = stage.shoot(body, ph.MissileSpec(speed=speed, collider=collider))
     call = stage.run_until(Like(HandlerCall, phase="begin"))
-    assert (call.missile, call.shape.body, call.time) == (missile, body, stage.world.time)
+    assert (call.missile, call.shape.body, call.time) == (missile, body, stage.events[-1].time)
     stage.assert_calls("begin", "pre_solve", "separate", missile=missile)
     stage.assert_events(HandlerCall, HandlerCall, Like(HandlerCall, phase="separate"), ph.Hit)
     stage.assert_none(Like(HandlerCall, phase="post_solve"))

@@ -81,8 +81,8 @@ def test_maze_missiles_crash_only_without_their_routes():
         if not routes:
             scene.toggle(0)
         scene.run(12)
-        crashes.append(scene.summary()["fired"] - scene.summary()["hits"])
-    assert crashes[0] <= 4 < 10 <= crashes[1]  # with routes, only those still flying
+        crashes.append(scene.summary()["crashed"])
+    assert crashes[0] == 0 < crashes[1]
 
 
 def test_a_salvo_is_counted_with_its_children():

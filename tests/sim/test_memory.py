@@ -26,7 +26,7 @@ print(len(world.missiles), len(world.targets))
     [
         (1, "health=1, team='a'", "10000 1"),
         (1, "collider='always'", "10000 1"),
-        (5000, "fuse=2000", "5000 0"),
+        (5000, "fuse=2000", "0 4999"),
         (5000, "blast=ph.Blast(2000), lifetime=0.03", "0 0"),
     ],
 )

@@ -25,6 +25,8 @@ THRESHOLDS = [
     "systems.choice.MANY_PAIRS",
     "systems.forecast._ROWS_AT_ONCE",
     "systems.hits.MOST_PLACED",
+    "systems.paths._AT_ONCE",
+    "systems.paths._THRONG",
     "systems.paths.BIG_SIDE",
     "systems.paths.FEW_MISSILES",
     "systems.paths.FEW_PAIRS",

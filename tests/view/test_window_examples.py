@@ -118,7 +118,9 @@ def test_the_platformers_planks_are_one_way_and_its_quick_load_replays_the_game(
     for _ in range(2):
         events = world.advance(0.25)
         assert (rising.alive, falling.alive) == (True, False)
-        assert [e.point.y for e in events if isinstance(e, ph.Hit)] == [pytest.approx(184)]
+        assert [e.point.y for e in events if isinstance(e, ph.Hit) and e.missile is falling] == [
+            pytest.approx(184)
+        ]
         for _ in range(4):
             world.advance(0.5, lambda dt: game.control(*game.autopilot()))
         places.append(game.body.position)

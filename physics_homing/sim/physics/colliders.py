@@ -111,8 +111,7 @@ class Colliders(Table):
         space, scenery = self._space, self._scenery
         added = internals.shapes_added_since(space, ever_added)
         if len(space.shapes) < count + len(added):
-            present = space.shapes
-            for shape in [shape for shape in self._watched if shape not in present]:
+            for shape in internals.shapes_gone(space, self._watched):
                 self._watched.remove(shape)
                 if shape in self.row_of:
                     self.changed_bodies[self.items[self.row_of[shape]].body] = None

@@ -91,6 +91,11 @@ def shapes_added_since(space: pymunk.Space, count: int) -> list[pymunk.Shape]:
     )
 
 
+def shapes_gone(space: pymunk.Space, shapes: set[pymunk.Shape]) -> set[pymunk.Shape]:
+    """Those that are not in the Space. Its cost does not grow with the Space."""
+    return shapes.difference(space._shapes)
+
+
 def space_that_raised(report: Any) -> pymunk.Space | None:
     """The Space whose callback gave this report to `sys.unraisablehook`, if it can be told."""
     names = report.exc_traceback.tb_frame.f_locals if report.exc_traceback else {}

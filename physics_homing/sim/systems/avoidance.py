@@ -102,5 +102,7 @@ def _open_way(
             if hit is None:
                 break
             cost += penalty * (2 - hit[0])
+            if cost > best[0]:
+                break
         best = min(best, (cost, number))
     return way * cmath.rect(1, _FEELERS[best[1]]) if best[1] else None

@@ -20,7 +20,7 @@ from ..state.outbox import Outbox
 from ..state.world_state import NO_AIM, State
 from . import blasts, damage, explosions, firing, locks
 from .paths import Paths
-from .touches import Flight, Touch, flight_of, next_touch, terms_for
+from .touches import STEP_END, Flight, Touch, flight_of, next_touch, terms_for
 
 # Missiles placed in one step. Shapes in one spot pair up in pymunk's broad phase, so the handlers
 # hear of the rest by `replay`.
@@ -42,14 +42,16 @@ def place(state: State, bridge: Bridge, paths: Paths) -> Placed:
         if not (handler.game_listens or spec.collider == "always"):
             continue
         flight = flight_of(state, bridge, paths, row, state.clock.time)
-        touch = flight and next_touch(state, bridge, paths, flight)
+        touch = flight and next_touch(state, bridge, paths, flight, 2 - STEP_END)
         if not (
             flight
             and touch
             and (spec.collider == "always" or handler.game_hears(touch.moving.shape))
         ):
             continue
-        inside = touch.centre - touch.normal * spec.radius * _DEPTH
+        # pymunk must not report a touch that belongs to the next step.
+        depth = _DEPTH if touch.when <= STEP_END else -_DEPTH
+        inside = touch.centre - touch.normal * spec.radius * depth
         motion = touch.moving.motion
         goal = motion.to_world(motion.to_body(inside, touch.when), 1)
         flight.link.body.position = as_vec(goal - flight.move)

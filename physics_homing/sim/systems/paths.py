@@ -26,6 +26,8 @@ BIG_SIDE = 64  # with more shootable missiles on one side, their pairs are never
 # A candidate: a lower bound on (time, distance), a row of the Colliders, and a shift over a seam.
 Candidate = tuple[tuple[float, float], int, complex]
 _NO_BOUND = 0.0, -np.inf
+_AT_ONCE = 32
+_THRONG = 2_000  # shapes near one missile; with more, they are not narrowed down twice
 
 
 class Paths:
@@ -94,20 +96,24 @@ class Paths:
             self._near = self._near_colliders(middle, reach), self._near_scenery(middle, reach)
         return self._near
 
-    def candidates(self, row: int) -> list[Candidate]:
-        """For one missile, in the order in which it could first touch them."""
-        found: list[Candidate] = []
-        if self._bridge.colliders.count:
-            missiles, rows = self._missiles, np.array([row])
-            half = self.move[rows] / 2
-            reach = np.abs(half) + missiles.radius[row] + missiles.fuse[row]
-            for who, which, offset in self._pairs(rows, self.start[rows] + half, reach, None):
-                who, which, offset, earliest, gap = self._narrowed(who, which, offset)
-                order = np.lexsort((gap, earliest))
-                bounds = zip(earliest[order].tolist(), gap[order].tolist(), strict=True)
-                shifts = self._shifts(who[order], which[order], offset[order])
-                found += zip(bounds, which[order].tolist(), shifts, strict=True)
-        return found
+    def candidates(self, row: int) -> Iterator[Candidate]:
+        """For one missile, in the order in which it could first touch them. It is lazy, since the
+        first few nearly always settle the matter."""
+        if not self._bridge.colliders.count:
+            return
+        missiles, rows = self._missiles, np.array([row])
+        half = self.move[rows] / 2
+        reach = np.abs(half) + missiles.radius[row] + missiles.fuse[row]
+        pairs = self._pairs(rows, self.start[rows] + half, reach, None)
+        if not (chunks := [self._narrowed(*chunk) for chunk in pairs]):
+            return
+        who, which, offset, earliest, gap = map(np.concatenate, zip(*chunks, strict=True))
+        order = (earliest + 1j * gap).argsort(kind="stable")  # by time, and then by gap
+        for first in range(0, len(order), _AT_ONCE):
+            some = order[first : first + _AT_ONCE]
+            bounds = zip(earliest[some].tolist(), gap[some].tolist(), strict=True)
+            shifts = self._shifts(who[some], which[some], offset[some])
+            yield from zip(bounds, which[some].tolist(), shifts, strict=True)
 
     def shape(self, shape: pymunk.Shape) -> MovingShape:
         moving = self._shapes.get(shape)
@@ -209,6 +215,10 @@ class Paths:
         for rows, colliders in self._opponents():
             some = (middle, reach) if rows is None else (middle[rows], reach[rows])
             for who, which, offset in self._pairs(rows, *some, colliders):
+                if len(who) > _THRONG and (counts := np.bincount(who)).max() > _THRONG:
+                    near.update(dict.fromkeys((counts > _THRONG).nonzero()[0].tolist()))
+                    keep = counts[who] <= _THRONG
+                    who, which, offset = who[keep], which[keep], offset[keep]
                 if len(who) > FEW_PAIRS:
                     who, which, offset, _, _ = self._narrowed(who, which, offset)
                 if len(who) > MOST_CANDIDATES:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..._vectors import TINY, Floats, Ints, Mask, Vectors, unit
 from ...specs.missile import MissileSpec
+from ..geometry.arena import Arena
 from ..geometry.broad_phase import overlaps
 from ..physics.bridge import Bridge
 from ..physics.links import MissileEnd, MissileLink
@@ -143,20 +144,29 @@ def pairs_within(
             if not found:
                 continue
             site, seeker = (np.concatenate([chunk[n] for chunk in found]) for n in (0, 1))
-            offset = arena.shortest(sites[site] - places[seeker])
-            distance = np.abs(offset)
-            near = distance <= reach[seeker]
-            site, seeker, offset, distance = site[near], seeker[near], offset[near], distance[near]
         else:
-            offset = arena.shortest(sites - places[:, None])
-            distance = np.abs(offset)
-            near = distance <= reach[:, None]
-            seeker, site = near.nonzero()
-            offset, distance = offset[near], distance[near]
+            seeker, site = _roughly_within(places, reach, sites, arena)
         if len(site):
-            who, slot = some[seeker], slots[site]
+            offset = arena.shortest(sites[site] - places[seeker])
+            who, slot, distance = some[seeker], slots[site], np.abs(offset)
             keep = allowed(batch, targets, who, slot, offset, distance)
+            keep &= distance <= reach[seeker]
             yield who[keep], slot[keep], distance[keep]
+
+
+def _roughly_within(
+    places: Vectors, reach: Floats, sites: Vectors, arena: Arena
+) -> tuple[Ints, Ints]:
+    """Every pair that is in reach, and perhaps a few at the very edge that are not."""
+    if arena.size is None:
+        squares, y = sites.real - places.real[:, None], sites.imag - places.imag[:, None]
+        squares *= squares
+        y *= y
+        squares += y
+    else:
+        squares = np.abs(arena.shortest(sites - places[:, None])) ** 2
+    near = (squares <= (reach * reach * (1 + 1e-9))[:, None]).ravel().nonzero()[0]
+    return np.divmod(near, len(sites))
 
 
 def visible(

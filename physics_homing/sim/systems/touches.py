@@ -18,6 +18,7 @@ from ..state.world_state import State
 from . import teams
 from .paths import Candidate, Paths
 
+STEP_END = 1 - TINY  # a touch at the very end of a step is left to the next step
 _GRAZE = 1e-6  # of its reach: a missile that is no deeper than this, and leaving, has not hit
 
 
@@ -31,7 +32,7 @@ class Flight:
     move: complex
     began: float  # the world's time at the start of the step
     until: float  # when its lifetime ends
-    candidates: list[Candidate] | None
+    candidates: list[Candidate] | None  # None: too many to keep, or the path has changed
     near_scenery: bool
     turn: float
     since: float = 0.0
@@ -72,10 +73,11 @@ def flight_of(state: State, bridge: Bridge, paths: Paths, row: int, began: float
     )
 
 
-def next_touch(state: State, bridge: Bridge, paths: Paths, flight: Flight) -> Touch | None:
+def next_touch(
+    state: State, bridge: Bridge, paths: Paths, flight: Flight, end: float = STEP_END
+) -> Touch | None:
     colliders, present, best = bridge.colliders, bridge.space.shapes, None
-    # A touch at the very end is left to the next step.
-    latest = min(flight.until, 1 - TINY)
+    latest = min(flight.until, end)
 
     def consider(shape: pymunk.Shape, body: pymunk.Body, slot: int, shift: complex) -> None:
         nonlocal best
@@ -86,9 +88,8 @@ def next_touch(state: State, bridge: Bridge, paths: Paths, flight: Flight) -> To
             if touch is not None and (best is None or touch[:5] < best[:5]):
                 best = touch
 
-    if flight.candidates is None:
-        flight.candidates = paths.candidates(flight.row)
-    for bound, row, shift in flight.candidates:
+    known = flight.candidates
+    for bound, row, shift in paths.candidates(flight.row) if known is None else known:
         if best is not None and bound > best[:2]:
             break
         collider = colliders.items[row]

@@ -76,6 +76,14 @@ def test_shapes_are_numbered_in_the_order_of_adding():
 
 
 @pytest.mark.parametrize("where", ["handler", "velocity_func"])
+def test_shapes_that_have_left_are_found():
+    space = pymunk.Space()
+    stays, leaves = (pymunk.Circle(space.static_body, 1) for _ in range(2))
+    space.add(stays, leaves)
+    space.remove(leaves)
+    assert internals.shapes_gone(space, {stays, leaves}) == {leaves}
+
+
 def test_a_swallowed_error_tells_its_space(where, monkeypatch):
     (space, (body, _), _), spaces = overlapping(), []
     monkeypatch.setattr(

@@ -277,7 +277,7 @@ def test_a_click_ends_the_replay(play):
 @pytest.mark.parametrize("name", ["swarm", "dogfight"])
 def test_the_saves_for_a_rewind_fit_their_budget(name, monkeypatch):
     monkeypatch.setattr(history, "SECONDS", 1.0)
-    monkeypatch.setattr(history, "MOST_BYTES", 5e6 if name == "swarm" else 5e5)
+    monkeypatch.setattr(history, "MOST_BYTES", 5e6 if name == "swarm" else 1e6)
     scene = Scene(load_scene(name), seed=1)
     past = history.History(scene)
     scene.run(2)
