@@ -210,9 +210,13 @@ class Playground:
         return self.panel.chosen if self.panel else 0
 
     def _reset(self) -> None:
-        for index in sorted(self.scene.switched_on):
-            self.scene.toggle(index)
-        self.scene.batteries[self._chosen].weapon = self.scene.spec.launchers[self._chosen].missile
+        scene = self.scene
+        picked = [index for index in scene.switched_on if scene.spec.switches[index].weapon]
+        for index in sorted(scene.switched_on):
+            scene.toggle(index)
+        scene.batteries[self._chosen].weapon = scene.spec.launchers[self._chosen].missile
+        for index in picked:
+            scene.toggle(index)
 
     def _save(self) -> None:
         if not self.scene.batteries:

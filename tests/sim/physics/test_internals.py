@@ -75,7 +75,6 @@ def test_shapes_are_numbered_in_the_order_of_adding():
     assert internals.shapes_ever_added(space) == count + 2
 
 
-@pytest.mark.parametrize("where", ["handler", "velocity_func"])
 def test_shapes_that_have_left_are_found():
     space = pymunk.Space()
     stays, leaves = (pymunk.Circle(space.static_body, 1) for _ in range(2))
@@ -84,6 +83,7 @@ def test_shapes_that_have_left_are_found():
     assert internals.shapes_gone(space, {stays, leaves}) == {leaves}
 
 
+@pytest.mark.parametrize("where", ["handler", "velocity_func"])
 def test_a_swallowed_error_tells_its_space(where, monkeypatch):
     (space, (body, _), _), spaces = overlapping(), []
     monkeypatch.setattr(

@@ -341,3 +341,15 @@ def test_a_weapons_key_picks_it_also_when_the_demo_has(play):
         player.key(key)
         assert player.app.scene.switched_on == {index}
     assert (player.weapon.split.count, player.weapon.pierce, player.weapon.team) == (7, 0, "player")
+
+
+def test_reset_gives_back_the_picked_weapon_untuned(play):
+    player = play("arsenal")
+    player.key(pygame.K_2)
+    chain = player.weapon
+    player.key(pygame.K_TAB)
+    player.click("Hit")
+    player.click("bounces")
+    assert player.weapon.bounces == 5
+    player.click("Reset")
+    assert player.weapon == chain
