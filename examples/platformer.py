@@ -96,7 +96,7 @@ class Game:
             self.fire_laser(here, here + (aim - here).normalized() * LASER_RANGE)
 
     def fire_laser(self, start, end):
-        """An ordinary pymunk raycast. `segment_query` is the one that reports sensors."""
+        """An ordinary pymunk raycast, which finds missiles as it finds walls."""
         hits = self.space.segment_query(start, end, 6, NOT_THE_PLAYER)
         if hit := min(hits, key=lambda hit: hit.alpha, default=None):
             end = start.interpolate_to(end, hit.alpha)
