@@ -11,13 +11,13 @@ from physics_homing.lab.maze import Maze
 
 def circling():
     world = ph.World()
-    return world, world.add_target((400, -60), ph.TargetSpec(motion=ph.Circling((400, 0), 200)))
+    return world, world.add_target((340, 0), ph.TargetSpec(motion=ph.Circling((250, 0), 200)))
 
 
 def bouncing():
     world = ph.World(gravity=(0, 500))
     world.add_wall((-50, 200), (700, 200), 10)
-    return world, world.add_target((250, -120), ph.TargetSpec(motion=ph.Bounce()), velocity=(90, 0))
+    return world, world.add_target((300, -200), ph.TargetSpec(motion=ph.Bounce()), velocity=(90, 0))
 
 
 def maze():

@@ -10,7 +10,8 @@ import pytest
 from physics_homing.sim.physics import frame
 
 # Index columns become 32 bits wide. 64-bit columns get a type of their own, `longlong`, which
-# 32-bit numpy would refuse as a count or an index in the functions that are watched.
+# 32-bit numpy would refuse as a count or an index in the functions that are watched. Arithmetic
+# with a Python int loses that type, so after changing such code, also run on a 32-bit Python.
 NARROW = """
 import numpy as np
 np.random.default_rng(0)

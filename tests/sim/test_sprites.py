@@ -113,3 +113,12 @@ def test_a_box_stops_missiles_until_it_is_removed(tile):
     world.space.remove(box)
     world.fire((0, 0), 0)
     assert (run(world, 1), world.walls) == ([], [])
+
+
+def test_a_teleport_is_not_taken_for_speed():
+    world, enemy = ph.World(), sprite((0, 0))
+    target = world.track(enemy)
+    for move in [2] * 30 + [400, 2]:
+        enemy.rect.x += move
+        world.step(DT)
+    assert target.velocity == pytest.approx((120, 0))

@@ -261,6 +261,8 @@ def test_a_rewound_shot_is_fired_again_with_the_slider_as_it_is_now(play):
     again = scene.world.missiles[-1]
     assert (shot.alive, again.serial) == (False, serial)
     assert again.spec.speed == pytest.approx(600, abs=20)
+    rewind(player, 30)
+    assert player.weapon == again.spec
 
 
 def test_a_click_ends_the_replay(play):
