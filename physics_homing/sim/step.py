@@ -31,6 +31,7 @@ class Plan(NamedTuple):
 
     paths: Paths
     placed: hits.Placed
+    shifted: wrapping.Shifted
 
 
 def before_physics(core: Core, dt: float) -> Plan:
@@ -75,14 +76,18 @@ def before_physics(core: Core, dt: float) -> Plan:
             reconcile.read_again(state, bridge)
         drives.apply(missiles, state.clock, bridge, chase, spin)
     paths = Paths(missiles, targets, bridge, dt)
+    bridge.handler.start_resuming()
     placed = hits.place(state, bridge, paths)
+    shifted = wrapping.hold_contacts(state, bridge, paths, placed) if bridge.arena.size else {}
     bridge.apply_restored_pushes(dt)
-    return Plan(paths, placed)
+    return Plan(paths, placed, shifted)
 
 
 def after_physics(core: Core, plan: Plan, *, game_stepped: bool) -> None:
     state, bridge, outbox = core
-    clock, (paths, placed) = state.clock, plan
+    clock, (paths, placed, shifted) = state.clock, plan
+    bridge.handler.finish_resuming(outbox.errors)
+    wrapping.put_back(shifted)
     dt, began = paths.dt, clock.time
     substep = (game_stepped and bridge.space.current_time_step) or dt
     clock.time, clock.steps, clock.substeps = began + dt, clock.steps + 1, round(dt / substep) or 1
@@ -120,6 +125,7 @@ def after_physics(core: Core, plan: Plan, *, game_stepped: bool) -> None:
 def finish_edits(core: Core) -> None:
     """Make the adds and removals that waited. It also backs out of a step that was cut short."""
     bridge = core.bridge
+    bridge.handler.finish_resuming(core.outbox.errors)
     bridge.missile_bodies.end_loans()
     bridge.edits.in_step = False
     bridge.flush()

@@ -375,3 +375,22 @@ def test_hits_agree_with_fine_substeps_on_moving_spinning_shapes(seed, collider)
     for missile, gap in zip(salvo, least, strict=True):
         assert abs(gap) < 0.1 or (missile in hits) == (gap < 0)
     assert sorted(filter(None, heard), key=id) == sorted(hits, key=id)
+
+
+@pytest.mark.parametrize("left", [-2, -15, 385])
+@pytest.mark.parametrize("sensor", [True, False])
+def test_a_slow_pass_through_a_shape_on_a_seam_is_one_contact(sensor, left):
+    world, calls = ph.World(wrap=(400, 400)), []
+    world.add_box((left, 100, left + 24, 300)).sensor = sensor
+
+    def begin(arbiter, space, data):
+        calls.append("begin")
+        arbiter.process_collision = False
+
+    world.space.on_collision(
+        world.collision_type, 0, begin=begin, separate=lambda *_: calls.append("separate")
+    )
+    missile = world.fire((350, 200), 0, ph.MissileSpec(speed=130, collider="always"))
+    run(world, 1)
+    assert calls == ["begin", "separate"]
+    assert missile.position == pytest.approx((80, 200))

@@ -8,10 +8,10 @@ import pymunk
 from ... import _checks as checks
 from . import internals
 from .replay import ReplayedArbiter
+from .resumed import Resumed, ShapePair
 
 _FIRST_TYPE = 0x7F00_0000
 _types_in_use: weakref.WeakKeyDictionary[pymunk.Space, set[int]] = weakref.WeakKeyDictionary()
-ShapePair = tuple[pymunk.Shape, pymunk.Shape]
 
 
 class MissileShape(pymunk.Circle):
@@ -25,6 +25,8 @@ class _Reports:
         self.games = games  # the game's own callbacks under the same key, by phase
         self.touching: dict[ShapePair, pymunk.Arbiter] = {}  # valid until `separate`
         self.parted: dict[ShapePair, bool] = {}  # in this step; False if the game vetoed it
+        self.resumed: Resumed | None = None  # only in the first step after a restore
+        self.ending_quietly = False  # the game is not to hear `separate`
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _Reports, (self.games,)  # a copy of the game's Space must not include the world
@@ -34,7 +36,8 @@ def begin(arbiter: pymunk.Arbiter, space: pymunk.Space, reports: _Reports) -> No
     shapes = arbiter.shapes
     if isinstance(shapes[0], MissileShape):
         reports.touching[shapes] = arbiter
-    if game := reports.games.get("begin"):
+    skipped = reports.resumed is not None and reports.resumed.skips(arbiter)
+    if (game := reports.games.get("begin")) and not skipped:
         game[0](arbiter, space, game[1])
 
 
@@ -43,7 +46,7 @@ def separate(arbiter: pymunk.Arbiter, space: pymunk.Space, reports: _Reports) ->
     for pair in (shapes, (shapes[1], shapes[0])):  # on a removal pymunk may give either order
         if reports.touching.pop(pair, None):
             reports.parted[pair] = arbiter.process_collision
-    if game := reports.games.get("separate"):
+    if (game := reports.games.get("separate")) and not reports.ending_quietly:
         game[0](arbiter, space, game[1])
 
 
@@ -65,12 +68,13 @@ class Handler:
         self._space, self._key = space, (self.collision_type, None)
         self._reports = _Reports({})
         self._installed = False
+        self._to_resume: dict[ShapePair, bool] = {}
         self._heard_types: set[int | None] = set()
         self.game_listens = False  # the game has a callback that a missile's contact could call
         self.prepare()
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_earlier": set()}
+        return vars(self) | {"_earlier": set(), "_to_resume": self.contacts()}
 
     def __setstate__(self, values: dict[str, Any]) -> None:
         vars(self).update(values)
@@ -103,6 +107,41 @@ class Handler:
                 types.add(second)
         self.game_listens = bool(types)
 
+    def contacts(self) -> dict[ShapePair, bool]:
+        """The contacts that have begun and not ended, each with its `process_collision`."""
+        touching = self._reports.touching.items()
+        return self._to_resume | {
+            pair: bool(arbiter.process_collision) for pair, arbiter in touching
+        }
+
+    def resume(self, contacts: dict[ShapePair, bool]) -> None:
+        """In the next step these go on, with no new `begin`."""
+        self._to_resume = contacts.copy()
+
+    def start_resuming(self) -> None:
+        if self._to_resume:
+            self._reports.resumed = resumed = Resumed(self._space)
+            resumed.pairs, self._to_resume = self._to_resume, {}
+            self._earlier |= resumed.pairs.keys()
+            self._reports.ending_quietly = True
+            resumed.start(self._key)
+            self._reports.ending_quietly = False
+
+    def finish_resuming(self, errors: list[BaseException]) -> None:
+        """Send `separate` for those that ended in this step, since pymunk never found them."""
+        reports, resumed = self._reports, self._reports.resumed
+        if resumed is None:
+            return
+        reports.resumed = None
+        resumed.unwrap()
+        for pair, verdict in resumed.pairs.items():
+            ours, other = pair
+            found = pair in reports.touching or pair in reports.parted
+            if not found and isinstance(ours, MissileShape) and ours.body and other.body:
+                arbiter = ReplayedArbiter(ours, other, complex(*ours.body.position), 1)
+                arbiter.process_collision = verdict
+                arbiter.call_handlers(self._space, errors, ["separate"])
+
     def game_hears(self, shape: pymunk.Shape) -> bool:
         """Whether a missile's contact with this shape would call one of the game's callbacks."""
         types = self._heard_types
@@ -118,6 +157,11 @@ class Handler:
     def began_earlier(self, ours: pymunk.Shape, other: pymunk.Shape) -> bool:
         """Whether the two were already touching when this step began."""
         return (ours, other) in self._earlier
+
+    def earlier_contacts(self) -> list[ShapePair]:
+        """Those that had begun before this step, oldest first."""
+        resumed = self._reports.resumed
+        return [*self._reports.touching, *(resumed.pairs if resumed else ())]
 
     def shapes_in_contact(self) -> list[pymunk.Shape]:
         return list(dict.fromkeys(ours for ours, _ in self._reports.touching))

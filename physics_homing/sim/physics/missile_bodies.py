@@ -121,7 +121,7 @@ class MissileBodies:
                 self._take_back(shape)
             spares = self._spares.get(body.body_type)
             if spares is not None and len(spares) < _MOST_SPARES and internals.is_untouched(body):
-                spares.append((body, link.body_id))
+                spares.append((body, body.id))  # in a copy, the link may hold the original's id
 
     def expose(self, link: MissileLink) -> pymunk.Body:
         """The body, for the game to keep."""

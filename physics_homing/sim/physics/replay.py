@@ -4,6 +4,7 @@ pymunk looks for contacts once in a step, so a missile can be put at only one su
 contacts in that step, and a fuse's near pass, come from here.
 """
 
+from collections.abc import Sequence
 from typing import Any
 
 import pymunk
@@ -13,6 +14,7 @@ from ..geometry.arena import as_vec
 from . import internals
 
 _ZERO = Vec2d(0, 0)
+_PHASES = "begin", "pre_solve", "separate"
 
 
 class ReplayedArbiter(pymunk.Arbiter):
@@ -51,12 +53,14 @@ class ReplayedArbiter(pymunk.Arbiter):
     def contact_point_set(self, points: pymunk.ContactPointSet) -> None:
         """A sensor's contact is never solved, so a change has no effect."""
 
-    def call_handlers(self, space: pymunk.Space, errors: list[BaseException]) -> None:
+    def call_handlers(
+        self, space: pymunk.Space, errors: list[BaseException], phases: Sequence[str] = _PHASES
+    ) -> None:
         ours, other = (shape.collision_type for shape in self._pair)
         keys = [(ours, other), (other, ours) if ours != other else None]
         keys += [(ours, None), (other, None), (None, None)]  # type: ignore[list-item]
         with internals.locked(space):
-            for phase in ("begin", "pre_solve", "separate"):
+            for phase in phases:
                 self.is_first_contact = phase != "separate"
                 for number, key in enumerate(keys):
                     if key and (callback := internals.callback_for(space, key, phase)):

@@ -7,7 +7,7 @@ import pymunk
 from ...specs.motion import Marker
 from ..handles.core import Core
 from ..physics import internals, poses
-from ..physics.links import MissileLink, TargetEnd, TargetLink
+from ..physics.links import Links, MissileLink, TargetEnd, TargetLink
 from ..physics.walls import Wall
 from ..systems import damage, firing, launchers
 
@@ -37,6 +37,8 @@ class Capture(NamedTuple):
     contacts: internals.ContactMemory
     walls: tuple[Wall, ...]
     clear_version: int  # of the scenery, when the missiles' clear circles were last right
+    touching: list[tuple[MissileLink, pymunk.Shape, bool]]  # see `Handler.contacts`
+    joints: list[pymunk.Constraint]  # those that would leave the Space with a body of the library's
 
 
 def capture(core: Core, timestep: float) -> Capture:
@@ -69,7 +71,22 @@ def capture(core: Core, timestep: float) -> Capture:
         bridge.restored_contacts or bridge.contact_memory(),
         bridge.walls.standing(bridge.scenery.version),
         bridge.scenery.version_taken,
+        [
+            (link, other, verdict)
+            for (ours, other), verdict in bridge.handler.contacts().items()
+            if ours.body and (link := links.missile_of.get(ours.body))
+        ],
+        [
+            joint
+            for joint in space.constraints
+            if _is_ours(links, joint.a) or _is_ours(links, joint.b)
+        ],
     )
+
+
+def _is_ours(links: Links, body: pymunk.Body) -> bool:
+    target = links.target_of(body)
+    return body in links.missile_of or (target is not None and target.shape is not None)
 
 
 def check_restorable(core: Core, saved: Capture) -> None:
@@ -116,6 +133,12 @@ def restore(core: Core, saved: Capture) -> None:
     bridge.walls.restore(saved.walls, bridge.scenery.version)
     poses.write(bridge, state.missiles, state.targets, saved.poses)
     bridge.restore_contacts(saved.contacts)
+    bridge.handler.resume(
+        {(link.shape, other): verdict for link, other, verdict in saved.touching if link.shape}
+    )
+    for joint in saved.joints:
+        if joint not in bridge.space.constraints and joint.a.space is joint.b.space is bridge.space:
+            bridge.space.add(joint)
     if saved.clear_version != bridge.scenery.version:
         state.missiles.whole("clear_radius")[:] = 0
     bridge.frame_dt = 0.0

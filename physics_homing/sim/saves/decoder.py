@@ -70,7 +70,7 @@ class Decoder:
                 return shapes[inner[1]]
             case "unnamed":
                 self._stand_ins.append(body := pymunk.Body(body_type=pymunk.Body.STATIC))
-                return pymunk.Circle(body, 1) if inner else body
+                return body if inner is None else self._shape_at(inner) or pymunk.Circle(body, 1)
             case "spent":
                 return self._spent(*inner).handle
             case "gone":
@@ -85,6 +85,11 @@ class Decoder:
                 + checks.suggestion(name, self._names)
             )
         return self._names[name]
+
+    def _shape_at(self, sides: Any) -> pymunk.Shape | None:
+        box = pymunk.BB(*map(finite, sides))
+        near = self._core.bridge.space.bb_query(box, pymunk.ShapeFilter())
+        return next((shape for shape in near if shape.bb == box), None)
 
     def _spent(
         self, serial: int, pose: Any, spec: Any, team: Any, data: Any, owner: Any, launcher: Any

@@ -149,6 +149,13 @@ class Reader:
             for each, data in zip(handles, doc["data"][name], strict=True):
                 each.handle.data = decode(data)  # type: ignore[union-attr]
         self._events = [checks.instance("an event", each, Event) for each in decode(doc["events"])]
+        self._touching = {
+            (
+                checks.instance("a missile's shape", links.missiles[serial].shape, pymunk.Shape),
+                checks.instance("a contact", decode(shape), pymunk.Shape),
+            ): checks.instance("a contact", verdict, bool)
+            for serial, shape, verdict in doc["touching"]
+        }
         self._markers = [
             (self._typed(key, Marker), checks.point("a marker", at)) for key, *at in doc["markers"]
         ]
@@ -172,6 +179,7 @@ class Reader:
             if x or y or spin:
                 pushes[body] = complex(x, y), spin
         bridge.restored_contacts = internals.ContactMemory(pushes, {})
+        bridge.handler.resume(self._touching)
         self._core.outbox.messages = self._events  # type: ignore[assignment]
 
     def _read_counters(self) -> None:

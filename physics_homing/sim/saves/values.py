@@ -132,11 +132,9 @@ class Encoder:
         try:
             return self.encode(value, "")
         except ValueError:
-            return (
-                None
-                if isinstance(value, Launcher)
-                else {"unnamed": isinstance(value, pymunk.Shape)}
-            )
+            if isinstance(value, pymunk.Shape):
+                return {"unnamed": list(value.bb)}  # a level that is built alike has it there again
+            return None if isinstance(value, Launcher) else {"unnamed": None}
 
     def was_in_space(self, thing: Any) -> bool:
         body = thing.body if isinstance(thing, pymunk.Shape) else thing

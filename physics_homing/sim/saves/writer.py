@@ -13,6 +13,7 @@ from ..callbacks import events_from
 from ..physics.outlines import corners_of
 from ..state import features
 from ..state.table import Table
+from ..state.targets import MARKER
 from ..state.world_state import State
 from .capture import Capture
 from .values import Encoder, checked_names, outline
@@ -92,6 +93,9 @@ def document(saved: Capture, names: Any) -> dict[str, Any]:
             and thing.id in row_of
             and "name" in encoder.encode(thing, "")
         },
+        "touching": [
+            [link.serial, encoder.optional(shape), on] for link, shape, on in saved.touching
+        ],
         "exploded": encoder.encode(saved.exploded, "a blast"),
         "events": encoder.encode(events_from(saved.messages), "an undelivered event"),
         "data": data,
@@ -178,7 +182,8 @@ def _needed_keys(state: State, links: dict[str, dict[Any, Any]], encoder: Encode
     """The keys that need names. A body outside the Space needs one only as a target's."""
     passing = {key for each in state.missiles.exclusions.values() for key in each.passing}
     targets = state.targets
-    keys = {*targets.body[~targets.removed].tolist(), *targets.thing[~targets.removed].tolist()}
+    needed = ~targets.removed & (targets.kind >= MARKER)
+    keys = {*targets.body[needed].tolist(), *targets.thing[needed].tolist()}
     return keys | {
         key for key in state.keys_in_use() - passing if encoder.was_in_space(links["objects"][key])
     }

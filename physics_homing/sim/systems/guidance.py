@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from ..._vectors import ALL, NO_ROWS, TINY, Floats, Ints, Mask, Rows, Vectors, clamp, to_pairs, unit
+from ..._vectors import ALL, TINY, Floats, Ints, Mask, Rows, Vectors, clamp, to_pairs, unit
 from ...steering import aim
 from ...steering.assist import (
     SURE_HIT,
@@ -25,7 +25,7 @@ from ..state.world_state import Clock, State
 from . import avoidance, drives, forecast, routes
 
 _NO_LIMIT = 1e18
-# A missile that has turned this far while off its line has passed a moving target and come round.
+# A missile that has turned this far while off its line has passed its target and come round.
 # From then on it aims at a forecast, since chasing where the target is would miss again.
 _LAP = 1.2 * np.pi
 _OFF_LINE = 0.7  # the cosine of the bearing beyond which a turn counts towards a lap
@@ -36,9 +36,7 @@ def steer(state: State, bridge: Bridge, outbox: Outbox, dt: float) -> tuple[Chas
     missiles, targets = state.missiles, state.targets
     position, angle = drives.pose_to_steer_from(missiles, bridge, dt)
     heading = unit(angle)
-    anything_moves = np.count_nonzero(targets.velocity)
-    lapped = (missiles.turned > _LAP).nonzero()[0] if anything_moves else NO_ROWS
-    offset = _offsets(state, bridge, position, heading, lapped, dt)
+    offset = _offsets(state, bridge, position, heading, dt)
     top_speed = missiles.speed
     if missiles.any_flags & f.PHASED:
         top_speed = _phases(missiles, state.clock, offset, dt)
@@ -57,14 +55,12 @@ def steer(state: State, bridge: Bridge, outbox: Outbox, dt: float) -> tuple[Chas
             if len(rows):
                 pose = position[rows], angle[rows]
                 spin[rows] = _custom(state, outbox, rule, rows, chase.only(rows), *pose)
-    if anything_moves:
-        off_line = local.real < _OFF_LINE * chase.distance
-        missiles.turned += np.abs(spin) * ((off_line & (targets.velocity != 0)[missiles.lock]) * dt)
+    missiles.turned += np.abs(spin) * ((local.real < _OFF_LINE * chase.distance) * dt)
     return chase, spin
 
 
 def _offsets(
-    state: State, bridge: Bridge, position: Vectors, heading: Vectors, lapped: Ints, dt: float
+    state: State, bridge: Bridge, position: Vectors, heading: Vectors, dt: float
 ) -> Vectors:
     """From each missile to its aim point, or 0 where it has none."""
     m, targets = state.missiles, state.targets
@@ -74,6 +70,7 @@ def _offsets(
     direct = offset = bridge.arena.shortest(goal - position)
     if np.count_nonzero(m.lock) < len(offset):
         offset[m.lock == 0] = 0
+    lapped = (m.turned > _LAP).nonzero()[0]
     if len(lapped) or m.any_flags & (f.LEAD | f.WEAVE | f.AVOID | f.NAVIGATE):
         offset = direct.copy()
     if (rows := m.having(f.LEAD)) is not None:

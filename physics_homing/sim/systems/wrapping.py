@@ -1,9 +1,42 @@
 """Brings the library's missiles and targets back into a wrapping arena."""
 
+import itertools
+from collections.abc import Container
+
+import pymunk
+
 from ..._vectors import Vectors
-from ..physics import target_bodies
+from ..geometry.arena import as_vec
+from ..physics import internals, target_bodies
 from ..physics.bridge import Bridge
 from ..state.world_state import State
+from .paths import Paths
+
+Shifted = dict[pymunk.Body, complex]
+_LAPS = list(itertools.product((0, -1, 1), repeat=2))
+
+
+def hold_contacts(state: State, bridge: Bridge, paths: Paths, placed: Container[int]) -> Shifted:
+    """A missile that touches a shape across a seam spends pymunk's step on that shape's side, so
+    that the contact goes on. Returns the moves to undo."""
+    size, shifted = bridge.arena.size or 0j, Shifted()
+    for ours, other in bridge.handler.earlier_contacts():
+        link = ours.body and bridge.links.missile_of.get(ours.body)
+        row = link and state.missiles.row_of.get(link.serial)
+        if not link or not isinstance(row, int) or row in placed or link.body in shifted:
+            continue
+        moving, end = paths.shape(other), paths.start.item(row) + paths.move.item(row)
+        shifts = (complex(x * size.real, y * size.imag) for x, y in _LAPS)
+        touching = (s for s in shifts if moving.closest(end + s, 1)[0] < link.spec.radius)
+        if other.space is not None and (shift := next(touching, 0j)):
+            link.body.position += as_vec(shift)
+            shifted[link.body] = shift
+    return shifted
+
+
+def put_back(shifted: Shifted) -> None:
+    for body, shift in shifted.items():
+        target_bodies.move_to(body, internals.read_state(body)[0] - shift)
 
 
 def wrap(state: State, bridge: Bridge, missile_ends: Vectors, dt: float) -> None:
