@@ -14,7 +14,9 @@ def main() -> int:
     try:
         from physics_homing import cli
     except ImportError as error:
-        print(f"physics-homing: {error}", file=sys.stderr)
+        missing = isinstance(error, ModuleNotFoundError)
+        advice = ". The commands need the full install: pip install ." * missing
+        print(f"physics-homing: {error}{advice}", file=sys.stderr)
         return 2
     finally:
         signal.signal(signal.SIGINT, usual)

@@ -32,7 +32,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return _PIPE_CLOSED
-    except (ValueError, TypeError, OSError) as error:
+    except (ValueError, TypeError, OSError, ModuleNotFoundError) as error:
         print(f"physics-homing: {_message(error)}", file=sys.stderr)
         return _MISTAKE
     return status
@@ -66,4 +66,6 @@ def _run(words: list[str]) -> int:
 def _message(error: Exception) -> str:
     if isinstance(error, OSError) and error.filename is not None:
         return f"{error.filename}: {error.strerror}."
+    if isinstance(error, ModuleNotFoundError):
+        return f"{error}. The commands need the full install: pip install ."
     return str(error)

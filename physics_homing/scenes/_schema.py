@@ -84,7 +84,9 @@ def to_spec(cls: type[S], table: Table, where: str = "") -> S:
         values[fields[key].name] = _loaded(fields[key], where + key, value)
     for key, field in fields.items():
         if field.default is REQUIRED and key not in table:
-            raise ValueError(f"{where}{key} is missing. Give {shown(field.kind).describe()}.")
+            nested = isinstance(field.kind, Nested)
+            wanted = f"a table, such as {key} = {{}}" if nested else shown(field.kind).describe()
+            raise ValueError(f"{where}{key} is missing. Give {wanted}.")
     try:
         return cls(**values)
     except ValueError as error:  # fields that are right alone, but not together

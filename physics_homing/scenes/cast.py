@@ -129,7 +129,7 @@ class SceneLauncher(LauncherSpec):
     player: bool = param(
         False, Flag(), "A click fires it, and it is `automatic` only until the player takes over."
     )
-    single: bool = param(False, Flag(), "It is `automatic` only while none of its missiles flies.")
+    single: bool = param(False, Flag(), "Automatic fire waits until its last missile is spent.")
     crosshair: bool = param(False, Flag(), "Mark what the barrel faces.")
     visible: bool = param(True, Flag(), "Draw it as a turret.")
     label: str | None = param(None, TEXT, "A caption, shown with its hits and time of flight.")

@@ -223,6 +223,8 @@ class World:
         """Make a static box, such as a tile, from a `pygame.Rect` or (left, top, right, bottom).
         `space.remove(box)` takes it away."""
         self._stepper.require_open("add_box()")
+        if hasattr(rect, "rect"):
+            raise TypeError("rect is a sprite: pass its .rect instead.")
         left, top, right, bottom = area = checks.area("rect", rect)
         if left == right or top == bottom:
             raise ValueError(f"rect must have a width and a height, not {checks.brief(rect)}.")

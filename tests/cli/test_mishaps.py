@@ -95,3 +95,10 @@ def test_an_old_pymunk_is_named_with_the_version_needed():
     done = subprocess.run([*COMMAND, "list"], capture_output=True, text=True)
     assert done.returncode == 2
     assert "needs pymunk 7.4 or later, but 6.9.0 is installed" in done.stderr
+
+
+def test_a_missing_package_gets_one_line():
+    Path("tomli_w.py").write_text("import tomli_w_is_absent\n")
+    done = subprocess.run([*COMMAND, "list"], capture_output=True, text=True)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert "need the full install" in done.stderr

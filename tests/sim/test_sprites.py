@@ -122,3 +122,12 @@ def test_a_teleport_is_not_taken_for_speed():
         enemy.rect.x += move
         world.step(DT)
     assert target.velocity == pytest.approx((120, 0))
+
+
+def test_a_sprite_in_place_of_its_target_or_rect_gets_advice():
+    world, enemy = ph.World(), sprite((0, 0))
+    for name in ("target", "owner"):
+        with pytest.raises(TypeError, match=f"{name} is a sprite: pass the Target"):
+            world.fire((0, 0), 0, **{name: enemy})
+    with pytest.raises(TypeError, match=r"pass its \.rect"):
+        world.add_box(enemy)

@@ -53,6 +53,7 @@ def checked_target(core: Core, name: str, thing: Any) -> Any:
             raise ValueError(f"{name} is a body in another Space: add it to this world's.")
         checks.point(f"{name}.position", body.position)
         return thing
+    _refuse_sprite(name, thing)
     what = "a Target, Missile, pymunk.Body, pymunk.Shape, Marker or (x, y)"
     return checks.point(name, checks.items(name, thing, 2, what))
 
@@ -62,7 +63,13 @@ def checked_body(name: str, thing: Any) -> pymunk.Body | None:
         return thing
     if isinstance(thing, Handle):
         return thing.body
+    _refuse_sprite(name, thing)
     raise TypeError(f"{name} must be a pymunk.Body or a Target, not {checks.brief(thing)}.")
+
+
+def _refuse_sprite(name: str, thing: Any) -> None:
+    if hasattr(thing, "rect") and not hasattr(thing, "__len__"):
+        raise TypeError(f"{name} is a sprite: pass the Target that world.track(sprite) returned.")
 
 
 def checked_ignore(things: Any) -> tuple[Any, ...]:

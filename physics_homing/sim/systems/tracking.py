@@ -144,6 +144,6 @@ def _place_and_size(source: Any) -> tuple[complex, complex]:
     rect = source.rect
     if hasattr(rect, "bottomright"):
         rect = rect.left, rect.top, rect.right - rect.left, rect.bottom - rect.top
-    left, top, width, height = checks.items("rect", rect, 4, "a pygame.Rect")
+    left, top, width, height = checks.items("a tracked sprite's rect", rect, 4, "a pygame.Rect")
     size = complex(checks.number("rect.width", width, 0), checks.number("rect.height", height, 0))
     return checks.point("rect", (left, top)) + size / 2, size if width and height else 0j

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import dataclasses
 import itertools
 import time
 from collections.abc import Callable, Mapping
@@ -16,6 +15,7 @@ from ...scenes import Scene, SceneSpec, save_weapon
 from .controls import Controls
 from .history import History
 from .hud import Hint, Hud
+from .knobs import without_team
 from .log import Log
 from .pen import PANEL_WIDTH
 from .stage import Stage
@@ -191,14 +191,16 @@ class Playground:
 
     def _forget_the_future(self) -> None:
         self._stage.clear()
-        self.log.lines.clear()
+        self.log.forget_after(self.scene.world.time)
 
     def _open_panel(self) -> None:
         if not self.scene.batteries:
             return self._say("This scene has no launcher, so there is no weapon to tune.")
         if self.panel is None:
-            from .panel import Panel  # pygame_gui is slow to load, and many never open it
-
+            try:
+                from .panel import Panel  # pygame_gui is slow to load, and many never open it
+            except ImportError:
+                return self._say("The panel needs pygame-ce and pygame_gui. Install both.")
             self.panel = Panel({"Save": self._save, "Reset": self._reset})
         self.panel.update(self.scene.batteries, self._size, 0)
         if not self.tuning:
@@ -222,7 +224,7 @@ class Playground:
         if not self.scene.batteries:
             return self._say("This scene has no launcher, so there is no weapon to save.")
         # The team is the scene's, and would mean nothing in another game.
-        weapon = dataclasses.replace(self.scene.batteries[self._chosen].weapon, team=None)
+        weapon = without_team(self.scene.batteries[self._chosen].weapon)
         for number in itertools.count(1):
             path = Path(f"{self.name}-weapon{f'-{number}' * (number > 1)}.toml")
             try:

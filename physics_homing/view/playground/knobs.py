@@ -38,9 +38,28 @@ def tuned(spec: Any, path: tuple[str, ...], value: Any) -> Any:
     return dataclasses.replace(spec, **{name: value})
 
 
+def retuned(weapon: MissileSpec, path: tuple[str, ...], value: Any) -> MissileSpec:
+    """Children that are a copy of their parent stay one."""
+    result: MissileSpec = tuned(weapon, path, value)
+    if result.split and weapon.split and weapon.split.missile == _unsplit(weapon):
+        result = tuned(result, ("split", "missile"), _unsplit(result))
+    return result
+
+
+def without_team(weapon: MissileSpec) -> MissileSpec:
+    split = weapon.split and dataclasses.replace(
+        weapon.split, missile=without_team(weapon.split.missile)
+    )
+    return dataclasses.replace(weapon, team=None, split=split)
+
+
+def _unsplit(weapon: MissileSpec) -> MissileSpec:
+    return dataclasses.replace(weapon, split=None)
+
+
 def switched_on(weapon: MissileSpec, cls: type) -> Any:
     """An optional part, as its switch first gives it. A split's children are the weapon itself."""
-    return Split(dataclasses.replace(weapon, split=None)) if cls is Split else cls()
+    return Split(_unsplit(weapon)) if cls is Split else cls()
 
 
 class Scale:

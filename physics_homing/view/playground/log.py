@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 from collections import deque
 from collections.abc import Iterator
+from typing import NamedTuple
 
 import pygame
 import pymunk
@@ -20,13 +21,19 @@ _WIDTH, _PITCH, _SIZE = 520, 18, 13
 _CALLS, _EVENTS = 62, 290  # px from the left edge to each column
 
 
+class Line(NamedTuple):
+    time: float
+    is_call: bool
+    text: str
+
+
 class Log:
     """`lines` holds the latest calls and events. Locks are left out: no contact causes one."""
 
     def __init__(self, world: World) -> None:
         self._world = world
-        self.lines: deque[HandlerCall | Event] = deque(maxlen=_MOST_LINES)
-        self.handlers = HandlerLog(world, self.lines.append)
+        self.lines: deque[Line] = deque(maxlen=_MOST_LINES)
+        self.handlers = HandlerLog(world, self._add)
 
     @contextlib.contextmanager
     def recording(self) -> Iterator[None]:
@@ -37,6 +44,10 @@ class Log:
                 yield
         finally:
             self._world.off(Event, self._add)
+
+    def forget_after(self, time: float) -> None:
+        while self.lines and self.lines[-1].time > time:
+            self.lines.pop()
 
     def draw(self, surface: pygame.Surface) -> None:
         box = pygame.Rect(20, 90, _WIDTH, (_MOST_LINES + 2) * _PITCH + 8)
@@ -54,19 +65,21 @@ class Log:
             if line.time != time:
                 time = line.time
                 pen.write(surface, f"{time:.2f}", _SIZE, pen.DIM, topright=(box.left + 52, y + 6))
-            x, color = (_CALLS, pen.BLUE) if isinstance(line, HandlerCall) else (_EVENTS, pen.GOLD)
-            pen.write(surface, self.text(line), _SIZE, color, topleft=(box.left + x, y + 6))
+            x, color = (_CALLS, pen.BLUE) if line.is_call else (_EVENTS, pen.GOLD)
+            pen.write(surface, line.text, _SIZE, color, topleft=(box.left + x, y + 6))
 
-    def text(self, line: HandlerCall | Event) -> str:
+    def _text(self, line: HandlerCall | Event) -> str:
         values = [getattr(line, field.name) for field in dataclasses.fields(line)]
         names = ", ".join(dict.fromkeys(filter(None, map(self._name, values))))
         if isinstance(line, HandlerCall):
             return f"{line.phase}  {names}{'  vetoed' * line.vetoed}"
         return f"{type(line).__name__}  {names}"
 
-    def _add(self, event: Event) -> None:
-        if not isinstance(event, Locked | LockLost):
-            self.lines.append(event)
+    def _add(self, record: HandlerCall | Event) -> None:
+        if not isinstance(record, Locked | LockLost):
+            self.lines.append(
+                Line(record.time, isinstance(record, HandlerCall), self._text(record))
+            )
 
     def _name(self, thing: object) -> str:
         if isinstance(thing, pymunk.Shape):

@@ -12,7 +12,7 @@ from pygame_gui.elements import UIButton, UIDropDownMenu, UIHorizontalSlider
 from ..._fields import Choice, Nested, Number, Whole
 from ...scenes.battery import Battery
 from . import pen
-from .knobs import PAGES, Knob, Scale, knobs, switched_on, tuned
+from .knobs import PAGES, Knob, Scale, knobs, retuned, switched_on
 from .theme import THEME
 
 _MARGIN, _ROW, _LABEL, _READOUT = 14, 27, 100, 80
@@ -127,7 +127,7 @@ class Panel:
 
         def tune(value: Any) -> None:
             with contextlib.suppress(ValueError):  # a count that would pass a split's limit
-                self._battery.weapon = tuned(self._battery.weapon, knob.path, value)
+                self._battery.weapon = retuned(self._battery.weapon, knob.path, value)
 
         if isinstance(kind, Number | Whole):
             self._slider(name, rect, Scale(knob.field, kind), knob.value, tune)

@@ -3,6 +3,8 @@
 import dataclasses
 import math
 import os
+import re
+import sys
 import tracemalloc
 from pathlib import Path
 
@@ -301,11 +303,11 @@ def test_the_log_shows_handler_calls_before_the_events_and_drawing_changes_nothi
     watched.key(pygame.K_l)
     watched.key(pygame.K_o)
     log = watched.app.log
-    while not any(isinstance(line, ph.Hit) for line in log.lines):
+    while not any(line.text.startswith("Hit") for line in log.lines):
         watched.wait(4)
         watched.picture()
-    missile = f"missile {log.lines[0].missile.serial}"
-    assert [log.text(line) for line in log.lines] == [
+    missile = re.search(r"missile \d+", log.lines[0].text)[0]
+    assert [line.text for line in log.lines] == [
         *(f"{what}  {missile}, target 0" for what in ("begin", "pre_solve", "separate", "Hit")),
         f"Explosion  {missile}",
     ]
@@ -355,3 +357,20 @@ def test_reset_gives_back_the_picked_weapon_untuned(play):
     assert player.weapon.bounces == 5
     player.click("Reset")
     assert player.weapon == chain
+
+
+def test_a_split_from_the_panel_follows_the_sliders_and_saves_without_the_team(play):
+    player = play("heat-seeker")
+    player.key(pygame.K_TAB)
+    for name in ("Hit", "split", "Flight", "speed", "Save"):
+        player.click(name)
+    saved = load_weapon("heat-seeker-weapon.toml")
+    assert saved.split.missile.speed == saved.speed == pytest.approx(600, abs=20)
+    assert saved.split.missile.team is None
+
+
+def test_without_pygame_gui_the_panel_says_what_to_install(play, monkeypatch):
+    monkeypatch.setitem(sys.modules, "physics_homing.view.playground.panel", None)
+    player = play("heat-seeker")
+    player.key(pygame.K_TAB)
+    assert "pygame_gui" in player.app.notice and not player.app.tuning
