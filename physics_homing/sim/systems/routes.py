@@ -120,15 +120,26 @@ def _look_for_a_clear_way(state: State, bridge: Bridge, rows: Ints, goal: Vector
         m.detour[row], m.turned[row] = blocked, m.turned.item(row) or TINY
 
 
-def _open_cell(grid: RouteGrid, bridge: Bridge, sight: Sight, place: complex, cell: int) -> int:
-    """For a place in a blocked cell: the nearest open cell on its own side of the wall, or -1."""
-    around = grid.neighbours(np.array([cell])).ravel()
-    around = around[grid.free[around]]
-    ways = bridge.arena.shortest(grid.centres(around) - place)
-    for index in np.abs(ways).argsort(kind="stable").tolist():
-        if sight.cast(place, ways.item(index), 0, NO_LOCK) is None:
-            return int(around[index])
-    return -1
+def _open_cells(
+    grid: RouteGrid, bridge: Bridge, sights: list[Sight], places: Vectors, cells: Ints
+) -> list[int]:
+    """For each place in a blocked cell: the nearest open cell on its side of the wall, or -1."""
+    around = grid.neighbours(cells)
+    ways = bridge.arena.shortest(grid.centres(around) - places[:, None])
+    free = grid.free[around]
+    orders = np.where(free, np.abs(ways), np.inf).argsort(kind="stable").tolist()
+    found = []
+    for row, (sight, place) in enumerate(zip(sights, places.tolist(), strict=True)):
+        cell = -1
+        for index in orders[row]:
+            if (
+                free.item(row, index)
+                and sight.cast(place, ways.item(row, index), 0, NO_LOCK) is None
+            ):
+                cell = around.item(row, index)
+                break
+        found.append(cell)
+    return found
 
 
 def _cells_and_field(
@@ -143,9 +154,10 @@ def _cells_and_field(
     """The missiles' cells, or -1 where none is open, and the distances to the goal."""
     places = np.append(places, goal)
     cells = grid.cells_of(places)
-    for index in (~grid.free[cells]).nonzero()[0].tolist():
-        sight = Sight.of(state.missiles, state.targets, bridge, rows.item(index % len(rows)))
-        cells[index] = _open_cell(grid, bridge, sight, places.item(index), cells.item(index))
+    if len(blocked := (~grid.free[cells]).nonzero()[0]):
+        lookers = rows[blocked % len(rows)].tolist()
+        sights = [Sight.of(state.missiles, state.targets, bridge, row) for row in lookers]
+        cells[blocked] = _open_cells(grid, bridge, sights, places[blocked], cells[blocked])
     goal_cell, cells = cells.item(-1), cells[:-1]
     if goal_cell < 0 or not np.count_nonzero(cells >= 0):
         return cells, None
