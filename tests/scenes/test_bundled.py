@@ -43,6 +43,12 @@ def test_the_events_add_up(name):
     assert [event.time for event in events] == sorted(event.time for event in events)
 
 
+@pytest.mark.parametrize("name", list_scenes())
+def test_only_the_swarm_keeps_its_shapes_out_of_the_space(name):
+    colliders = {launcher.missile.collider for launcher in load_scene(name).launchers}
+    assert colliders == {"on_hit" if name == "swarm" else "always"}
+
+
 def test_heat_seeker_scores_and_respawns():
     scene, events = played("heat-seeker")
     assert scene.score == 10 * len(of(ph.Destroyed, events)) > 50
