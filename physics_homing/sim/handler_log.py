@@ -49,11 +49,7 @@ class HandlerLog:
             yield
         finally:
             for phase in PHASES:
-                found = internals.callback_for(world.space, key, phase)
-                if found is not None and found[0] is ours[phase]:
-                    function, data = games[phase] or (pymunk.empty_callback, None)
-                    options: dict[str, Any] = {phase: function, "data": data}
-                    world.space.on_collision(None, None, **options)
+                internals.put_back_callback(world.space, key, phase, ours[phase], games[phase])
 
     def _hear(
         self, phase: str, game: Any, arbiter: pymunk.Arbiter, space: pymunk.Space, data: Any

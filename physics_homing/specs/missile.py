@@ -269,3 +269,8 @@ class MissileSpec(Spec):
 
 def explosion_radius(spec: MissileSpec) -> float:
     return spec.blast.radius if spec.blast else spec.explosion_radius
+
+
+def keeps_shape(spec: MissileSpec) -> bool:
+    """Whether it has a sensor shape for its whole flight."""
+    return spec.collider == "always" or spec.health is not None

@@ -54,6 +54,13 @@ class Arena:
         laps = math.floor(point.real / width), math.floor(point.imag / height)
         return point - complex(laps[0] * width, laps[1] * height)
 
+    def neighbour_shifts(self) -> list[complex]:
+        """No shift, and then those to the eight copies of a wrapping arena that surround it."""
+        if self.size is None:
+            return [0j]
+        width, height = self.size.real, self.size.imag
+        return [complex(x * width, y * height) for x in (0, -1, 1) for y in (0, -1, 1)]
+
     def shifts(self, box: Box, extent: Box) -> list[complex]:
         """The shifts, by whole arenas, after which `box` overlaps `extent`."""
         if self.size is None:

@@ -8,7 +8,7 @@ from pymunk import Vec2d
 
 from ... import _checks as checks
 from ..._fields import TEAM
-from ...specs.missile import MissileSpec
+from ...specs.missile import MissileSpec, keeps_shape
 from ..geometry.arena import as_vec
 from ..physics.links import MissileLink
 from ..systems import explosions, firing, locks
@@ -114,7 +114,7 @@ class Missile(Handle):
     @property
     def shape(self) -> pymunk.Circle | None:
         """Its sensor shape, if it has `collider="always"` or `health`. Otherwise None."""
-        if self.spec.collider == "always" or self.spec.health is not None:
+        if keeps_shape(self.spec):
             self._core.bridge.missile_bodies.expose(self._link)
         return self._link.shape
 

@@ -94,7 +94,7 @@ class Handler:
             elif not reports.games.pop(phase, None) and self._installed and phase == "begin":
                 continue  # the game cleared the library's own callback, to switch it off
             reports.touching.clear()  # a `separate` may have been missed, so none is safe to read
-            self._register(phase, (ours, reports))
+            internals.set_callback(space, self._key, phase, (ours, reports))
         self._installed, self._earlier = True, set(reports.touching)
         types = self._heard_types = set()
         for first, second in internals.keys_that_hear_sensors(space):
@@ -178,9 +178,7 @@ class Handler:
         for phase in ("begin", "separate"):
             found = internals.callback_for(self._space, self._key, phase)
             if found is not None and found[1] is self._reports:
-                self._register(phase, self._reports.games.get(phase, (pymunk.empty_callback, None)))
+                internals.set_callback(
+                    self._space, self._key, phase, self._reports.games.get(phase)
+                )
         _types_in_use[self._space].discard(self.collision_type)
-
-    def _register(self, phase: str, callback: internals.Callback) -> None:
-        options: dict[str, Any] = {phase: callback[0], "data": callback[1]}
-        self._space.on_collision(*self._key, **options)

@@ -73,6 +73,24 @@ def callback_for(space: pymunk.Space, key: tuple[Any, Any], phase: str) -> Callb
     return (function, handler.data[phase]) if handler and function else None
 
 
+def set_callback(
+    space: pymunk.Space, key: tuple[Any, Any], phase: str, callback: Callback | None
+) -> None:
+    """The reverse of `callback_for`. None clears that phase."""
+    function, data = callback or (pymunk.empty_callback, None)
+    options: dict[str, Any] = {phase: function, "data": data}
+    space.on_collision(key[0], key[1], **options)
+
+
+def put_back_callback(
+    space: pymunk.Space, key: tuple[Any, Any], phase: str, ours: Any, usual: Callback | None
+) -> None:
+    """Replace the function `ours` with `usual`, unless the game has set another since."""
+    found = callback_for(space, key, phase)
+    if found is not None and found[0] is ours:
+        set_callback(space, key, phase, usual)
+
+
 def keys_that_hear_sensors(space: pymunk.Space) -> list[tuple[Any, Any]]:
     """The handlers' keys that have a `begin`, `pre_solve` or `separate` callback."""
     return [key for key, h in space._handlers.items() if h._begin or h._pre_solve or h._separate]

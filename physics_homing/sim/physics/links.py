@@ -70,6 +70,11 @@ class TargetLink:
     end: TargetEnd | None = None
     handle: Any = None
 
+    @property
+    def has_own_body(self) -> bool:
+        """The library made its body for it: the body is not the game's, and not a missile's."""
+        return self.shape is not None and self.missile is None
+
 
 class Links:
     """The systems change it as things come and go. A save copies its dictionaries."""

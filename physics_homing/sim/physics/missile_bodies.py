@@ -4,7 +4,7 @@ from typing import Any
 
 import pymunk
 
-from ...specs.missile import MissileSpec
+from ...specs.missile import MissileSpec, keeps_shape
 from . import internals
 from .edits import Edits
 from .handler import MissileShape
@@ -59,7 +59,7 @@ class MissileBodies:
         elif kind == _DYNAMIC:
             internals.set_mass(body, 1, 1)
         link.body = body
-        if spec.collider == "always" or spec.health is not None:
+        if keeps_shape(spec):
             link.shape = self._shape_for(link)
 
     def launch(self, link: MissileLink, pose: Pose) -> None:

@@ -23,7 +23,7 @@ class Poses(NamedTuple):
 
 
 def read(bridge: Bridge, missiles: MissileTable) -> Poses:
-    frame, rows = bridge.read(), _flying(missiles)
+    frame, rows = bridge.read(), missiles.flying_rows()
     found = missiles.whole("frame_row")[rows]
     absent = frame.locate(missiles.whole("body_id")[rows], found)
     others = np.ones(len(frame.ids), bool)
@@ -41,7 +41,7 @@ def read(bridge: Bridge, missiles: MissileTable) -> Poses:
 def write(bridge: Bridge, missiles: MissileTable, targets: TargetTable, saved: Poses) -> None:
     """A missile may have another body than when it was saved. Absent bodies are skipped."""
     space, links = bridge.space, list(bridge.links.missiles.values())
-    ids, rows = np.array([link.body_id for link in links], np.int64), _flying(missiles)
+    ids, rows = np.array([link.body_id for link in links], np.int64), missiles.flying_rows()
     missiles.put(rows, body_id=ids)
     frame = Frame.read(space)
     ids = np.concatenate([ids, saved.frame.ids[saved.other_rows]])
@@ -74,10 +74,6 @@ def write(bridge: Bridge, missiles: MissileTable, targets: TargetTable, saved: P
         if body.space is space:
             pymunk.Body.update_position(body, 0)  # drops the push that pymunk had kept for it
             space.reindex_shapes_for_body(body)
-
-
-def _flying(missiles: MissileTable) -> Ints:
-    return np.fromiter(missiles.row_of.values(), np.intp, len(missiles.row_of))
 
 
 def _write_singly(space: pymunk.Space, frame: Frame, rows: Ints, states: Any, loads: Any) -> None:

@@ -41,9 +41,7 @@ class Resumed:
 
     def unwrap(self) -> None:
         for (key, phase), (wrapper, usual) in self._wrapped.items():
-            found = internals.callback_for(self._space, key, phase)
-            if found is not None and found[0] is wrapper:
-                self._register(key, phase, usual)
+            internals.put_back_callback(self._space, key, phase, wrapper, usual)
         self._wrapped = {}
 
     def _wrap(self, phase: str, own_key: tuple[int, None]) -> None:
@@ -51,11 +49,7 @@ class Resumed:
             if key != own_key and (found := internals.callback_for(self._space, key, phase)):
                 wrapper = functools.partial(self._call, found[0])
                 self._wrapped[key, phase] = wrapper, found
-                self._register(key, phase, (wrapper, found[1]))
-
-    def _register(self, key: Any, phase: str, callback: internals.Callback) -> None:
-        options: dict[str, Any] = {phase: callback[0], "data": callback[1]}
-        self._space.on_collision(key[0], key[1], **options)
+                internals.set_callback(self._space, key, phase, (wrapper, found[1]))
 
     def _call(self, usual: Any, arbiter: pymunk.Arbiter, space: pymunk.Space, data: Any) -> None:
         if not self.skips(arbiter):

@@ -69,7 +69,7 @@ class Encoder:
         ):
             for key, link in links[name].items():
                 known.append((handles[key] if tag == "missile" else link.handle, {tag: key}))
-                made = tag == "target" and link.shape is not None and link.missile is None
+                made = tag == "target" and link.has_own_body
                 if made or (tag == "missile" and link.body_exposed):
                     known.append((link.body, {"body_of": {tag: key}}))
         named = [(thing, {"name": name}) for name, thing in names.items()]

@@ -52,7 +52,7 @@ def document(saved: Capture, names: Any) -> dict[str, Any]:
         return poses[row_of[body.id]] if body.id in row_of else None
 
     def made_by_library(link: Any, outside: Any) -> Any:
-        if link.shape is None or link.missile is not None:
+        if not link.has_own_body:
             return None
         return [
             _surface(link.shape),
@@ -145,7 +145,7 @@ def _simulation(saved: Capture, state: State, describe: Callable[[Any], Any]) ->
         }
 
     missiles, clock = state.missiles, state.clock
-    flying = columns(missiles, np.array(list(missiles.row_of.values()), np.intp))
+    flying = columns(missiles, missiles.flying_rows())
     flying["flags"] &= features.IN_FLIGHT
     flying["pose"] = _pose_table(saved, saved.poses.missile_rows).ravel()
     markers = dict(saved.markers)

@@ -2,7 +2,7 @@
 
 import math
 
-from ...specs.missile import MissileSpec
+from ...specs.missile import MissileSpec, keeps_shape
 
 (
     # These change in flight.
@@ -74,7 +74,7 @@ def of(spec: MissileSpec) -> int:
         | CONE * (seeker.cone < math.pi or seeker.keep_cone is not None)
         | KEEP_CONE * (seeker.keep_cone is not None)
         | SIGHT * seeker.line_of_sight
-        | HAS_SHAPE * (spec.collider == "always" or spec.health is not None)
+        | HAS_SHAPE * keeps_shape(spec)
         | CURVED * (spec.lead > 0 and spec.predict == "curved")
         | NAVIGATE * spec.navigate
         | FOLLOWS_ARC * spec.thrust.follow_arc

@@ -66,7 +66,6 @@ class MissileTable(Table):
     lead: Floats = derived(FLOAT)
     lag: Floats = derived(FLOAT)  # see `assisted`
     fuel: Floats = derived(FLOAT)
-    lookahead: Floats = derived(FLOAT)
     launch_speed: Floats = derived(FLOAT)
     boost: Floats = derived(FLOAT)
     delay: Floats = derived(FLOAT)
@@ -143,6 +142,10 @@ class MissileTable(Table):
     def rows_with(self, feature: int) -> Ints:
         return (self.flags & feature).nonzero()[0] if self.any_flags & feature else NO_ROWS
 
+    def flying_rows(self) -> Ints:
+        """Oldest missile first, without the ended rows."""
+        return np.fromiter(self.row_of.values(), np.intp, len(self.row_of))
+
     def oldest_first(self, rows: Ints) -> Ints:
         """Rows move as missiles end, so events follow the order of firing instead."""
         ordered: Ints = rows[self.serial[rows].argsort()]
@@ -209,7 +212,6 @@ class MissileTable(Table):
             "lead": spec.lead,
             "lag": -0.5 if spec.drive == "kinematic" else 0.5,
             "fuel": math.inf if spec.fuel is None else spec.fuel,
-            "lookahead": spec.avoid_walls,
             "launch_speed": launch_speed,
             "boost": launch.acceleration,
             "delay": launch.delay,

@@ -1,7 +1,5 @@
 """Brings dead targets back, each at a seeded random place that is free."""
 
-import itertools
-
 import numpy as np
 
 from ..._vectors import Vectors
@@ -89,9 +87,8 @@ def _places(
 def _is_free(
     bridge: Bridge, link: TargetLink, place: complex, centre: complex, radius: float
 ) -> bool:
-    space, body, size = bridge.space, link.body, bridge.arena.size
+    space, body = bridge.space, link.body
     if link.shape is None and body.shapes:
         return target_bodies.body_fits(space, body, place - centre, radius)
-    laps = itertools.product((-1, 0, 1), repeat=2)
-    shifts = [0j] if size is None else [complex(x * size.real, y * size.imag) for x, y in laps]
+    shifts = bridge.arena.neighbour_shifts()
     return all(target_bodies.circle_is_free(space, body, place + s, radius) for s in shifts)

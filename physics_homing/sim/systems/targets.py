@@ -127,7 +127,7 @@ def end_life(targets: TargetTable, bridge: Bridge, link: TargetLink) -> None:
     if link.kind == TARGET:
         del targets.living[slot]
         _update_weak_points(targets, bridge, slot)
-    if link.shape is not None and link.missile is None:
+    if link.has_own_body:
         bridge.edits.remove(link.body)
 
 

@@ -1,6 +1,5 @@
 """Brings the library's missiles and targets back into a wrapping arena."""
 
-import itertools
 from collections.abc import Container
 
 import pymunk
@@ -13,20 +12,19 @@ from ..state.world_state import State
 from .paths import Paths
 
 Shifted = dict[pymunk.Body, complex]
-_LAPS = list(itertools.product((0, -1, 1), repeat=2))
 
 
 def hold_contacts(state: State, bridge: Bridge, paths: Paths, placed: Container[int]) -> Shifted:
     """A missile that touches a shape across a seam spends pymunk's step on that shape's side, so
     that the contact goes on. Returns the moves to undo."""
-    size, shifted = bridge.arena.size or 0j, Shifted()
+    shifted = Shifted()
     for ours, other in bridge.handler.earlier_contacts():
         link = ours.body and bridge.links.missile_of.get(ours.body)
         row = link and state.missiles.row_of.get(link.serial)
         if not link or not isinstance(row, int) or row in placed or link.body in shifted:
             continue
         moving, end = paths.shape(other), paths.start.item(row) + paths.move.item(row)
-        shifts = (complex(x * size.real, y * size.imag) for x, y in _LAPS)
+        shifts = bridge.arena.neighbour_shifts()
         touching = (s for s in shifts if moving.closest(end + s, 1)[0] < link.spec.radius)
         if other.space is not None and (shift := next(touching, 0j)):
             link.body.position += as_vec(shift)
@@ -49,7 +47,7 @@ def wrap(state: State, bridge: Bridge, missile_ends: Vectors, dt: float) -> None
     ends = targets.position + targets.velocity * dt
     for slot in ((arena.wrapped(ends) != ends) & targets.alive).nonzero()[0].tolist():
         link = links.targets.get(slot)
-        if link and link.shape is not None and link.missile is None and link.source is None:
+        if link and link.has_own_body and link.source is None:
             bodies.append(link.body)
     for body in bodies:
         target_bodies.move_to(body, arena.inside(complex(*body.position)))

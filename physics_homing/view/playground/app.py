@@ -75,7 +75,7 @@ class Playground:
         seconds = dt * (_SLOW if self.slow else 1)
         if self.rewinding:
             self.history.rewind(seconds)
-            self._forget_the_future()
+            self._after_restore()
         else:
             self._controls.update()
             self._advance(0 if self.paused else seconds)
@@ -187,9 +187,9 @@ class Playground:
     def _restart(self) -> None:
         """The same seed again, with the tuning and the switches as they are."""
         self.history.restart()
-        self._forget_the_future()
+        self._after_restore()
 
-    def _forget_the_future(self) -> None:
+    def _after_restore(self) -> None:
         self._stage.clear()
         self.log.forget_after(self.scene.world.time)
 
