@@ -7,6 +7,7 @@ from pathlib import Path
 
 import physics_homing as ph
 from physics_homing._fields import REQUIRED, Spec, params
+from physics_homing.events import field_names
 
 INTRO = """# API reference
 
@@ -73,7 +74,7 @@ def entry(name):
         ]
         return blocks + table(["Field", "Default", "Allowed", "Meaning"], rows)
     if dataclasses.is_dataclass(thing):
-        return [*blocks, "Fields: " + ", ".join(f"`{f.name}`" for f in dataclasses.fields(thing))]
+        return [*blocks, "Fields: " + ", ".join(f"`{each}`" for each in field_names(thing))]
     if thing in (ph.World, ph.Marker, ph.Pursuit):
         blocks.insert(1, call(name, thing))
     rows = [

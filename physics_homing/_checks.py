@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from ._vec import Vec
 from ._vectors import Floats, from_pairs
 
 T = TypeVar("T")
@@ -80,15 +81,20 @@ def items(name: str, value: Any, count: int | None, example: str) -> list[Any]:
     return list(value)
 
 
-def point(name: str, value: Pair) -> complex:
+def pair(name: str, value: Pair) -> Vec:
     if type(value) is not tuple or len(value) != 2:
         value = items(name, value, 2, "a pair of numbers, (x, y)")
-    return complex(number(name, value[0]), number(name, value[1]))
+    return number(name, value[0]), number(name, value[1])
 
 
-def size(name: str, value: Pair) -> complex:
-    result = point(name, value)
-    if min(result.real, result.imag) < 1:
+def point(name: str, value: Pair) -> complex:
+    """`pair`, for code that holds vectors as complex numbers."""
+    return complex(*pair(name, value))
+
+
+def size(name: str, value: Pair) -> Vec:
+    result = pair(name, value)
+    if min(result) < 1:
         raise ValueError(f"{name} must be a (width, height) of at least 1 px each, not {value}.")
     return result
 
@@ -134,7 +140,7 @@ def function(name: str, value: T) -> T:
     return value
 
 
-def salvo(positions: Any, angles: Any) -> list[tuple[complex, float]]:
+def salvo(positions: Any, angles: Any) -> list[tuple[Vec, float]]:
     """A (position, angle) for each shot. One of either may serve many of the other."""
     places, headings = (
         array(name, list(values) if isinstance(values, Iterator) else values)
@@ -150,4 +156,5 @@ def salvo(positions: Any, angles: Any) -> list[tuple[complex, float]]:
             f"not an array of shape {headings.shape}."
         )
     points, headings = np.broadcast_arrays(np.atleast_1d(from_pairs(places)), headings)
-    return list(zip(points.tolist(), headings.tolist(), strict=True))
+    pairs = zip(points.real.tolist(), points.imag.tolist(), strict=True)
+    return list(zip(pairs, headings.tolist(), strict=True))

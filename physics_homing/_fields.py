@@ -148,11 +148,6 @@ def tag_of(cls: type) -> str:
     return re.sub(r"(?<=.)([A-Z])", r"_\1", cls.__name__).lower()
 
 
-def pair(name: str, value: Any) -> tuple[float, float]:
-    place = checks.point(name, value)
-    return place.real, place.imag
-
-
 def _team(name: str, value: Any) -> str | int:
     if isinstance(value, str):
         return value
@@ -161,7 +156,7 @@ def _team(name: str, value: Any) -> str | int:
     return int(value)
 
 
-PAIR = Checked(pair, "(x, y) in px", tuple[float, float])
+PAIR = Checked(checks.pair, "(x, y) in px", tuple[float, float])
 AREA = Checked(checks.area, "(left, top, right, bottom) in px", tuple[float, float, float, float])
 TEAM = Checked(_team, "a name or a whole number", str | int)
 SMALLEST = 1e-3  # the least that a field which must be above zero may be

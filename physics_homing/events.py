@@ -1,6 +1,7 @@
 """What a step reports. Events are frozen, and come in the order in which they happened."""
 
-from dataclasses import dataclass, field
+from dataclasses import InitVar, dataclass, field, fields
+from typing import TYPE_CHECKING, Self
 
 import pymunk
 
@@ -32,16 +33,34 @@ class Hit(Event):
     normal: pymunk.Vec2d = _ZERO
 
 
+class _WithMissileSlot(Event):
+    __slots__ = ("_missile",)
+
+
 @dataclass(frozen=True, slots=True)
-class Explosion(Event):
+class Explosion(_WithMissileSlot):
     """Something to draw and hear: one for each missile, and one for each target's death.
 
-    `missile` is the missile that exploded, or None for a target's death.
+    `missile` is the missile that exploded, or None for a target's death. `==`, `asdict` and
+    `pickle` leave it out, so the event is plain data.
     """
 
     point: pymunk.Vec2d
     radius: float
-    missile: Missile | None = None
+    if TYPE_CHECKING:
+        missile: Missile | None = None
+    else:
+        missile: InitVar[Missile | None] = None
+
+        def __post_init__(self, missile: Missile | None) -> None:
+            object.__setattr__(self, "_missile", missile)
+
+    def __copy__(self) -> Self:
+        return self
+
+
+if not TYPE_CHECKING:
+    Explosion.missile = property(lambda self: getattr(self, "_missile", None))
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,6 +166,12 @@ EVENTS: dict[str, type[Event]] = {
         Damaged,
     )
 }
+
+
+def field_names(kind: type) -> list[str]:
+    """Of an event class or another dataclass, with `Explosion.missile`."""
+    names = [*(each.name for each in fields(kind)), *getattr(kind, "__match_args__", ())]
+    return list(dict.fromkeys(names))
 
 
 def check_kind(kind: object) -> None:

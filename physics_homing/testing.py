@@ -8,7 +8,6 @@
 >>> stage.assert_calls("begin", "pre_solve", "separate")
 """
 
-import dataclasses
 import functools
 import itertools
 import math
@@ -18,7 +17,7 @@ from typing import Any, TypeVar, overload
 import pymunk
 
 from . import _checks as checks
-from .events import Damaged, Event, Fired, check_kind
+from .events import Damaged, Event, Fired, check_kind, field_names
 from .sim.handler_log import PHASES, HandlerCall, HandlerLog
 from .sim.handles.missile import Missile
 from .sim.handles.target import Target
@@ -43,7 +42,7 @@ class Like:
             check_kind(kind)
         elif isinstance(phase := fields.get("phase"), str) and phase not in PHASES:
             raise ValueError(f"phase must be one of {', '.join(PHASES)}, not {phase!r}.")
-        names = [field.name for field in dataclasses.fields(kind)]
+        names = field_names(kind)
         for name in fields.keys() - set(names):
             raise TypeError(
                 f"{kind.__name__} has no field {name!r}, only {', '.join(names)}."
@@ -242,5 +241,5 @@ def _describe(event: Record) -> str:
             return f"({value.x:.1f}, {value.y:.1f})"
         return f"<{type(value).__name__}>" if isinstance(value, pymunk.Shape) else repr(value)
 
-    names = [field.name for field in dataclasses.fields(event) if field.name != "time"]
+    names = [name for name in field_names(type(event)) if name != "time"]
     return f"{type(event).__name__}({', '.join(f'{n}={show(getattr(event, n))}' for n in names)})"

@@ -14,9 +14,11 @@ MODULES = {
     for path in sorted(PACKAGE.rglob("*.py"))
 }
 LAYERS = [
-    "_assets", "_vectors", "_checks", "_files", "_fields", "steering", "specs", "sim.geometry",
-    "sim.state", "sim.physics", "sim.systems", "sim.handles", "events", "sim", "__init__",
-    "testing", "scenes", "lab", "tuning", "view", "cli", "__main__", "__pyinstaller",
+    "_assets", "_trig", "_vec", "_vectors", "_checks", "_files", "_fields", "steering", "specs",
+    "sim.geometry", "sim.state", "sim.physics", "sim.core", "sim", "sim.handles", "events",
+    "sim.callbacks", "sim.saves", "sim.queries", "sim.snapshot", "sim.stepper", "sim.world",
+    "sim.handler_log", "__init__", "testing", "scenes", "lab", "tuning", "view", "cli", "__main__",
+    "__pyinstaller",
 ]  # fmt: skip
 CORE = LAYERS[: LAYERS.index("lab")]
 TUPLE_METHODS = {"_replace", "_fields", "_asdict"}
@@ -58,7 +60,6 @@ def test_imports_point_down(module):
         assert LAYERS.index(layer_of(name)) <= level, name
     for top in {name.split(".")[0] for name in imports(module)}:
         assert not (top == "pymunk" and level <= LAYERS.index("steering"))
-        assert not (top == "pymunk" and layer_of(module) == "sim.state")
         assert not (top == "pygame" and level < LAYERS.index("view"))
 
 
@@ -69,7 +70,7 @@ def test_there_is_no_import_cycle():
 
 @pytest.mark.parametrize(
     ("name", "user"),
-    [("pymunk.batch", "sim.physics.frame"), ("pymunk._", "sim.physics.internals")],
+    [("pymunk.batch", "sim.physics.batch"), ("pymunk._", "sim.physics.internals")],
 )
 def test_one_module_imports_each_unstable_part_of_pymunk(name, user):
     assert [m for m in MODULES if any(each.startswith(name) for each in imports(m))] == [user]

@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 from pymunk import Vec2d
 
-from .._vectors import TINY, Floats, Ints, Vectors, from_pairs
+from .._vec import TINY
+from .._vectors import Floats, Ints, Vectors, from_pairs
 from ..events import Expired, Hit
 from ..specs.missile import MissileSpec
 from .lanes import DODGE_RANGE, Lanes, batches

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from .._checks import LARGEST
-from ..sim.geometry.arena import as_vec
+from .._vectors import as_pair
 from ..sim.handles.target import Target
 from ..sim.world import World
 from ..specs.missile import MissileSpec
@@ -68,11 +68,11 @@ class Lanes:
             # All share one maze. They are on one team, so each can hit only the target it is given.
             self.origins, spec = np.array([shot.start for shot in shots]), replace(spec, team=0)
             for start, end in Maze(MAZE_CELLS, shots[0].cell, random.Random(trial.seed)).walls:
-                self.world.add_wall(as_vec(start), as_vec(end), 10)
+                self.world.add_wall(as_pair(start), as_pair(end), 10)
         for origin, shot in zip(self.origins.tolist(), shots, strict=True):
             target = _add_target(self.world, origin, shot, trial, spec.lifetime)
             self.targets.append(target)
-            self.missiles.append(self.world.fire(as_vec(origin), 0, spec, target=target))
+            self.missiles.append(self.world.fire(as_pair(origin), 0, spec, target=target))
 
 
 def _add_target(world: World, origin: complex, shot: Shot, trial: Trial, seconds: float) -> Target:
@@ -80,11 +80,11 @@ def _add_target(world: World, origin: complex, shot: Shot, trial: Trial, seconds
     motion: Motion | None = None
     if shot.situation == "circling" and trial.target_speed:
         centre = place + _CIRCLE * 1j * shot.side * shot.velocity / trial.target_speed
-        motion = Circling(as_vec(centre), trial.target_speed * shot.side)
+        motion = Circling(as_pair(centre), trial.target_speed * shot.side)
     elif shot.situation == "zigzag":
         leg, count = shot.velocity * _LEG, min(math.ceil(seconds / _LEG) + 1, 1000)
         points = [place + leg * (0.6 * n + 0.8j * (n % 2)) for n in range(1, count + 1)]
-        motion = Waypoints(tuple(map(as_vec, points)), trial.target_speed)
+        motion = Waypoints(tuple(map(as_pair, points)), trial.target_speed)
     elif shot.situation == "dodging":
         motion = Flee(trial.target_speed, DODGE_RANGE * shot.skill, _DODGE_PUSH * shot.skill)
     elif shot.situation == "bouncing":
@@ -96,4 +96,4 @@ def _add_target(world: World, origin: complex, shot: Shot, trial: Trial, seconds
     spec = TargetSpec(
         radius=trial.target_radius, health=math.inf, motion=motion, team=0 if shot.cell else None
     )
-    return world.add_target(as_vec(place), spec, velocity=as_vec(shot.velocity))
+    return world.add_target(as_pair(place), spec, velocity=as_pair(shot.velocity))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from .. import _checks as checks
+from .._checks import pair
 from .._fields import (
     AREA,
     PAIR,
@@ -17,7 +18,6 @@ from .._fields import (
     Number,
     Spec,
     Whole,
-    pair,
     param,
 )
 from ..specs.launcher import LauncherSpec

@@ -8,8 +8,7 @@ from typing import Any, NamedTuple
 from pymunk import Vec2d
 
 from .. import _checks as checks
-from .._checks import Pair
-from .._fields import pair
+from .._checks import Pair, pair
 from ..events import Destroyed, Event, Hit
 from ..sim.handles.target import Target
 from ..sim.saves.saved_world import SavedWorld

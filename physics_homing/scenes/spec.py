@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from .. import _checks as checks
-from .._fields import AREA, Checked, Choice, Number, Spec, pair, param
+from .._checks import pair
+from .._fields import AREA, Checked, Choice, Number, Spec, param
 from ..specs.missile import MissileSpec, family_size
 from ._schema import Many
 from .cast import POINTER, TEXT, Point, SceneLauncher, SceneSwitch, SceneTarget, SceneWall

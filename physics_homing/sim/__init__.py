@@ -6,5 +6,5 @@ import pymunk
 if tuple(map(int, pymunk.version.split(".")[:2])) < (7, 4):
     raise ImportError(
         f"physics_homing needs pymunk 7.4 or later, but {pymunk.version} is installed. Run: "
-        'pip install "pymunk>=7.4,<8". arcade 3 pins an older pymunk; arcade 4 does not.'
+        'pip install "pymunk>=7.4,<7.5". arcade 3 pins an older pymunk; arcade 4 does not.'
     )

@@ -1,39 +1,28 @@
 """Calls the game: event callbacks after a step, and `on_contact` and `on_damage` within it."""
 
-from collections import deque
 from collections.abc import Callable
-from itertools import repeat
 from typing import Any
 
 from .. import _checks as checks
-from ..events import EVENTS, Contact, Damage, Event
+from ..events import EVENTS, Contact, Damage, Damaged, Event, Fired
 from ..steering.custom import RuleError, name_of
 from .interrupts import InterruptGuard
-from .state.outbox import Outbox
+from .state.outbox import Message, Outbox
 
 Callback = Callable[[Any], object]
 _NOTED_ERRORS = 5
 _OUTCOMES = ("explode", "pass", "bounce")
 
 
-def events_from(messages: list[Any]) -> list[Event]:
-    """`messages` holds the outbox's messages, and any events that were left undelivered."""
-    events: list[Any] = []
-    for message in messages:
-        if isinstance(message, Event):
-            events.append(message)
-            continue
-        name, time, fields = message
-        kind = EVENTS[name]
-        if name not in ("Locked", "LockLost"):
-            events.append(kind(*fields, time=time))
-            continue
-        # A whole swarm may change locks at once, and this is five times as fast as constructing.
-        made = list(map(object.__new__, [kind] * len(fields[0])))
-        for field, values in ("missile", fields[0]), ("target", fields[1]), ("time", repeat(time)):
-            deque(map(getattr(kind, field).__set__, made, values), maxlen=0)
-        events += made
-    return events
+def events_from(messages: list[Message]) -> list[Event]:
+    return [EVENTS[name](*fields, time=time) for name, time, fields in messages]
+
+
+def message_for(event: Event) -> Message:
+    """The reverse of `events_from`."""
+    names: tuple[str, ...] = event.__match_args__
+    fields = tuple(getattr(event, name) for name in names)
+    return type(event).__name__, event.time, fields
 
 
 def raise_errors(errors: list[BaseException], *, interrupts_only: bool = False) -> None:
@@ -70,7 +59,8 @@ class Callbacks:
 
     def update(self, **changes: Any) -> None:
         vars(self).update(changes)
-        self._outbox.wanted = {kind.__name__ for kind, _ in self.listeners}
+        self._outbox.wants_fired = any(kind is Fired for kind, _ in self.listeners)
+        self._outbox.wants_damaged = any(kind is Damaged for kind, _ in self.listeners)
         self._outbox.ask_contact = self._ask_contact if self.contact_rules else None
         self._outbox.ask_damage = self._ask_damage if self.damage_rules else None
 
@@ -87,7 +77,7 @@ class Callbacks:
                     outbox.messages = []
                 raise_errors(outbox.errors, interrupts_only=True)
         except BaseException:
-            outbox.messages[:0] = events[told:]  # type: ignore[assignment]
+            outbox.messages[:0] = map(message_for, events[told:])
             raise
         raise_errors(outbox.errors)
         return events

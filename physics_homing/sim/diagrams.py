@@ -1,35 +1,36 @@
 """Routes and forecasts as points, for drawing. Reading them does not change the run."""
 
-import numpy as np
-
-from .._vectors import Vectors
-from .handles.core import Core
-from .state import features
-from .state.targets import FREE
-from .systems import forecast, routes
+from .._vec import Vec, add, scaled
+from .core import Core
+from .flight import routes
+from .flight.forecast import SAMPLE, Forecast
+from .state.target import POINT
 
 _SAMPLES = 30
 
 
-def route(core: Core, serial: int, start: complex, goal: complex) -> list[complex]:
+def route(core: Core, serial: int, start: Vec, goal: Vec) -> list[Vec]:
     """Empty if the missile flies straight, has no route or is spent."""
-    state, bridge, _ = core
-    row = state.missiles.row_of.get(serial)
-    return [] if row is None else routes.trace(state, bridge, row, start, goal)
+    missile = core.missiles.get(serial)
+    grid = None if missile is None else routes.map_for(core, missile.tuning).grid
+    if missile is None or grid is None:
+        return []
+    cells = routes.cells_ahead(core, missile, start, goal, 10**6)
+    return [grid.centre(cell) for cell in cells] if len(cells) > 1 else []
 
 
-def forecasts(core: Core, dt: float, most: int) -> list[Vectors]:
+def forecasts(core: Core, dt: float, most: int) -> list[list[Vec]]:
     """The path that missiles with `lead` expect of each of their targets."""
-    state, bridge, _ = core
-    result: list[Vectors] = []
-    missiles, targets = state.missiles, state.targets
-    rows = missiles.rows_with(features.LEAD).tolist()
-    led = {(missiles.lock.item(row), missiles.items[row].predict) for row in rows}
-    for slot, predict in sorted(each for each in led if targets.kind[each[0]] > FREE)[:most]:
-        slots = np.array([slot])
-        if predict == "curved":
-            moves = forecast.paths(targets, bridge, slots, np.array([_SAMPLES]), dt)[0]
+    led = {
+        (missile.lock, missile.tuning.predicts_curves): None
+        for missile in core.missiles.values()
+        if missile.tuning.lead and missile.lock is not None and missile.lock.kind != POINT
+    }
+    paths, samples = [], range(1, _SAMPLES + 1)
+    for lock, is_curved in list(led)[:most]:
+        if is_curved:
+            moves = list(map(Forecast(core, lock, dt).move_at, samples))
         else:
-            moves = targets.lead_velocity(slots) * np.arange(_SAMPLES + 1) * forecast.SAMPLE
-        result.append(bridge.arena.wrapped(targets.position[slot] + moves[1:]))
-    return result
+            moves = [scaled(lock.lead_velocity(), sample * SAMPLE) for sample in samples]
+        paths.append([core.arena.inside(add(lock.position, move)) for move in moves])
+    return paths

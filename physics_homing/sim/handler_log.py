@@ -9,8 +9,8 @@ from typing import Any
 import pymunk
 
 from .handles.missile import Missile
-from .physics import internals
-from .physics.handler import MissileShape
+from .physics import gate, internals
+from .physics.parts import MissileShape
 from .world import World
 
 PHASES = ("begin", "pre_solve", "post_solve", "separate")
@@ -42,14 +42,16 @@ class HandlerLog:
     def recording(self) -> Iterator[None]:
         """Put this round the steps to record."""
         world, key = self._world, (None, None)
-        games = {phase: internals.callback_for(world.space, key, phase) for phase in PHASES}
+        games = {phase: gate.game_callback(world.space, key, phase) for phase in PHASES}
         ours = {phase: functools.partial(self._hear, phase, games[phase]) for phase in PHASES}
         world.space.on_collision(None, None, **ours)
         try:
             yield
         finally:
             for phase in PHASES:
-                internals.put_back_callback(world.space, key, phase, ours[phase], games[phase])
+                found = gate.game_callback(world.space, key, phase)
+                if found is not None and found[0] is ours[phase]:  # or the game has set another
+                    internals.set_callback(world.space, key, phase, games[phase])
 
     def _hear(
         self, phase: str, game: Any, arbiter: pymunk.Arbiter, space: pymunk.Space, data: Any

@@ -2,101 +2,71 @@
 
 from typing import Any
 
-import numpy as np
 import pymunk
 
+from .._vec import Vec, length
 from ..specs.missile import MissileSpec
-from .handles.core import Core
+from . import reconcile
+from .core import Core
+from .handles.launcher import Launcher
 from .handles.live_view import LiveView
+from .handles.missile import Missile
 from .handles.target import Target
-from .state import features
-from .state.missiles import seeker_limits
-from .state.targets import NO_LOCK
-from .systems import choice, reconcile, seekers
+from .targeting.candidates import query_for_shot
+from .targeting.choice import Chooser
 
 
 def pick(
     core: Core,
-    position: complex,
-    angle: float,
+    pose: tuple[Vec, float],
     spec: MissileSpec,
     owner: pymunk.Body | None,
-    only: int | None,
-) -> Any:
-    """What a missile fired from here would lock on. With the slot `only`: that, if it could."""
-    state, bridge, outbox = core
-    reconcile.look_at_targets(state, bridge)
-    side = state.teams.get(spec.team, -1), bridge.links.known_key(owner)
-    shot = seekers.Supposed(position, angle, *side, tuple(seeker_limits(spec).values()), spec)
-    batch, row, targets = (
-        seekers.of_supposed(state, bridge, [shot]),
-        np.zeros(1, np.intp),
-        state.targets,
-    )
-    slot = NO_LOCK
+    only: Target | None,
+) -> Target | None:
+    """What a missile fired from here would lock on. With `only`: that, if it could."""
+    reconcile.look_between_steps(core)
+    query = query_for_shot(core.tuning_for(spec), *pose, owner, True)
     if only is not None:
-        if only and targets.present[only] and not targets.hidden[only]:
-            pairs = seekers.pairs_within(batch, targets, bridge, row, batch.range, row + only)
-            allowed = any(len(who) for who, _, _ in pairs)
-            slot = (
-                only
-                if allowed and any(seekers.visible(batch, targets, bridge, 0, [only]))
-                else NO_LOCK
-            )
-    elif batch.any_flags & features.SEEKS:
-        earlier = len(outbox.errors)
-        slot = choice.choose(state, bridge, outbox, batch, row).item(0)
-        if len(outbox.errors) > earlier:
-            raise outbox.errors.pop()
-    return bridge.links.things.get(slot)
+        target = core.target_of(only.body)
+        if target is None or target.handle is not only or not target.can_be_followed():
+            return None
+        offset = core.arena.between(query.position, target.position)
+        return only if query.allows(target, offset) and query.can_see(core, target) else None
+    errors = core.outbox.errors
+    earlier, found = len(errors), Chooser(core).pick(query) if query.tuning.seeks else None
+    if len(errors) > earlier:
+        raise errors.pop()
+    return None if found is None else found.handle
 
 
-def incoming(core: Core, thing: Any) -> list[Any]:
+def incoming(core: Core, thing: Any) -> list[Missile]:
     """The missiles that are locked on a body, on one of its shapes or on a marker."""
-    (state, bridge, _), links = core, core.bridge.links
-    parts = [thing, *getattr(thing, "shapes", ())]
-    slots = [
-        slot for slot in map(links.slot_of.get, parts) if slot and state.targets.get("alive", slot)
-    ]
-    if not slots:
-        return []
-    lock = state.missiles.whole("lock")
-    following = lock == slots[0] if len(slots) == 1 else np.isin(lock, slots)
-    handles = [links.missiles[s].handle for s in state.missiles.whole("serial")[following].tolist()]
-    place = complex(*thing.position)
-    return sorted(
-        handles, key=lambda m: (abs(bridge.arena.between(place, complex(*m.position))), m.serial)
-    )
+    parts = map(core.lockables.get, [thing, *getattr(thing, "shapes", ())])
+    locks = {part for part in parts if part is not None and part.alive}
+    found = [missile.handle for missile in core.missiles.values() if missile.lock in locks]
+    return sorted(found, key=lambda m: length(core.arena.between(thing.position, m.position)))
 
 
-def missiles(core: Core) -> LiveView[Any]:
-    links = core.bridge.links
-
-    def has(item: Any) -> bool:
-        link = links.missiles.get(getattr(item, "serial", -1))
-        return link is not None and link.handle is item
+def missiles(core: Core) -> LiveView[Missile]:
+    def has(item: object) -> bool:
+        state = core.missiles.get(item.serial) if isinstance(item, Missile) else None
+        return state is not None and state.handle is item
 
     return LiveView(
-        lambda: len(links.missiles), lambda: [link.handle for link in links.missiles.values()], has
+        lambda: len(core.missiles), lambda: [each.handle for each in core.missiles.values()], has
     )
 
 
-def targets(core: Core) -> LiveView[Any]:
-    links, table = core.bridge.links, core.state.targets
+def targets(core: Core) -> LiveView[Target]:
+    def has(item: object) -> bool:
+        state = core.targets.get(item.serial) if isinstance(item, Target) else None
+        return state is not None and state.handle is item and state in core.living
 
-    def has(item: Any) -> bool:
-        link = links.target_of(item.body) if isinstance(item, Target) else None
-        return link is not None and link.handle is item and link.slot in table.living
-
-    return LiveView(
-        lambda: len(table.living), lambda: [links.things[slot] for slot in table.living], has
-    )
+    return LiveView(lambda: len(core.living), lambda: [each.handle for each in core.living], has)
 
 
-def launchers(core: Core) -> LiveView[Any]:
-    links = core.bridge.links
+def launchers(core: Core) -> LiveView[Launcher]:
+    def members() -> list[Launcher]:
+        return [each.handle for each in core.launchers.values()]
 
-    def members() -> list[Any]:
-        return [link.handle for link in links.launchers.values()]
-
-    return LiveView(lambda: len(links.launchers), members, lambda item: item in members())
+    return LiveView(lambda: len(core.launchers), members, lambda item: item in members())

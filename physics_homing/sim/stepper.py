@@ -8,7 +8,8 @@ from typing import Any
 from ..events import Event
 from . import step
 from .callbacks import Callbacks, events_from, raise_errors
-from .handles.core import Core
+from .core import Core
+from .hits.sweep import Sweep
 from .interrupts import InterruptGuard, collector_paused
 from .physics import internals
 from .physics.callback_errors import Watch
@@ -30,8 +31,8 @@ class Stepper:
     def __init__(self, core: Core, callbacks: Callbacks) -> None:
         self._core, self._callbacks = core, callbacks
         self._phase = _Phase.IDLE
-        self._plan: step.Plan | None = None
-        self._watch = Watch(core.bridge.space, core.outbox.errors)
+        self._sweep: Sweep | None = None
+        self._watch = Watch(core.space, core.outbox.errors)
 
     def __del__(self) -> None:
         if vars(self).get("_phase") is _Phase.PHYSICS:  # dropped between the halves
@@ -53,7 +54,7 @@ class Stepper:
             with collector_paused():
                 self._before(dt)
                 try:
-                    self._core.bridge.space.step(dt)
+                    self._core.space.step(dt)
                 except BaseException:
                     self._back_out()
                     raise
@@ -78,8 +79,8 @@ class Stepper:
     @contextlib.contextmanager
     def uninterrupted(self) -> Iterator[None]:
         """For a change outside a step. Errors from handlers, and Ctrl-C, are raised after it."""
-        errors: list[BaseException] = []
-        watch = Watch(self._core.bridge.space, errors)
+        errors = self._core.outbox.errors
+        watch = Watch(self._core.space, errors)
         with InterruptGuard(errors):
             watch.start()
             try:
@@ -89,10 +90,9 @@ class Stepper:
         raise_errors(errors)
 
     def close(self) -> None:
-        _, bridge, outbox = self._core
         if (
-            internals.is_locked(bridge.space)
-            or outbox.calls_under_way
+            internals.is_locked(self._core.space)
+            or self._core.outbox.calls_under_way
             or self._phase is _Phase.WORKING
         ):
             raise RuntimeError(
@@ -107,18 +107,19 @@ class Stepper:
         try:
             self._phase = _Phase.WORKING
             self._watch.start()
-            self._plan = step.before_physics(self._core, dt) if dt else None
+            self._sweep = step.before_physics(self._core, dt) if dt else None
             self._phase = _Phase.PHYSICS
         except BaseException:
             self._back_out()
             raise
 
     def _after(self, *, game_stepped: bool) -> list[Event]:
-        outbox, plan, self._plan = self._core.outbox, self._plan, None
+        outbox, sweep, self._sweep = self._core.outbox, self._sweep, None
         try:
             self._phase = _Phase.WORKING
-            if plan is not None:
-                step.after_physics(self._core, plan, game_stepped=game_stepped)
+            if sweep is not None:
+                substep = self._core.space.current_time_step if game_stepped else sweep.dt
+                step.after_physics(self._core, sweep, substep or sweep.dt, game_stepped)
         except BaseException:
             self._back_out()
             raise
@@ -139,12 +140,12 @@ class Stepper:
         try:
             step.finish_edits(self._core)
         finally:
-            self._phase, self._plan = _Phase.IDLE, None
+            self._phase, self._sweep = _Phase.IDLE, None
             self._watch.stop()
 
     def _require(self, call: str, phase: Any) -> None:
         found = _Phase.WORKING if self._core.outbox.calls_under_way else self._phase
         if found is not phase:
             raise RuntimeError(f"{call} was called {found.value}.")
-        if internals.is_locked(self._core.bridge.space):
+        if internals.is_locked(self._core.space):
             raise RuntimeError(f"{call} was called from a pymunk handler: call it from the loop.")

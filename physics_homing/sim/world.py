@@ -15,20 +15,23 @@ from ..specs.launcher import LauncherSpec
 from ..specs.missile import MissileSpec, check_filter
 from ..specs.motion import Marker
 from ..specs.target import FlareSpec, TargetSpec
-from . import queries, snapshot, step
+from . import firing, launchers, queries, snapshot, step
 from .callbacks import Callbacks
-from .geometry.arena import Arena, as_vec
-from .handles.core import checked_body, checked_ignore, checked_target
-from .handles.factory import make_core
+from .core import Core
+from .geometry.arena import Arena
+from .handles.checks import checked_body, checked_ignore, checked_target
+from .handles.factory import make_handle
 from .handles.launcher import Launcher
 from .handles.live_view import LiveView
 from .handles.missile import Missile
 from .handles.target import Target
-from .saves import capture, container, reader
+from .hits import damage
+from .saves import restore
+from .saves.capture import Capture
 from .saves.saved_world import SavedCapture, SavedWorld
-from .saves.values import checked_names
 from .stepper import Stepper
-from .systems import damage, firing, launchers, routes, targets, tracking
+from .targeting import locks
+from .targets import lives, tracking
 
 E = TypeVar("E", bound=Event)
 
@@ -70,16 +73,15 @@ class World:
             "shape_filter", checks.instance("shape_filter", shape_filter, pymunk.ShapeFilter)
         )
         if space is None:
-            pull = checks.point("gravity", (0, 0) if gravity is None else gravity)
+            pull = checks.pair("gravity", (0, 0) if gravity is None else gravity)
             space = pymunk.Space()
-            space.gravity = as_vec(pull)
+            space.gravity = pull
             space.solver_mode = pymunk.SolverMode.BASELINE  # pymunk's default may change
         elif gravity is not None:
             raise ValueError("gravity is the game's to set on its own Space: use space.gravity.")
         checks.instance("space", space, pymunk.Space)
-        self._core = make_core(space, seed, arena, collision_type, shape_filter)
-        self._state, self._bridge, outbox = self._core
-        self._callbacks = Callbacks(outbox)
+        self._core = Core(space, seed, arena, collision_type, shape_filter, make_handle)
+        self._callbacks = Callbacks(self._core.outbox)
         self._stepper = Stepper(self._core, self._callbacks)
 
     def __enter__(self) -> Self:
@@ -90,31 +92,32 @@ class World:
 
     def __getstate__(self) -> dict[str, Any]:
         self._stepper.require_idle("copy or pickle")
-        self._bridge.flush()
+        self._core.flush()
         return {"space": self.space} | vars(self)  # pymunk must copy the Space before its parts
 
     def __setstate__(self, values: dict[str, Any]) -> None:
         vars(self).update({name: value for name, value in values.items() if name != "space"})
+        self._callbacks.update()
 
     @property
     def space(self) -> pymunk.Space:
         """The Space that holds the bodies."""
-        return self._bridge.space
+        return self._core.space
 
     @property
     def time(self) -> float:
         """The seconds stepped so far."""
-        return self._state.clock.time
+        return self._core.time
 
     @property
     def seed(self) -> int:
         """The seed that was given, or else the one that was drawn."""
-        return self._state.seed
+        return self._core.seed
 
     @property
     def wrap(self) -> pymunk.Vec2d | None:
         """The size of a wrapping arena."""
-        return None if self._bridge.arena.size is None else as_vec(self._bridge.arena.size)
+        return pymunk.Vec2d(*self._core.arena.size) if self._core.arena.wraps else None
 
     @property
     def timestep(self) -> float:
@@ -124,18 +127,18 @@ class World:
     @property
     def collision_type(self) -> int:
         """The collision type of the missiles' shapes."""
-        return self._bridge.handler.collision_type
+        return self._core.handler.collision_type
 
     @property
     def alpha(self) -> float:
         """The share of a step that `advance` has left over, for drawing; 1 if it is not used."""
-        owed = self._state.clock.owed
+        owed = self._core.owed
         return 1.0 if owed is None else min(max(owed / self._timestep, 0.0), 1.0)
 
     @property
     def fired(self) -> int:
         """How many missiles have been fired."""
-        return self._state.made.missiles
+        return self._core.missiles_made
 
     @property
     def missiles(self) -> LiveView[Missile]:
@@ -155,7 +158,7 @@ class World:
     @property
     def walls(self) -> list[pymunk.Shape]:
         """The shapes that `add_wall`, `add_walls` and `add_box` made."""
-        return self._bridge.walls.shapes()
+        return self._core.walls.shapes()
 
     def add_target(
         self, position: Pair, spec: TargetSpec = _TARGET, *, velocity: Pair = (0, 0)
@@ -170,7 +173,7 @@ class World:
         such as a Sprite, or a function that returns a position."""
         self._stepper.require_open("track()")
         spec = checks.instance("spec", spec, TargetSpec)
-        target: Target = tracking.track(self._state, self._bridge, body, spec).handle
+        target: Target = tracking.track(self._core, body, spec).handle
         return target
 
     def add_flare(
@@ -192,22 +195,20 @@ class World:
         """Make a launcher. On a `mount`, the position and angle are in that body's frame."""
         self._stepper.require_open("add_launcher()")
         body = checked_body("mount", mount)
-        if body is not None and body.space is not self.space and not self._bridge.edits.must_wait:
+        if body is not None and body.space is not self.space and not self._core.edits.must_wait():
             raise ValueError("mount is not in this world's Space: call space.add(body) first.")
-        pose = checks.point("position", position), checks.number("angle", angle)
+        pose = checks.pair("position", position), checks.number("angle", angle)
         spec = checks.instance("spec", spec, LauncherSpec)
-        if spec.missile.navigate:
-            routes.prepare(self._state, self._bridge, spec.missile)
-        launcher: Launcher = launchers.add(self._state, self._bridge, spec, body, *pose).handle
+        launcher: Launcher = launchers.add_launcher(self._core, spec, body, *pose).handle
         return launcher
 
     def add_wall(self, start: Pair, end: Pair, thickness: float = 8) -> pymunk.Segment:
         """Make a static wall with round ends. `space.remove(wall, wall.body)` takes it away."""
         self._stepper.require_open("add_wall()")
-        ends, walls = (checks.point("start", start), checks.point("end", end)), self._bridge.walls
+        ends, walls = (checks.pair("start", start), checks.pair("end", end)), self._core.walls
         wall = walls.make_segment(*ends, checks.number("thickness", thickness, 0) / 2)
         walls.add(wall)
-        return wall[0]
+        return wall
 
     def add_walls(self, area: Any, thickness: float = 100) -> list[pymunk.Segment]:
         """Wall in (left, top, right, bottom). The walls lie outside it."""
@@ -228,9 +229,9 @@ class World:
         left, top, right, bottom = area = checks.area("rect", rect)
         if left == right or top == bottom:
             raise ValueError(f"rect must have a width and a height, not {checks.brief(rect)}.")
-        wall = self._bridge.walls.make_box(area)
-        self._bridge.walls.add(wall)
-        return wall[0]
+        wall = self._core.walls.make_box(area)
+        self._core.walls.add(wall)
+        return wall
 
     def fire(
         self,
@@ -246,7 +247,7 @@ class World:
         """Fire at a Target, Missile, Body, Shape, Marker or point; with None the missile chooses.
         It passes through its `owner` and all in `ignore`."""
         self._stepper.require_open("fire()")
-        shot = checks.point("position", position), checks.number("angle", angle)
+        shot = checks.pair("position", position), checks.number("angle", angle)
         return self._fire([shot], spec, target, owner, ignore, data)[0]
 
     def fire_many(
@@ -274,17 +275,11 @@ class World:
         owner: pymunk.Body | Target | None = None,
     ) -> Target | None:
         """What a missile fired from here would lock on. With `target`: that, if it is in reach."""
-        pose = checks.point("position", position), checks.number("angle", angle)
+        pose = checks.pair("position", position), checks.number("angle", angle)
         checks.instance("spec", spec, MissileSpec)
-        only = None
         if target is not None:
-            link = self._bridge.links.target_of(checked_target(self._core, "target", target))
-            checks.instance("target", link.handle if link else target, Target)
-            only = link.slot if link else 0
-        found: Target | None = queries.pick(
-            self._core, *pose, spec, checked_body("owner", owner), only
-        )
-        return found
+            checked_target(self._core, "target", checks.instance("target", target, Target))
+        return queries.pick(self._core, pose, spec, checked_body("owner", owner), target)
 
     def incoming(self, target: Target | Missile | pymunk.Body | Marker) -> list[Missile]:
         """The missiles that are locked on this, nearest first."""
@@ -294,12 +289,11 @@ class World:
 
     def find(self, body: pymunk.Body) -> Missile | Target | None:
         """The missile or target that a body stands for, as in a pymunk handler or query."""
-        links = self._bridge.links
-        missile = links.missile_of.get(checks.instance("body", body, pymunk.Body))
+        missile = self._core.missile_of(checks.instance("body", body, pymunk.Body))
         if missile is not None:
-            missile.body_exposed = True
-        link = missile or links.target_of(body)
-        return None if link is None else link.handle
+            missile.body_is_exposed = True
+        found = missile or self._core.target_of(body)
+        return None if found is None else found.handle
 
     def snapshot(self, alpha: float | None = None) -> snapshot.Snapshot:
         """Arrays to draw from, `alpha` of the way through the last step. None: `World.alpha`."""
@@ -308,7 +302,7 @@ class World:
 
     def remeasure(self) -> None:
         """Call after `unsafe_set_*` on a shape, or changing a body's type or centre of gravity."""
-        self._bridge.colliders.forget()
+        self._core.colliders.forget()
 
     def on(self, kind: type[E], callback: Callable[[E], object]) -> None:
         """Call `callback(event)` after each step. It may fire, add or destroy anything."""
@@ -355,35 +349,35 @@ class World:
         """Take the fixed steps that a frame of this length is due, up to half a second's worth.
         `each_step(dt)` is called before each one: apply forces and input there."""
         self._stepper.require_idle("advance()")
-        clock, dt, events = self._state.clock, self._timestep, []
-        owed = (clock.owed or 0.0) + checks.number("seconds", seconds, 0)
+        core, dt, events = self._core, self._timestep, []
+        owed = (core.owed or 0.0) + checks.number("seconds", seconds, 0)
         if each_step is not None:
             checks.function("each_step", each_step)
         owed = min(owed, _LONGEST_CATCH_UP + dt)
         steps = math.floor(owed / dt + 1e-6)
         # Only the remainder is kept, so a save made in `each_step` owes no whole steps.
-        clock.owed = owed = owed - steps * dt
+        core.owed = owed = owed - steps * dt
         for _ in range(steps):
             if each_step is not None and not self._stepper.closed:
                 each_step(dt)
             if not self._stepper.closed:
                 events += self.step(dt)
-        clock.owed = owed
+        core.owed = owed
         return events
 
     def save(self) -> SavedWorld:
         """The library's state, and the pose and velocity of every body. Call it between steps."""
         self._stepper.require_idle("save()")
-        return SavedCapture(capture.capture(self._core, self._timestep))
+        return SavedCapture(Capture(self._core, self._timestep))
 
     def restore(self, saved: SavedWorld) -> None:
         """Go back to a save of this world. Its handles work again, and later ones are spent."""
         self._stepper.require_idle("restore()")
         if not isinstance(saved, SavedCapture):
             raise TypeError(f"saved must be a SavedWorld from save(), not {checks.brief(saved)}.")
-        capture.check_restorable(self._core, saved.capture)
+        restore.check(self._core, saved.capture)
         with self._stepper.uninterrupted():
-            capture.restore(self._core, saved.capture)
+            restore.restore(self._core, saved.capture)
 
     @classmethod
     def from_bytes(
@@ -391,13 +385,13 @@ class World:
     ) -> Self:
         """A new world from `SavedWorld.to_bytes`, in a new Space or the game's own. `names` gives
         the game's objects, under the names that they were saved with."""
-        document, names = container.unpack(data), checked_names(names)
+        from .saves import loading  # it needs msgspec, which a game that never loads can leave out
+
         if space is not None:
             checks.instance("space", space, pymunk.Space)
-        with reader.reporting_damage():
-            options = reader.world_options(document)
-        world = cls(space, **options)
-        reader.load(world._core, document, names, own_space=space is None)
+        document = loading.document_in(data, names)
+        world = cls(space, **loading.world_options(document))
+        loading.fill(world._core, document, names or {}, own_space=space is None)
         return world
 
     def close(self) -> None:
@@ -405,30 +399,31 @@ class World:
         if self._stepper.closed:
             return
         self._stepper.close()
-        state, bridge, links = self._state, self._bridge, self._bridge.links
+        core = self._core
         self._callbacks.update(listeners=(), contact_rules=(), damage_rules=())
         with self._stepper.uninterrupted():
-            for launcher in list(links.launchers.values()):
-                launchers.remove(state, bridge, launcher)
-            while links.missiles:
-                firing.retire(state, bridge, links.missiles[next(reversed(links.missiles))])
-            for target in list(links.targets.values()):
-                damage.remove(state, bridge, target)
-            bridge.walls.close()
-            step.finish_edits(self._core)
-            bridge.close()
+            for launcher in list(core.launchers.values()):
+                launchers.remove(core, launcher)
+            while core.missiles:
+                firing.retire(core, core.missiles[next(reversed(core.missiles))])
+            for target in list(core.targets.values()):
+                damage.remove(core, target)
+            core.walls.close()
+            step.finish_edits(core)
+            core.missile_bodies.close()
+            core.handler.close()
 
     def _add(
         self, call: str, position: Pair, velocity: Pair, spec: TargetSpec | FlareSpec
     ) -> Target:
         self._stepper.require_open(call)
-        motion = checks.point("position", position), checks.point("velocity", velocity)
-        target: Target = targets.add(self._state, self._bridge, *motion, spec).handle
+        motion = checks.pair("position", position), checks.pair("velocity", velocity)
+        target: Target = lives.add(self._core, *motion, spec).handle
         return target
 
     def _fire(
         self,
-        shots: list[tuple[complex, float]],
+        shots: list[firing.Shot],
         spec: Any,
         target: Any,
         owner: Any,
@@ -438,11 +433,14 @@ class World:
         checks.instance("spec", spec, MissileSpec)
         owner, target = checked_body("owner", owner), checked_target(self._core, "target", target)
         ignored = () if type(ignore) is tuple and not ignore else checked_ignore(ignore)
-        order = firing.Order(spec, spec.team, target, owner, ignored, data)
-        fired = [link.handle for link in firing.fire(*self._core, shots, order)]
-        if spec.navigate:
-            routes.prepare(self._state, self._bridge, spec)
-        return fired
+        firing.check_room(self._core, len(shots))
+        salvo = firing.Salvo(self._core.tuning_for(spec), owner)
+        salvo.lock, salvo.ignored, salvo.data = (
+            locks.lockable_for(self._core, target),
+            ignored,
+            data,
+        )
+        return [missile.handle for missile in firing.fire(self._core, shots, salvo)]
 
     def _checked_dt(self, call: str, dt: float) -> float:
         self._stepper.require_idle(call)

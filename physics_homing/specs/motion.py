@@ -6,7 +6,7 @@ from typing import Any
 from pymunk import Vec2d
 
 from .. import _checks as checks
-from .._fields import PAIR, REQUIRED, SMALLEST, Checked, Flag, Number, Spec, pair, param
+from .._fields import PAIR, REQUIRED, SMALLEST, Checked, Flag, Number, Spec, param
 
 
 class Marker:
@@ -34,14 +34,14 @@ def _path(name: str, value: Any) -> tuple[tuple[float, float], ...]:
     points = checks.items(name, value, None, "a list of (x, y) points")
     if not points:
         raise ValueError(f"{name} must hold at least one (x, y) point.")
-    return tuple(pair(name, point) for point in points)
+    return tuple(checks.pair(name, point) for point in points)
 
 
 def _leader(name: str, value: Any) -> Any:
     if hasattr(value, "position"):
-        checks.point(f"{name}.position", value.position)
+        checks.pair(f"{name}.position", value.position)
         return value
-    return pair(name, value)
+    return checks.pair(name, value)
 
 
 _SPEED = Number("px/s")

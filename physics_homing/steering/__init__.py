@@ -1,1 +1,1 @@
-"""Steering as pure array functions: no pymunk, no state."""
+"""Steering as functions of one missile's numbers. It knows nothing of pymunk or of the world."""

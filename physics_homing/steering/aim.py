@@ -1,56 +1,51 @@
-"""Moving the aim point: lead, weave, and leaning against drift. Offsets run missile to target."""
+"""Moves the aim point: lead, weave, and leaning against a slide. Offsets run missile to target."""
 
-from typing import Any
+from math import sqrt, tau
+from typing import Final
 
-import numpy as np
+from .._trig import asin, atan2
+from .._vec import TINY, Vec, add_scaled, clamp, cross, dot, from_angle, length, normalized, rotated
 
-from .._vectors import TINY, Floats, Vectors, clamp, direction, unit
-
-_STEEPEST_LEAN = 0.8  # the sine of the most that a missile turns off line to cancel drift
+_STEEPEST_LEAN: Final = 0.8  # the sine of the most that a missile turns off line to cancel a slide
 
 
-def meeting_time(offset: Any, target_velocity: Any, speed: Any) -> Any:
-    """The first t with |offset + velocity t| = speed t, or 0 where they can never meet.
-
-    It takes plain numbers or arrays.
-    """
-    product = offset * target_velocity.conjugate()
-    squared = offset.real**2 + offset.imag**2
-    discriminant = speed**2 * squared - product.imag**2
+def meeting_time(offset: Vec, target_velocity: Vec, speed: float) -> float:
+    """The first t with |offset + velocity t| = speed t, or 0 if the two can never meet."""
+    squared, sideways = dot(offset, offset), cross(target_velocity, offset)
+    discriminant = speed * speed * squared - sideways * sideways
+    if discriminant < 0:
+        return 0.0
     # This form of the root stays finite when the two speeds are equal.
-    closing = abs(discriminant) ** 0.5 - product.real
-    meets = (discriminant >= 0) & (closing > 1e-6 * squared**0.5 * speed + TINY)
-    return meets * squared / (meets * closing + (1 - meets))
+    closing = sqrt(discriminant) - dot(offset, target_velocity)
+    return squared / closing if closing > 1e-6 * sqrt(squared) * speed + TINY else 0.0
 
 
-def led(offset: Vectors, target_velocity: Vectors, speed: Floats, lead: Floats) -> Vectors:
-    result: Vectors = offset + target_velocity * lead * meeting_time(offset, target_velocity, speed)
-    return result
+def led(offset: Vec, target_velocity: Vec, speed: float, lead: float) -> Vec:
+    """The offset, moved the share `lead` of the way to the meeting point."""
+    return add_scaled(offset, target_velocity, lead * meeting_time(offset, target_velocity, speed))
 
 
-def reach_times(local: Vectors, speed: Floats, turn_rate: Floats, slack: Floats) -> Floats:
-    """The time to turn at the limit towards each point and then fly straight to it.
+def time_to_reach(local: Vec, speed: float, turn_rate: float, slack: float) -> float:
+    """The time to turn at the limit towards a point, and then fly straight to it.
 
-    Points are in the missile's frame. One that lies more than `slack` inside the turning circle
-    takes a whole lap more.
+    The point is in the missile's frame. If it lies more than `slack` inside the turning circle,
+    it takes a whole lap more.
     """
-    radius, ahead, aside = speed / turn_rate, local.real, np.abs(local.imag)
-    from_centre = np.sqrt(ahead**2 + (radius - aside) ** 2)
-    straight = np.sqrt(np.maximum(from_centre**2 - radius**2, 0))
-    arc = np.arctan2(ahead, radius - aside) - np.arctan2(straight, radius)
-    arc += 2 * np.pi * ((arc < -1e-6) | (from_centre < radius - slack))
-    times: Floats = (radius * arc + straight) / speed
-    return times
+    radius, ahead, aside = speed / turn_rate, local[0], abs(local[1])
+    from_centre = length((ahead, radius - aside))
+    straight = sqrt(max(from_centre * from_centre - radius * radius, 0.0))
+    arc = atan2(ahead, radius - aside) - atan2(straight, radius)
+    if arc < -1e-6 or from_centre < radius - slack:
+        arc += tau
+    return (radius * arc + straight) / speed
 
 
-def woven(offset: Vectors, swing: Floats, calm: Floats) -> Vectors:
+def woven(offset: Vec, swing: float, calm: float) -> Vec:
     """Swing the aim by an angle that fades from full at twice `calm` to nothing at `calm`."""
-    result: Vectors = offset * unit(swing * clamp(np.abs(offset) / calm - 1, 0, 1))
-    return result
+    return rotated(offset, from_angle(swing * clamp(length(offset) / calm - 1, 0.0, 1.0)))
 
 
-def leaning(offset: Vectors, slip: Vectors, speed: Floats) -> Vectors:
+def leaning(offset: Vec, slip: Vec, speed: float) -> Vec:
     """Point the nose so that its speed and the sideways `slip` add up to a course on target."""
-    across = (slip * direction(offset).conj()).imag / np.maximum(speed, TINY)
-    result: Vectors = offset * unit(-np.arcsin(clamp(across, -_STEEPEST_LEAN, _STEEPEST_LEAN)))
-    return result
+    across = cross(normalized(offset), slip) / max(speed, TINY)
+    return rotated(offset, from_angle(-asin(clamp(across, -_STEEPEST_LEAN, _STEEPEST_LEAN))))

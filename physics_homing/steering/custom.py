@@ -2,16 +2,23 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from .. import _checks as checks
-from .._vectors import Floats, from_pairs
+from .._vectors import Floats
 from .pursuit import Pursuit
-from .rules import Command
 
 SteeringRule = Callable[[Pursuit], Any]
+
+
+class Command(NamedTuple):
+    """A rule's answer, with a row for each missile."""
+
+    spin: Floats
+    speed: Floats | None  # None: fly at top speed
+    memory: Floats | None
 
 
 class RuleError(ValueError):
@@ -64,7 +71,7 @@ def _command(parts: tuple[Any, ...], count: int) -> Command:
     spin = _shaped("spins", parts[0], (count,), -checks.LARGEST)
     speed = _shaped("speeds", parts[1], (count,), 0) if len(parts) > 1 else None
     memory = _shaped("memory", parts[2], (count, 2), -checks.LARGEST) if len(parts) > 2 else None
-    return Command(spin, speed, None if memory is None else from_pairs(memory))
+    return Command(spin, speed, memory)
 
 
 def _shaped(name: str, values: Any, shape: tuple[int, ...], low: float) -> Floats:

@@ -1,27 +1,10 @@
-"""What a rule sees: `Pursuit` for a game's own rules, `Chase` inside the library."""
+"""What a game's own rule sees."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from .._vectors import Floats, Rows, Vectors, angle_of, from_pairs, to_pairs, unit
-
-
-class Chase(NamedTuple):
-    """The least that the built-in rules need. A missile with no aim point has `local` 0."""
-
-    dt: float
-    local: Vectors  # the aim point in the missile's frame: real is ahead, imaginary is abeam
-    distance: Floats
-    heading: Vectors
-    speed: Floats
-    top_speed: Floats
-    memory: Vectors
-
-    def only(self, rows: Rows) -> "Chase":
-        if isinstance(rows, slice):
-            return self
-        return Chase(self.dt, *(column[rows] for column in self[1:]))
+from .._vectors import Floats, angle_of, from_pairs, to_pairs, unit
 
 
 def _read_only(values: Any, shape: tuple[int, ...]) -> Floats:
@@ -84,7 +67,8 @@ class Pursuit:
     @property
     def error(self) -> Floats:
         """The signed angle from the heading to the aim point, in (-pi, pi]."""
-        return _read_only(angle_of(chase_of(self).local), self.angle.shape)
+        local = from_pairs(self.aim - self.position) * unit(self.angle).conj()
+        return _read_only(angle_of(local), self.angle.shape)
 
     @property
     def distance(self) -> Floats:
@@ -100,10 +84,3 @@ class Pursuit:
     def velocity(self) -> Floats:
         """The heading times the present speed."""
         return _read_only(to_pairs(unit(self.angle) * self.speed), self.position.shape)
-
-
-def chase_of(pursuit: Pursuit) -> Chase:
-    heading = unit(pursuit.angle)
-    local = from_pairs(pursuit.aim - pursuit.position) * heading.conj()
-    speeds = pursuit.speed, pursuit.top_speed
-    return Chase(pursuit.dt, local, np.abs(local), heading, *speeds, from_pairs(pursuit.memory))

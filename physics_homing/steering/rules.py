@@ -1,38 +1,33 @@
-"""The five textbook rules, quirks included. `e` is the angle from the heading to the aim point.
-
-A rule is a formula and one number, its gain. A formula takes the gains as an array, so missiles
-with the same kind of rule share one call however they are tuned.
-"""
+"""The five textbook rules, as specs. `e` is the angle from the heading to the aim point."""
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from .._fields import Flag, Number, Spec, param
-from .._vectors import TINY, Floats, Vectors, angle_of, direction, to_pairs
-from .pursuit import Chase, Pursuit, chase_of
+from .chase import Chase, Formula
+from .cross_product import CrossProductFormula
+from .other_formulas import EasedTurnFormula, FaceFormula, FixedTurnFormula, SeekFormula
+from .pursuit import Pursuit
 
 _TURN_RATE = Number("rad/s", slider=(0, math.radians(900)))
-
-
-class Command(NamedTuple):
-    spin: Floats
-    speed: Floats | None = None  # None: fly at top speed
-    memory: Vectors | None = None
 
 
 class Rule(Spec):
     """A built-in rule. Call it with a `Pursuit` to use it inside a rule of your own."""
 
     def __call__(self, pursuit: Pursuit) -> Any:
-        number, gain = formula_of(self)
-        spin, speed, memory = FORMULAS[number].steer(chase_of(pursuit), np.asarray(gain))
-        if speed is None:
-            return spin
-        return (spin, speed) if memory is None else (spin, speed, to_pairs(memory))
+        formula, chases = formula_of(self), _chases(pursuit)
+        shape = pursuit.angle.shape
+        spins = np.reshape([formula.spin(chase) for chase in chases], shape)[()]
+        if not isinstance(self, Seek):
+            return spins
+        speeds = np.reshape([chase.next_speed for chase in chases], shape)[()]
+        if not self.accumulate:
+            return spins, speeds
+        return spins, speeds, np.reshape([chase.memory for chase in chases], (*shape, 2))
 
 
 @dataclass(frozen=True)
@@ -72,73 +67,24 @@ class Face(Rule):
 RULES: tuple[type[Rule], ...] = (CrossProduct, FixedTurn, EasedTurn, Seek, Face)
 
 
-class Formula(NamedTuple):
-    steer: Callable[[Chase, Floats], Command]
-    turn_limit: Callable[[Chase, Floats], Floats]  # the fastest that it could turn now
-
-
-def _cross_product(chase: Chase, gain: Floats) -> Command:
-    return Command(gain * chase.local.imag / np.maximum(chase.distance, TINY))
-
-
-def _fixed_turn(chase: Chase, gain: Floats) -> Command:
-    return Command(gain * np.sign(chase.local.imag))
-
-
-def _eased_turn(chase: Chase, gain: Floats) -> Command:
-    return Command(angle_of(chase.local) * _eased_limit(chase, gain) / math.pi)
-
-
-def _eased_limit(chase: Chase, gain: Floats) -> Floats:
-    limit: Floats = -math.pi * np.expm1(-gain * chase.dt) / chase.dt
-    return limit
-
-
-def _seek(chase: Chase, gain: Floats, accumulate: bool = False) -> Command:
-    wanted = chase.top_speed * direction(chase.local, otherwise=1)
-    push = gain * direction(wanted - chase.speed)
-    memory = None
-    if accumulate:
-        memory = chase.memory + push * chase.heading * (60 * chase.dt)
-        push = memory * chase.heading.conj()
-        # With nothing to aim at, an old sum must not go on bending the flight.
-        push = np.where(chase.distance > TINY, push, np.abs(push))
-    velocity = chase.speed + push * chase.dt
-    speed = np.minimum(np.abs(velocity), chase.top_speed)
-    return Command(angle_of(velocity) / chase.dt, speed, memory)
-
-
-def _seek_limit(chase: Chase, force: Floats) -> Floats:
-    share = force * chase.dt / np.maximum(chase.speed, TINY)
-    return np.where(share < 1, np.arcsin(np.minimum(share, 1)), math.pi) / chase.dt
-
-
-CROSS_PRODUCT, FIXED_TURN, EASED_TURN, SEEK, SUMMED_SEEK, FACE = range(6)
-FORMULAS = (
-    Formula(_cross_product, lambda chase, gain: gain),
-    Formula(_fixed_turn, lambda chase, gain: gain),
-    Formula(_eased_turn, _eased_limit),
-    Formula(_seek, _seek_limit),
-    Formula(
-        lambda chase, gain: _seek(chase, gain, accumulate=True),
-        lambda chase, gain: _seek_limit(chase, np.abs(chase.memory)),
-    ),
-    Formula(
-        lambda chase, gain: Command(angle_of(chase.local) / chase.dt),
-        lambda chase, gain: np.full(gain.shape, math.pi / chase.dt),
-    ),
-)
-
-
-def formula_of(rule: Any) -> tuple[int, float]:
-    """A built-in rule's index in FORMULAS, and its gain."""
+def formula_of(rule: Rule) -> Formula:
     match rule:
         case CrossProduct():
-            return CROSS_PRODUCT, rule.turn_rate
+            return CrossProductFormula(rule.turn_rate)
         case FixedTurn():
-            return FIXED_TURN, rule.turn_rate
+            return FixedTurnFormula(rule.turn_rate)
         case EasedTurn():
-            return EASED_TURN, rule.rate
+            return EasedTurnFormula(rule.rate)
         case Seek():
-            return SUMMED_SEEK if rule.accumulate else SEEK, rule.force
-    return FACE, 0.0
+            return SeekFormula(rule.force, rule.accumulate)
+    return FaceFormula()
+
+
+def _chases(pursuit: Pursuit) -> list[Chase]:
+    offset = pursuit.aim - pursuit.position
+    vectors = [pairs.reshape(-1, 2).tolist() for pairs in (pursuit.heading, offset, pursuit.memory)]
+    speeds = pursuit.speed.ravel().tolist(), pursuit.top_speed.ravel().tolist()
+    return [
+        Chase(tuple(heading), tuple(offset), speed, top_speed, tuple(memory), pursuit.dt)
+        for heading, offset, memory, speed, top_speed in zip(*vectors, *speeds, strict=True)
+    ]

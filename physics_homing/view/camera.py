@@ -9,8 +9,7 @@ from pymunk import Vec2d
 
 from .. import _checks as checks
 from .._checks import Pair
-from .._vectors import Floats, Ints, Vectors
-from ..sim.geometry.arena import as_vec
+from .._vectors import Floats, Ints, Vectors, as_pair
 
 _LEAST_ZOOM, _MOST_ZOOM = 1e-9, 1e4
 _MOST_LAPS = 2  # copies of a wrapping arena to each side of the one in the middle of the view
@@ -36,7 +35,7 @@ class Camera:
     def centered(cls, point: Pair, size: Pair, zoom: float = 1, y_up: bool = False) -> Self:
         """A camera that shows `point` in the middle of a Surface of this size."""
         camera = cls(zoom=zoom, y_up=y_up)
-        middle = _flipped(checks.size("size", size), y_up) / 2 / camera.zoom
+        middle = _flipped(complex(*checks.size("size", size)), y_up) / 2 / camera.zoom
         camera._offset = checks.point("point", point) - middle
         return camera
 
@@ -46,14 +45,14 @@ class Camera:
         left, top, right, bottom = checks.area("area", area)
         if left == right or top == bottom:
             raise ValueError(f"area must have a width and a height, not {checks.brief(area)}.")
-        screen = checks.size("size", size)
+        screen = complex(*checks.size("size", size))
         zoom = min(screen.real / (right - left), screen.imag / (bottom - top), _MOST_ZOOM)
         return cls.centered(((left + right) / 2, (top + bottom) / 2), size, zoom, y_up)
 
     @property
     def offset(self) -> Vec2d:
         """The world point at the top left corner."""
-        return as_vec(self._offset)
+        return Vec2d(*as_pair(self._offset))
 
     @offset.setter
     def offset(self, offset: Pair) -> None:
@@ -79,15 +78,13 @@ class Camera:
 
     def to_screen(self, point: Pair) -> Vec2d:
         """Where a world point is drawn."""
-        return as_vec(
-            _flipped(checks.point("point", point) - self._offset, self._y_up) * self._zoom
-        )
+        place = _flipped(checks.point("point", point) - self._offset, self._y_up)
+        return Vec2d(*as_pair(place * self._zoom))
 
     def to_world(self, point: Pair) -> Vec2d:
         """The world point under a screen point, such as the mouse."""
-        return as_vec(
-            _flipped(checks.point("point", point), self._y_up) / self._zoom + self._offset
-        )
+        place = _flipped(checks.point("point", point), self._y_up)
+        return Vec2d(*as_pair(place / self._zoom + self._offset))
 
 
 class Viewport:

@@ -11,7 +11,6 @@ import pygame
 from .. import _checks as checks
 from .._vectors import unit
 from ..events import Bounced, Destroyed, Explosion, Hit, Respawned
-from ..sim.geometry.arena import Arena
 from ..sim.snapshot import Snapshot
 from ..sim.world import World
 from .camera import Camera, Viewport
@@ -56,8 +55,8 @@ class Effects:
         self._sparks = Pool(self._fires.capacity * _SPARKS)
         self._pools = self._fires, self._flashes, self._sparks
         rest = budget - sum(pool.capacity for pool in self._pools) if trail else 0
-        arena = Arena(None if world.wrap is None else complex(*world.wrap))
-        self._trails = Trails(trail == "smoke", rest, arena, TeamColors(team_colors), self._random)
+        wrap = None if world.wrap is None else complex(*world.wrap)
+        self._trails = Trails(trail == "smoke", rest, wrap, TeamColors(team_colors), self._random)
         self._fire_book, self._flash_book = FlipBook("explosion"), FlipBook("respawn")
         self._streaks = Streaks()
         self._booms: list[tuple[float, float, float]] = []  # a heap of (radius, x, y) to start

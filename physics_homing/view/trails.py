@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from .._vectors import NO_ROWS, Ints, Vectors, expand, from_pairs, unit
-from ..sim.geometry.arena import Arena
+from .._vectors import NO_ROWS, Ints, Vectors, expand, from_pairs, shortest, unit
 from ..sim.snapshot import Snapshot
 from . import colors
 from .camera import Viewport
@@ -25,12 +24,12 @@ class Trails:
         self,
         smoke: bool,
         budget: int,
-        arena: Arena,
+        wrap: complex | None,
         team_colors: colors.TeamColors,
         random: np.random.Generator,
     ) -> None:
         self._smoke = FlipBook("smoke") if smoke else None
-        self._arena = arena
+        self._wrap = wrap
         self._team_colors = team_colors
         self._random = random
         self.pool = Pool(budget)
@@ -64,7 +63,7 @@ class Trails:
         radii = np.append(self._radii[before], [state.missiles[row].spec.radius for row in new])
         tails = from_pairs(state.positions[rows]) - unit(state.angles[rows]) * radii * _TAIL
         ends = tails[: len(kept)]
-        spans = self._arena.shortest(ends - self._tails[before])  # never back across the arena
+        spans = shortest(ends - self._tails[before], self._wrap)  # never back across the arena
         if self._smoke is None:
             self._add_ribbon(ends, spans, self._radii[before], self._colors(state)[kept])
         else:

@@ -9,7 +9,7 @@ import pygame
 import pymunk
 
 from .._vectors import Floats, Vectors, to_pairs, unit
-from ..sim.physics.internals import read_state
+from ..sim.physics.contacts import pose_of
 from . import colors
 from .camera import Viewport
 
@@ -84,7 +84,7 @@ class WallPainter:
 
 def _place_of(wall: pymunk.Segment) -> tuple[Any, ...]:
     body = wall.body
-    return () if body is None else (read_state(body), wall.bb)
+    return () if body is None else (pose_of(body), wall.bb)
 
 
 def _outline(start: complex, end: complex, along: complex, radius: float) -> Floats:

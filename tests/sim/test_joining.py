@@ -10,7 +10,7 @@ import pytest
 from flying import DT, TOUGH, ball, box, names, only, run
 
 import physics_homing as ph
-from physics_homing.sim.physics.frame import Frame
+from physics_homing.sim.physics.bodies import Bodies
 
 
 def game(sleeping):
@@ -77,10 +77,10 @@ def test_both_write_paths_give_the_same_events():
 def test_batch_columns_match_the_bodies():
     space, crates = game(sleeping=False)
     crates[2].angular_velocity, crates[2].velocity, crates[2].angle = 3, (4, 5), 6
-    frame = Frame.read(space)
-    row = frame.ids.tolist().index(crates[2].id)
-    values = frame.position[row], frame.velocity[row], frame.angle[row], frame.spin[row]
-    assert values == (120 + 42j, 4 + 5j, 6, 3)
+    bodies = Bodies(space)
+    bodies.read()
+    read = bodies.state_of[crates[2]]
+    assert (read.position, read.velocity, read.angle, read.spin) == ((120, 42), (4, 5), 6, 3)
 
 
 def test_close_leaves_the_space_as_it_was_and_copying_works_meanwhile():

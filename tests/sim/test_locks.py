@@ -1,4 +1,5 @@
 import math
+import weakref
 from collections import Counter
 
 import numpy as np
@@ -211,10 +212,12 @@ def test_a_big_search_finds_the_true_nearest(wrap, reach):
 def test_points_that_nothing_follows_are_forgotten():
     world = ph.World()
     world.add_target((0, 900), TOUGH)
+    markers, watched = weakref.WeakSet(), type("Watched", (ph.Marker,), {})
     for _ in range(100):
-        world.fire((0, 0), 0, missile_spec(lifetime=DT), target=ph.Marker((50, 50)))
+        markers.add(marker := watched((50, 50)))
+        world.fire((0, 0), 0, missile_spec(lifetime=DT), target=marker)
         world.step(DT)
-    assert world._state.targets.count < 8
+    assert len(markers) < 8
 
 
 def test_a_chased_body_that_is_tracked_later_can_die():

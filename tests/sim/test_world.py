@@ -16,7 +16,7 @@ import pytest
 from flying import DT, TOUGH, ball, names, only, run
 
 import physics_homing as ph
-from physics_homing.sim.systems import firing
+from physics_homing.sim import firing
 
 BATTLE = """
 import physics_homing as ph
@@ -174,11 +174,10 @@ def test_a_spent_handle_keeps_its_last_state():
 def test_a_closed_world_is_freed():
     space = pymunk.Space()
     world = ph.World(space)
-    world.add_target((100, 0))
-    missile = weakref.ref(world.fire((0, 0), 0))
+    gone = weakref.ref(world.add_target((0, 900)))
+    missile = weakref.ref(world.fire((0, 0), 0, target=(900, 0)))
     run(world, 0.5)
     world.close()
-    gone = weakref.ref(world._state)
     del world
     gc.collect()
     assert (gone(), missile()) == (None, None)

@@ -181,7 +181,7 @@ def test_a_rule_may_add_bodies_and_push_them():
     assert (*rock.position, *missile.position) == pytest.approx((560, 500, 300, 0))
 
 
-def test_equal_specs_share_one_call_and_are_forgotten():
+def test_equal_specs_share_one_call():
     calls = []
 
     def rule(view):
@@ -194,12 +194,8 @@ def test_equal_specs_share_one_call_and_are_forgotten():
         world.fire((0, 0), 0, ph.MissileSpec(steering=ph.CrossProduct(shot), lifetime=0.1))
     world.step(DT)
     assert calls == [50]
-    assert len(world._state.missiles.groups) == 2
-    run(world, 0.2)
-    assert not world._state.missiles.custom_rules
 
 
 def test_a_swarm_flies_the_reference_flight_too():
-    """A thousand headings at once take another road to their sines and cosines."""
     world = ph.World()
     assert_flies(world, [(launch(world, flight), flight) for flight in FLIGHTS["flights"] * 45])

@@ -1,1 +1,1 @@
-"""Geometry on numbers and arrays. It knows nothing of missiles or of the Space."""
+"""Geometry on plain numbers. It knows nothing of missiles or of the Space."""

@@ -1,75 +1,75 @@
 """The shape of the world: an endless plane, or a rectangle whose opposite edges meet."""
 
-import math
+from math import ceil, floor
+from typing import Final
 
-import numpy as np
-from pymunk import Vec2d
+from mypy_extensions import mypyc_attr
 
-from ..._vectors import Vectors
+from ..._vec import ZERO, Vec
 
-MOST_LAPS = 4  # round a wrapping arena in one step
+MOST_LAPS: Final = 4  # round a wrapping arena in one step
+
 Box = tuple[float, float, float, float]  # least x, least y, greatest x, greatest y
 
 
-def as_vec(place: complex) -> Vec2d:
-    return Vec2d(place.real, place.imag)
-
-
-def box_round(start: complex, end: complex, margin: float) -> Box:
-    left, right = (start.real, end.real) if start.real < end.real else (end.real, start.real)
-    low, high = (start.imag, end.imag) if start.imag < end.imag else (end.imag, start.imag)
+def box_round(start: Vec, end: Vec, margin: float) -> Box:
+    left, right = (start[0], end[0]) if start[0] < end[0] else (end[0], start[0])
+    low, high = (start[1], end[1]) if start[1] < end[1] else (end[1], start[1])
     return left - margin, low - margin, right + margin, high + margin
 
 
+def shifted(box: Box, shift: Vec) -> Box:
+    return box[0] + shift[0], box[1] + shift[1], box[2] + shift[0], box[3] + shift[1]
+
+
+@mypyc_attr(serializable=True)
 class Arena:
-    """`size` is None for the endless plane."""
+    """`size` is None for the endless plane. A seam is where two edges of a wrapping arena meet.
 
-    def __init__(self, size: complex | None) -> None:
-        self.size = size
+    A shift is a whole number of widths and heights. Adding it to a point gives the same point of
+    the arena, as seen from the other side of a seam.
+    """
 
-    def shortest(self, offsets: Vectors) -> Vectors:
-        """The same offsets the short way, across a seam if that is shorter."""
-        if self.size is None:
-            return offsets
-        return self.wrapped(offsets + self.size / 2) - self.size / 2
+    def __init__(self, size: Vec | None) -> None:
+        self.wraps = size is not None
+        self.size = ZERO if size is None else size
 
-    def wrapped(self, points: Vectors) -> Vectors:
-        if self.size is None:
-            return points
-        width, height = self.size.real, self.size.imag
-        result = points.copy()
-        result.real -= np.floor(points.real / width) * width
-        result.imag -= np.floor(points.imag / height) * height
-        return result
-
-    def between(self, start: complex, end: complex) -> complex:
-        if self.size is None:
-            return end - start
-        return self.inside(end - start + self.size / 2) - self.size / 2
-
-    def inside(self, point: complex) -> complex:
-        if self.size is None:
+    def inside(self, point: Vec) -> Vec:
+        if not self.wraps:
             return point
-        width, height = self.size.real, self.size.imag
-        laps = math.floor(point.real / width), math.floor(point.imag / height)
-        return point - complex(laps[0] * width, laps[1] * height)
+        (x, y), (width, height) = point, self.size
+        return x - floor(x / width) * width, y - floor(y / height) * height
 
-    def neighbour_shifts(self) -> list[complex]:
-        """No shift, and then those to the eight copies of a wrapping arena that surround it."""
-        if self.size is None:
-            return [0j]
-        width, height = self.size.real, self.size.imag
-        return [complex(x * width, y * height) for x in (0, -1, 1) for y in (0, -1, 1)]
+    def between(self, start: Vec, end: Vec) -> Vec:
+        """The offset from `start` to `end`, across a seam if that is shorter."""
+        x, y = end[0] - start[0], end[1] - start[1]
+        if not self.wraps:
+            return x, y
+        half_width, half_height = self.size[0] / 2, self.size[1] / 2
+        x, y = self.inside((x + half_width, y + half_height))
+        return x - half_width, y - half_height
 
-    def shifts(self, box: Box, extent: Box) -> list[complex]:
-        """The shifts, by whole arenas, after which `box` overlaps `extent`."""
-        if self.size is None:
-            return [0j]
+    def shift_to(self, point: Vec, goal: Vec) -> Vec:
+        """The shift that brings a point nearest to a goal."""
+        if not self.wraps:
+            return ZERO
+        width, height = self.size
+        across, down = (goal[0] - point[0]) / width, (goal[1] - point[1]) / height
+        return floor(across + 0.5) * width, floor(down + 0.5) * height
 
-        def along(axis: int, side: float) -> list[float]:
-            first = math.ceil((extent[axis] - box[axis + 2]) / side)
-            last = math.floor((extent[axis + 2] - box[axis]) / side)
-            laps = range(max(first, -MOST_LAPS), min(last, MOST_LAPS) + 1)
-            return [lap * side for lap in laps]
+    def shifts(self, box: Box, extent: Box) -> list[Vec]:
+        """The shifts after which `box` may overlap `extent`."""
+        if not self.wraps:
+            return [ZERO]
+        width, height = self.size
+        across = _laps(extent[0] - box[2], extent[2] - box[0], width)
+        down = _laps(extent[1] - box[3], extent[3] - box[1], height)
+        return [(x, y) for x in across for y in down]
 
-        return [complex(x, y) for x in along(0, self.size.real) for y in along(1, self.size.imag)]
+
+def _laps(least: float, most: float, side: float) -> list[float]:
+    """The multiples of `side` between two numbers. Only those near the middle are given."""
+    first, last = ceil(least / side), floor(most / side)
+    middle = (first + last) // 2
+    first, last = max(first, middle - MOST_LAPS), min(last, middle + MOST_LAPS)
+    return [lap * side for lap in range(first, last + 1)]

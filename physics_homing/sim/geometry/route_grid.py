@@ -8,7 +8,8 @@ import math
 
 import numpy as np
 
-from ..._vectors import Ints, Mask, Vectors
+from ..._vec import Vec
+from ..._vectors import Ints, Mask
 from .arena import Box
 
 MOST_CELLS = 40_000
@@ -16,8 +17,8 @@ UNREACHED = 2**16 - 1
 _BORDER = 5  # cells round the scenery, so that a route can go round its outside
 _ROOM = 2  # cells from a wall within which a route is cramped
 _CRAMPED_COST = 3  # times that of an open cell
-_ACROSS, _DOWN = np.array([[1, -1, 0, 0, 1, -1, 1, -1], [0, 0, 1, -1, 1, 1, -1, -1]], np.intp)
-_BESIDE_DIAGONALS = [0, 1, 0, 1], [2, 2, 3, 3]  # indices into those
+_AROUND = (1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1)
+_BESIDE = (), (), (), (), (0, 2), (1, 2), (0, 3), (1, 3)  # the two cells beside each diagonal
 
 
 class RouteGrid:
@@ -55,35 +56,33 @@ class RouteGrid:
             cramped = self._spread(cramped)
         self._roomy_bits = self._free_bits & ~cramped
 
-    def cells_of(self, points: Vectors) -> Ints:
+    def cell_of(self, point: Vec) -> int:
         """A point outside a grid that does not wrap gets the nearest cell."""
-        offset = points - self.corner
-        column, row = np.floor(offset.real / self.cell.real), np.floor(offset.imag / self.cell.imag)
+        column = math.floor((point[0] - self.corner.real) / self.cell.real)
+        row = math.floor((point[1] - self.corner.imag) / self.cell.imag)
         if self.wraps:
-            column, row = column % self.columns, row % self.rows
-        else:
-            column = np.minimum(np.maximum(column, 1), self.columns - 2)
-            row = np.minimum(np.maximum(row, 1), self.rows - 2)
-        cells: Ints = (row * self.columns + column).astype(np.intp)
-        return cells
-
-    def centres(self, cells: Ints) -> Vectors:
-        row, column = np.divmod(cells, self.columns)
-        centres: Vectors = (
-            self.corner + (column + 0.5) * self.cell.real + 1j * (row + 0.5) * self.cell.imag
+            return row % self.rows * self.columns + column % self.columns
+        return min(max(row, 1), self.rows - 2) * self.columns + min(
+            max(column, 1), self.columns - 2
         )
-        return centres
 
-    def neighbours(self, cells: Ints) -> Ints:
-        around: Ints = cells[:, None] + (_DOWN * self.columns + _ACROSS)
-        if self.wraps:
-            row, column = np.divmod(cells[:, None], self.columns)
-            around = (row + _DOWN) % self.rows * self.columns + (column + _ACROSS) % self.columns
-        return around
+    def is_covered(self, cell: int) -> bool:
+        return bool(self.blockers.item(cell))
 
-    def distances(self, goal: int, wanted: Ints) -> tuple[Ints, bool]:
+    def centre(self, cell: int) -> Vec:
+        row, column = divmod(cell, self.columns)
+        x, y = (column + 0.5) * self.cell.real, (row + 0.5) * self.cell.imag
+        return self.corner.real + x, self.corner.imag + y
+
+    def neighbours(self, cell: int) -> list[int]:
+        row, column = divmod(cell, self.columns)
+        return [
+            (row + y) % self.rows * self.columns + (column + x) % self.columns for x, y in _AROUND
+        ]
+
+    def distances(self, goal: int, wanted: int) -> tuple[Ints, bool]:
         """Each cell's cost to the goal, and whether the search is whole. It may stop once it has
-        passed all the `wanted` cells."""
+        passed the `wanted` cell."""
         marks = np.zeros(self.free.size, bool)
         marks[wanted] = True
         wanted_bits = int.from_bytes(np.packbits(marks & self.free, bitorder="little"), "little")
@@ -113,13 +112,13 @@ class RouteGrid:
         code[self._unpacked(reached) == 0] = UNREACHED
         return code, whole or cost >= UNREACHED - _CRAMPED_COST
 
-    def descend(self, distances: Ints, cells: Ints) -> Ints:
-        """The next cell of each route. It never cuts a blocked corner, and it stays at the goal."""
-        around = self.neighbours(cells)
-        costs, free = distances[around], self.free[around]
-        costs[:, 4:][~(free[:, _BESIDE_DIAGONALS[0]] & free[:, _BESIDE_DIAGONALS[1]])] = UNREACHED
-        best = np.arange(len(cells)), costs.argmin(axis=1)
-        return np.where(costs[best] < distances[cells], around[best], cells)
+    def descend(self, distances: Ints, cell: int) -> int:
+        """The next cell of a route. It never cuts a blocked corner, and it stays at the goal."""
+        around, best = self.neighbours(cell), cell
+        for each, beside in zip(around, _BESIDE, strict=True):
+            if distances[each] < distances[best] and all(self.free[around[n]] for n in beside):
+                best = each
+        return best
 
     def _spread(self, bits: int) -> int:
         """These cells and their four neighbours."""

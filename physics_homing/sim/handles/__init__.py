@@ -1,1 +1,1 @@
-"""The objects that a game holds. Each is an id and a way to read it."""
+"""The objects that a game holds. Each checks its arguments, and reads or changes one state."""

@@ -7,11 +7,11 @@ from pymunk import Vec2d
 
 from ... import _checks as checks
 from ...specs.launcher import LauncherSpec
-from ..geometry.arena import as_vec
-from ..physics.links import LauncherLink
-from ..state.world_state import LauncherState
-from ..systems import launchers, locks
-from .core import Core, checked_target
+from .. import launchers
+from ..core import Core
+from ..state.launcher import LauncherState
+from ..targeting import locks
+from .checks import checked_target
 from .missile import Missile
 
 
@@ -21,9 +21,9 @@ class Launcher:
     `data` is the game's to use.
     """
 
-    def __init__(self, core: Core, link: LauncherLink) -> None:
+    def __init__(self, core: Core, state: LauncherState) -> None:
         self._core = core
-        self._link = link
+        self._state = state
         self.data: Any = None
 
     @property
@@ -33,22 +33,23 @@ class Launcher:
 
     @spec.setter
     def spec(self, spec: LauncherSpec) -> None:
-        self._state.arm(checks.instance("spec", spec, LauncherSpec))
+        self._state.spec = checks.instance("spec", spec, LauncherSpec)
+        self._state.tuning = self._core.tuning_for(spec.missile)
 
     @property
     def mount(self) -> pymunk.Body | None:
         """The body that carries it and owns its missiles."""
-        return self._link.mount
+        return self._state.mount
 
     @property
     def position(self) -> Vec2d:
         """Where its pivot is."""
-        return as_vec(launchers.pose_of(self._link, self._state)[0])
+        return Vec2d(*launchers.pose_of(self._state)[0])
 
     @property
     def angle(self) -> float:
         """Where the barrel points. Set it to aim by hand a launcher whose `turn_rate` is 0."""
-        return self._state.angle + (0 if self.mount is None else self.mount.angle)
+        return launchers.pose_of(self._state)[1]
 
     @angle.setter
     def angle(self, angle: float) -> None:
@@ -66,7 +67,7 @@ class Launcher:
     @property
     def target(self) -> Any:
         """What its missiles are given; automatic fire waits while it is dead. None: they choose."""
-        return locks.thing_at(self._core.bridge.links, self._state.target)
+        return self._state.target and self._state.target.handle
 
     @target.setter
     def target(self, target: Any) -> None:
@@ -75,7 +76,7 @@ class Launcher:
     @property
     def aim(self) -> Any:
         """What the barrel turns to. None: its `target`, or else what its missile would pick."""
-        return locks.thing_at(self._core.bridge.links, self._state.aim)
+        return self._state.aim and self._state.aim.handle
 
     @aim.setter
     def aim(self, aim: Any) -> None:
@@ -84,30 +85,24 @@ class Launcher:
     @property
     def sighted(self) -> Any:
         """What the barrel was last turning to, or None: the place for a crosshair."""
-        return locks.thing_at(self._core.bridge.links, self._state.sighted)
+        return self._state.sighted and self._state.sighted.handle
 
     @property
     def ready(self) -> bool:
         """Whether `fire` would fire now."""
-        state, bridge, _ = self._core
-        return self._link.end is None and launchers.is_ready(state, bridge, self._link)
+        return launchers.is_ready(self._core, self._state)
 
     def fire(self) -> list[Missile]:
         """Fire a salvo. Returns the missiles that leave at once: none, if it is not ready."""
         if not self.ready:
             return []
-        return [link.handle for link in launchers.pull_trigger(*self._core, self._link)]
+        return [each.handle for each in launchers.pull_trigger(self._core, self._state)]
 
     def remove(self) -> None:
         """Take it out of the world, with the rest of any salvo."""
-        launchers.remove(self._core.state, self._core.bridge, self._link)
-
-    @property
-    def _state(self) -> LauncherState:
-        return self._link.end or self._core.state.launchers[self._link.number]
+        launchers.remove(self._core, self._state)
 
     def _set_aim(self, name: str, thing: Any) -> None:
         thing = checked_target(self._core, name, thing)
-        if self._link.end is None:
-            aim = locks.aim_at(self._core.state.targets, self._core.bridge, thing)
-            setattr(self._state, name, aim)
+        if not self._state.removed:
+            setattr(self._state, name, locks.lockable_for(self._core, thing))

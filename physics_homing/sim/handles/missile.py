@@ -7,12 +7,13 @@ import pymunk
 from pymunk import Vec2d
 
 from ... import _checks as checks
-from ..._fields import TEAM
-from ...specs.missile import MissileSpec, keeps_shape
-from ..geometry.arena import as_vec
-from ..physics.links import MissileLink
-from ..systems import explosions, firing, locks
-from .core import Core, Handle, checked_body, checked_target
+from ...specs.missile import MissileSpec
+from .. import firing
+from ..core import Core
+from ..hits import explosions
+from ..state.missile import MissileState
+from ..targeting import locks
+from .checks import Handle, checked_body, checked_target, checked_team
 
 
 class _Keep(enum.Enum):
@@ -31,11 +32,11 @@ class Missile(Handle):
     `data` is the game's to use.
     """
 
-    __slots__ = ("__weakref__", "_core", "_link", "data")
+    __slots__ = ("__weakref__", "_core", "_state", "data")
 
-    def __init__(self, core: Core, link: MissileLink) -> None:
+    def __init__(self, core: Core, state: MissileState) -> None:
         self._core = core
-        self._link = link
+        self._state = state
         self.data: Any = None
 
     def __repr__(self) -> str:
@@ -45,40 +46,38 @@ class Missile(Handle):
     @property
     def alive(self) -> bool:
         """Whether it is still flying."""
-        return self._link.end is None
+        return self._state.end is None
 
     @property
     def spec(self) -> MissileSpec:
         """What it was fired with."""
-        return self._link.spec
+        return self._state.tuning.spec
 
     @property
     def serial(self) -> int:
         """How many missiles its world fired before it."""
-        return self._link.serial
+        return self._state.serial
 
     @property
     def owner(self) -> pymunk.Body | None:
         """The shooter's body, which it never hits."""
-        end = self._link.end
-        return end.owner if end else self._core.bridge.links.objects.get(self._get("owner"))
+        return self._state.owner
 
     @property
     def team(self) -> str | int | None:
         """Its team: its spec's, its parent's after a split, or the one that `redirect` gave it."""
-        end = self._link.end
-        return end.team if end else self._core.state.team_name(self._get("team"))
+        return self._state.team
 
     @property
     def launcher(self) -> Any:
         """The Launcher that fired it or its parent, or None."""
-        return self._link.launcher and self._link.launcher.handle
+        return self._state.launcher and self._state.launcher.handle
 
     @property
     def age(self) -> float:
         """The seconds since it was fired. It stops counting once the missile is spent."""
-        end = self._link.end
-        return end.age if end else float(self._core.state.clock.time - self._get("born"))
+        end = self._state.end
+        return end.age if end else self._core.time - self._state.born
 
     @property
     def fuel(self) -> float | None:
@@ -89,60 +88,56 @@ class Missile(Handle):
     @property
     def position(self) -> Vec2d:
         """Where it is, or where it ended."""
-        end = self._link.end
-        position: Vec2d = as_vec(end.position) if end else self._link.body.position
-        return position
+        end = self._state.end
+        return Vec2d(*end.pose[0]) if end else self._state.body.position
 
     @property
     def angle(self) -> float:
         """Its heading, which counts whole turns as pymunk's does."""
-        end = self._link.end
-        angle: float = end.angle if end else self._link.body.angle
-        return angle
+        end = self._state.end
+        return end.pose[1] if end else self._state.body.angle
 
     @property
     def velocity(self) -> Vec2d:
         """Its velocity. Unlike the body's, it holds no gravity that the drive will discard."""
-        pose = self._link.end or firing.pose_of(self._core.state.missiles, self._link)
-        return as_vec(pose[2])
+        end = self._state.end
+        return Vec2d(*(end.pose if end else firing.pose_of(self._state))[2])
 
     @property
     def body(self) -> pymunk.Body:
         """Its pymunk body, which leaves the Space when the missile is spent."""
-        return self._core.bridge.missile_bodies.expose(self._link)
+        return self._core.missile_bodies.expose(self._state)
 
     @property
     def shape(self) -> pymunk.Circle | None:
         """Its sensor shape, if it has `collider="always"` or `health`. Otherwise None."""
-        if keeps_shape(self.spec):
-            self._core.bridge.missile_bodies.expose(self._link)
-        return self._link.shape
+        if not self._state.tuning.keeps_shape:
+            return None
+        self._core.missile_bodies.expose(self._state)
+        return self._core.sensors.of(self._state).shape
 
     @property
     def target(self) -> Any:
         """What it follows: a Target, Body, Shape, Marker, point or None. Set it to change that."""
-        if self._link.end:
-            return self._link.end.target
-        return locks.thing_at(self._core.bridge.links, (self._get("lock"), self._get("point")))
+        end, lock = self._state.end, self._state.lock
+        return end.target if end else lock and lock.handle
 
     @target.setter
     def target(self, target: Any) -> None:
-        state, bridge, outbox = self._core
         target = checked_target(self._core, "target", target)
         if self.alive:
-            aim = locks.aim_at(state.targets, bridge, target)
-            locks.give(state.missiles, bridge.links, outbox, self._link, aim)
+            locks.give(self._core, self._state, locks.lockable_for(self._core, target))
 
     @property
     def health(self) -> float | None:
         """What is left of its spec's `health`, or None if it cannot be shot down."""
-        return None if self._link.hull is None else float(self._link.hull.handle.health)
+        return None if self._state.as_target is None else self._state.as_target.health
 
     def damage(self, amount: float) -> None:
         """Hurt it, if it has health. At none left it is shot down, without its blast."""
         amount = checks.number("amount", amount, 0)
-        if self._link.hull is not None:
-            self._link.hull.handle.damage(amount)
+        if self._state.as_target is not None:
+            self._state.as_target.handle.damage(amount)
 
     def redirect(
         self,
@@ -153,28 +148,22 @@ class Missile(Handle):
         team: str | int | None = _UNCHANGED,
     ) -> None:
         """Turn it, move it or change its side. It drops a lock that is no longer hostile."""
-        changes: dict[str, Any] = {}
-        if angle is not _UNCHANGED:
-            changes["angle"] = checks.number("angle", angle)
-        if position is not _UNCHANGED:
-            changes["position"] = checks.point("position", position)
-        if owner is not _UNCHANGED:
-            changes["owner"] = checked_body("owner", owner)
-        if team is not _UNCHANGED:
-            changes["team"] = None if team is None else TEAM.check("team", team)
-        if self.alive:
-            firing.redirect(*self._core, self._link, changes)
+        core, state = self._core, self._state
+        new_angle = None if angle is _UNCHANGED else checks.number("angle", angle)
+        place = None if position is _UNCHANGED else checks.pair("position", position)
+        body = state.owner if owner is _UNCHANGED else checked_body("owner", owner)
+        side = state.team if team is _UNCHANGED else checked_team(team)
+        if self.alive and (new_angle is not None or place is not None):
+            firing.steer_to(core, state, place, new_angle)
+        if self.alive and (owner is not _UNCHANGED or team is not _UNCHANGED):
+            firing.change_side(core, state, side, body)
 
     def destroy(self) -> None:
         """Explode it now; its blast lands in the next step. Harmless if it is spent."""
         if self.alive:
-            explosions.detonate(*self._core, self._link)
+            explosions.detonate(self._core, self._state)
 
     def remove(self) -> None:
         """Take it away with no explosion and no event. Harmless if it is spent."""
         if self.alive:
-            firing.retire(self._core.state, self._core.bridge, self._link)
-
-    def _get(self, column: str) -> Any:
-        missiles = self._core.state.missiles
-        return missiles.get(column, missiles.row_of[self._link.serial])
+            firing.retire(self._core, self._state)

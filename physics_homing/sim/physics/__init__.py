@@ -1,1 +1,1 @@
-"""The only code that touches the pymunk Space."""
+"""The code that touches the pymunk Space."""

@@ -3,18 +3,33 @@
 tests/sim/physics/test_internals.py checks what each function here assumes.
 """
 
-import contextlib
 import itertools
 import math
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any, NamedTuple
+import weakref
+from collections.abc import Callable
+from typing import Any, Final, cast
 
 import pymunk
-from pymunk._chipmunk_cffi import ffi, lib
+from pymunk import _chipmunk_cffi
 
+from ..._vec import Vec
+from ..geometry.arena import Box
+from ..state.contact import DeferredWork
+
+ffi: Final[Any] = _chipmunk_cffi.ffi
+lib: Final[Any] = _chipmunk_cffi.lib
+
+HandlerKey = tuple[int | None, int | None]  # two collision types; None is the wildcard
 Callback = tuple[Callable[..., object], Any]  # a collision callback and its `data`
-_BODY_ATTRIBUTES = len(vars(pymunk.Body()))
-_CIRCLE_ATTRIBUTES = len(vars(pymunk.Circle(None, 1))) + 1  # `_space` comes with the first add
+
+_BODY_ATTRIBUTES: Final = len(vars(pymunk.Body()))
+# `_space` comes with the first add, and `_sensor` is the library's.
+_CIRCLE_ATTRIBUTES: Final = {*vars(pymunk.Circle(None, 1)), "_space", "_sensor"}
+# With a spatial hash, a ray of radius 0 along a cell's border can miss a wall.
+_THINNEST_RAY: Final = 1e-9
+
+
+# The work that a Space puts off while it calls its handlers.
 
 
 def is_locked(space: pymunk.Space) -> bool:
@@ -22,44 +37,168 @@ def is_locked(space: pymunk.Space) -> bool:
     return space._locked
 
 
-@contextlib.contextmanager
-def locked(space: pymunk.Space) -> Iterator[None]:
-    """Make the Space put off adds and removals, as it does in its own callbacks."""
-    was, space._locked = space._locked, True
-    try:
-        yield
-    finally:
-        space._locked = was
+def set_locked(space: pymunk.Space, locked: bool) -> None:
+    space._locked = locked
 
 
-def run_deferred(space: pymunk.Space) -> bool:
-    """Do the adds, removals and post-step callbacks that pymunk leaves for its next step.
-
-    Returns whether there were any.
-    """
-    if not (space._add_later or space._remove_later or space._post_step_callbacks):
-        return False
-    adds, space._add_later = space._add_later, set()
-    space.add(*adds)
-    removals, space._remove_later = space._remove_later, {}
-    for part in reversed(removals):
-        if part in space.bodies or part in space.shapes or part in space.constraints:
-            space.remove(part)
-    callbacks, space._post_step_callbacks = space._post_step_callbacks, {}
-    for callback in callbacks.values():
-        callback(space)
-    run_deferred(space)
-    return True
-
-
-def is_awaited(space: pymunk.Space, body: pymunk.Body) -> bool:
-    """True if the game added this body from a callback, and it has yet to enter."""
+def is_about_to_enter(space: pymunk.Space, body: pymunk.Body) -> bool:
     return body in space._add_later
 
 
-def skip_mass_check(space: pymunk.Space, body: pymunk.Body) -> None:
-    """pymunk checks each new body's mass in Python. A spec's mass has been checked already."""
-    space._bodies_to_check.discard(body)
+def is_about_to_leave(space: pymunk.Space, body: pymunk.Body) -> bool:
+    return body in space._remove_later
+
+
+def remove_now(space: pymunk.Space, part: Any) -> None:
+    """`Space.remove` also does the deferred removals, and raises if one has been done already."""
+    if part in space._shapes or part in space._bodies or part in space._constraints:
+        space._remove(part)
+
+
+def call_deferring(work: DeferredWork, callback: Any, arbiter: Any, space: Any, data: Any) -> None:
+    """Call a handler, and keep what it defers in `work` and not in the Space."""
+    adds, removals, callbacks = space._add_later, space._remove_later, space._post_step_callbacks
+    space._add_later, space._remove_later, earlier = work.adds, work.removals, len(callbacks)
+    try:
+        callback(arbiter, space, data)
+    finally:
+        space._add_later, space._remove_later = adds, removals
+        for key in list(itertools.islice(reversed(callbacks), len(callbacks) - earlier))[::-1]:
+            work.callbacks[key] = callbacks[key]
+            callbacks[key] = id  # it does nothing, and keeps the key from being used twice
+
+
+def defer(space: Any, work: DeferredWork) -> None:
+    space._add_later.update(work.adds)
+    space._remove_later.update(work.removals)
+    space._post_step_callbacks.update(work.callbacks)
+
+
+def run_deferred(space: pymunk.Space, errors: list[BaseException]) -> bool:
+    """Do the Space's deferred work, as the end of its step does. Returns whether there was any."""
+    if not (space._add_later or space._remove_later or space._post_step_callbacks):
+        return False
+    adds, space._add_later = space._add_later, set()
+    callbacks, space._post_step_callbacks = space._post_step_callbacks, {}
+    try:
+        space.add(*adds)
+        while space._remove_later:
+            remove_now(space, space._remove_later.popitem()[0])
+        for callback in callbacks.values():
+            callback(space)
+    except Exception as error:
+        errors.append(error)
+    return True
+
+
+# Collision handlers.
+
+
+def handler_keys(space: pymunk.Space) -> list[HandlerKey]:
+    return list(space._handlers)
+
+
+def callback_for(space: pymunk.Space, key: HandlerKey, phase: str) -> Callback | None:
+    handler = space._handlers.get(key)
+    function = None if handler is None else getattr(handler, phase)
+    return None if handler is None or function is None else (function, handler.data[phase])
+
+
+def set_callback(
+    space: pymunk.Space, key: HandlerKey, phase: str, callback: Callback | None
+) -> None:
+    """The reverse of `callback_for`. None clears that phase."""
+    options: dict[str, Any] = {phase: pymunk.empty_callback}
+    if callback is not None:
+        options = {phase: callback[0], "data": callback[1]}
+    space.on_collision(key[0], key[1], **options)
+
+
+def space_that_raised(report: Any) -> Any:
+    """The Space whose callback gave this report to `sys.unraisablehook`, if it can be told."""
+    names = report.exc_traceback.tb_frame.f_locals if report.exc_traceback else {}
+    if "handler" in names:
+        return getattr(names["handler"], "_space", None)
+    return getattr(names.get("body"), "space", None)
+
+
+def new_arbiter(
+    space: pymunk.Space, a: pymunk.Shape, b: pymunk.Shape, normal: Vec, arms: tuple[Vec, Vec]
+) -> pymunk.Arbiter:
+    """An Arbiter such as pymunk makes for a sensor. `normal` points from `a` to `b`.
+
+    `arms` run from each body's centre of gravity to its point of contact.
+    """
+    slide = b.surface_velocity - a.surface_velocity
+    fields = {
+        "a": a._shape,
+        "b": b._shape,
+        "body_a": lib.cpShapeGetBody(a._shape),
+        "body_b": lib.cpShapeGetBody(b._shape),
+        "e": a.elasticity * b.elasticity,
+        "u": a.friction * b.friction,
+        "surface_vr": slide - pymunk.Vec2d(normal[0], normal[1]) * slide.dot(normal),
+        "n": normal,
+        "count": 1,
+        "contacts": ffi.new("struct cpContact *", {"r1": arms[0], "r2": arms[1]}),
+        "processCollision": True,
+    }
+    arbiter: Any = pymunk.Arbiter(ffi.new("cpArbiter *", fields), space)
+    arbiter._contact = fields["contacts"]  # C holds only a pointer to it
+    return cast(pymunk.Arbiter, arbiter)
+
+
+def set_swapped(arbiter: pymunk.Arbiter, swapped: bool) -> None:
+    """Make it give its two shapes in the other order."""
+    arbiter._arbiter.swapped = swapped
+
+
+def set_stage(arbiter: pymunk.Arbiter, stage: str) -> None:
+    """One of "FIRST_COLLISION", "NORMAL", "CACHED" once parted, and "INVALIDATED" on a removal."""
+    arbiter._arbiter.state = getattr(lib, f"CP_ARBITER_STATE_{stage}")
+
+
+def shapes_of(arbiter: pymunk.Arbiter) -> tuple[pymunk.Shape, pymunk.Shape]:
+    """`arbiter.shapes`, in a third of the time."""
+    c = arbiter._arbiter
+    a, b = _shape_of(c.a), _shape_of(c.b)
+    return (b, a) if c.swapped else (a, b)
+
+
+def _shape_of(pointer: Any) -> pymunk.Shape:
+    return cast(pymunk.Shape, ffi.from_handle(lib.cpShapeGetUserData(pointer)))
+
+
+class SolidContact:
+    """One point of contact that pymunk's solver has just dealt with."""
+
+    def __init__(self, arbiter: Any, index: int) -> None:
+        self.a, self.b = _shape_of(arbiter.a), _shape_of(arbiter.b)
+        self.normal: Vec = arbiter.n.x, arbiter.n.y  # from a to b
+        self.friction: float = arbiter.u
+        # Chipmunk's cpContact: r1, r2, bounce, bias, jnAcc, jtAcc, jBias and hash.
+        self.point: Any = arbiter.contacts[index]
+
+
+def solid_contacts(space: pymunk.Space) -> list[SolidContact]:
+    return [
+        SolidContact(arbiter, index)
+        for arbiter in space._get_arbiters()
+        for index in range(lib.cpArbiterGetCount(arbiter))
+    ]
+
+
+def solid_contacts_of(body: pymunk.Body) -> list[SolidContact]:
+    arbiters: list[pymunk.Arbiter] = []
+    body.each_arbiter(arbiters.append)
+    return [
+        SolidContact(arbiter._arbiter, index)
+        for arbiter in arbiters
+        for index in range(lib.cpArbiterGetCount(arbiter._arbiter))
+    ]
+
+
+# Bodies and shapes.
 
 
 def existing_static_body(space: pymunk.Space) -> pymunk.Body | None:
@@ -67,59 +206,29 @@ def existing_static_body(space: pymunk.Space) -> pymunk.Body | None:
     return space._static_body
 
 
-def callback_for(space: pymunk.Space, key: tuple[Any, Any], phase: str) -> Callback | None:
-    handler = space._handlers.get(key)
-    function = handler and getattr(handler, phase)
-    return (function, handler.data[phase]) if handler and function else None
+def body_with_id(body_id: int) -> pymunk.Body:
+    """The reverse of `Body.id`. The body must still exist."""
+    return cast(pymunk.Body, ffi.from_handle(ffi.cast("void *", body_id)))
 
 
-def set_callback(
-    space: pymunk.Space, key: tuple[Any, Any], phase: str, callback: Callback | None
-) -> None:
-    """The reverse of `callback_for`. None clears that phase."""
-    function, data = callback or (pymunk.empty_callback, None)
-    options: dict[str, Any] = {phase: function, "data": data}
-    space.on_collision(key[0], key[1], **options)
-
-
-def put_back_callback(
-    space: pymunk.Space, key: tuple[Any, Any], phase: str, ours: Any, usual: Callback | None
-) -> None:
-    """Replace the function `ours` with `usual`, unless the game has set another since."""
-    found = callback_for(space, key, phase)
-    if found is not None and found[0] is ours:
-        set_callback(space, key, phase, usual)
-
-
-def keys_that_hear_sensors(space: pymunk.Space) -> list[tuple[Any, Any]]:
-    """The handlers' keys that have a `begin`, `pre_solve` or `separate` callback."""
-    return [key for key, h in space._handlers.items() if h._begin or h._pre_solve or h._separate]
+def skip_mass_check(space: pymunk.Space, body: pymunk.Body) -> None:
+    """pymunk checks each new body's mass in Python. A spec's mass has been checked already."""
+    space._bodies_to_check.discard(body)
 
 
 def shapes_ever_added(space: pymunk.Space) -> int:
-    count: int = lib.cpSpaceGetShapeIDCounter(space._space)
-    return count
+    return cast(int, lib.cpSpaceGetShapeIDCounter(space._space))
 
 
 def shapes_added_since(space: pymunk.Space, count: int) -> list[pymunk.Shape]:
     """The shapes that were added after `shapes_ever_added` gave `count`, newest first."""
-    newest_first = reversed(space._shapes)
-    return list(
-        itertools.takewhile(lambda s: lib.cpShapeGetHashID(s._shape) >= count, newest_first)
-    )
-
-
-def shapes_gone(space: pymunk.Space, shapes: set[pymunk.Shape]) -> set[pymunk.Shape]:
-    """Those that are not in the Space. Its cost does not grow with the Space."""
-    return shapes.difference(space._shapes)
-
-
-def space_that_raised(report: Any) -> pymunk.Space | None:
-    """The Space whose callback gave this report to `sys.unraisablehook`, if it can be told."""
-    names = report.exc_traceback.tb_frame.f_locals if report.exc_traceback else {}
-    if "handler" in names:
-        return getattr(names["handler"], "_space", None)
-    return getattr(names.get("body"), "space", None)
+    added = []
+    newest_first: Any = reversed(space._shapes)
+    for shape in newest_first:
+        if lib.cpShapeGetHashID(shape._shape) < count:
+            break
+        added.append(shape)
+    return added
 
 
 def is_untouched(part: pymunk.Body | pymunk.Circle) -> bool:
@@ -128,28 +237,61 @@ def is_untouched(part: pymunk.Body | pymunk.Circle) -> bool:
         plain = len(part.__dict__) == _BODY_ATTRIBUTES and not (part._shapes or part._constraints)
         pivot = lib.cpBodyGetCenterOfGravity(part._body)
         return plain and not (pivot.x or pivot.y)
-    return len(vars(part)) <= _CIRCLE_ATTRIBUTES
+    return part.__dict__.keys() <= _CIRCLE_ATTRIBUTES
+
+
+def hold_shapes_weakly(body: Any) -> Any:
+    """A body keeps every shape that it ever had. Returns the weak set that it has instead."""
+    body._shapes = weakref.WeakKeyDictionary()
+    return body._shapes
+
+
+def hold_body(shape: Any) -> None:
+    """A shape refers to its body only weakly. This makes the body last as long as the shape."""
+    shape._held_body = shape.body
 
 
 # pymunk's own properties and queries cost two to five times as much as the calls below.
 
 
-def read_state(body: pymunk.Body) -> tuple[complex, float, complex, float]:
-    """Position, angle, velocity and spin."""
-    c = body._body
-    position, velocity = lib.cpBodyGetPosition(c), lib.cpBodyGetVelocity(c)
-    angle, spin = lib.cpBodyGetAngle(c), lib.cpBodyGetAngularVelocity(c)
-    return complex(position.x, position.y), angle, complex(velocity.x, velocity.y), spin
+def position_of(body: pymunk.Body) -> Vec:
+    position = lib.cpBodyGetPosition(body._body)
+    return position.x, position.y
 
 
-def set_pose(body: pymunk.Body, position: complex, angle: float) -> None:
+def velocity_of(body: pymunk.Body) -> Vec:
+    velocity = lib.cpBodyGetVelocity(body._body)
+    return velocity.x, velocity.y
+
+
+def angle_of(body: pymunk.Body) -> float:
+    return cast(float, lib.cpBodyGetAngle(body._body))
+
+
+def spin_of(body: pymunk.Body) -> float:
+    return cast(float, lib.cpBodyGetAngularVelocity(body._body))
+
+
+def set_position(body: pymunk.Body, position: Vec) -> None:
+    lib.cpBodySetPosition(body._body, position)
+
+
+def set_pose(body: pymunk.Body, position: Vec, angle: float) -> None:
     lib.cpBodySetAngle(body._body, angle)
-    lib.cpBodySetPosition(body._body, (position.real, position.imag))
+    lib.cpBodySetPosition(body._body, position)
 
 
-def set_velocity(body: pymunk.Body, velocity: complex, spin: float) -> None:
-    lib.cpBodySetVelocity(body._body, (velocity.real, velocity.imag))
+def set_velocity(body: pymunk.Body, velocity: Vec) -> None:
+    lib.cpBodySetVelocity(body._body, velocity)
+
+
+def set_spin(body: pymunk.Body, spin: float) -> None:
     lib.cpBodySetAngularVelocity(body._body, spin)
+
+
+def set_force(body: pymunk.Body, force: Vec, torque: float) -> None:
+    lib.cpBodySetForce(body._body, force)
+    lib.cpBodySetTorque(body._body, torque)
 
 
 def set_mass(body: pymunk.Body, mass: float, moment: float) -> None:
@@ -157,73 +299,7 @@ def set_mass(body: pymunk.Body, mass: float, moment: float) -> None:
     lib.cpBodySetMoment(body._body, moment)
 
 
-def set_force(body: pymunk.Body, force: complex, torque: float) -> None:
-    lib.cpBodySetForce(body._body, (force.real, force.imag))
-    lib.cpBodySetTorque(body._body, torque)
-
-
-def distances(
-    space: pymunk.Space, searches: Iterable[tuple[float, float, float]], only: pymunk.ShapeFilter
-) -> list[float]:
-    """For each (x, y, limit), the distance to the nearest shape, or the limit if that is less."""
-    info, c_filter = ffi.new("cpPointQueryInfo *"), ffi.new("cpShapeFilter *", only)
-    query, c_space, wanted = lib.cpSpacePointQueryNearest, space._space, c_filter[0]
-    return [
-        info.distance if query(c_space, (x, y), limit, wanted, info) else limit
-        for x, y, limit in searches
-    ]
-
-
-def first_on_ray(
-    space: pymunk.Space, start: complex, end: complex, radius: float, only: pymunk.ShapeFilter
-) -> tuple[pymunk.Shape, float, complex] | None:
-    """`segment_query_first`: the shape, the share of the ray before it, and its normal."""
-    info = ffi.new("cpSegmentQueryInfo *")
-    ends = (start.real, start.imag), (end.real, end.imag)
-    shape = lib.cpSpaceSegmentQueryFirst(space._space, *ends, radius, only, info)
-    if not shape:
-        return None
-    normal = info.normal
-    return ffi.from_handle(lib.cpShapeGetUserData(shape)), info.alpha, complex(normal.x, normal.y)
-
-
-def first_unblocked(
-    space: pymunk.Space,
-    start: complex,
-    ends: list[complex],
-    only: pymunk.ShapeFilter,
-    walls: set[Any],
-) -> Iterator[int]:
-    """The indices of the rays whose first shape is not a solid one of `walls`, from `c_bodies`."""
-    query, c_space, here = lib.cpSpaceSegmentQueryFirst, space._space, (start.real, start.imag)
-    c_filter = ffi.new("cpShapeFilter *", only)
-    wanted, body_of, is_sensor = c_filter[0], lib.cpShapeGetBody, lib.cpShapeGetSensor
-    for index, end in enumerate(ends):
-        shape = query(c_space, here, (end.real, end.imag), 0, wanted, ffi.NULL)
-        if not shape or body_of(shape) not in walls or is_sensor(shape):
-            yield index
-
-
-def c_bodies(bodies: Iterable[pymunk.Body]) -> set[Any]:
-    return {body._body for body in bodies}
-
-
-def shape_on_ray(shape: pymunk.Shape, start: complex, end: complex, radius: float) -> float:
-    """`shape.segment_query`: the share of the ray before the shape, or inf."""
-    info = ffi.new("cpSegmentQueryInfo *")
-    ends = (start.real, start.imag), (end.real, end.imag)
-    return info.alpha if lib.cpShapeSegmentQuery(shape._shape, *ends, radius, info) else math.inf
-
-
-def distance_to(shape: pymunk.Shape, point: complex) -> tuple[float, complex]:
-    """`shape.point_query`: the distance, and its gradient."""
-    info = ffi.new("cpPointQueryInfo *")
-    distance = lib.cpShapePointQuery(shape._shape, (point.real, point.imag), info)
-    gradient = info.gradient
-    return distance, complex(gradient.x, gradient.y)
-
-
-def may_collide(ours: pymunk.ShapeFilter, shape: pymunk.Shape, *, by_group: bool) -> bool:
+def may_collide(ours: pymunk.ShapeFilter, shape: pymunk.Shape, by_group: bool) -> bool:
     """Whether the filters allow a contact. `ours` has a group."""
     theirs = lib.cpShapeGetFilter(shape._shape)
     group, categories, mask = ours
@@ -232,34 +308,54 @@ def may_collide(ours: pymunk.ShapeFilter, shape: pymunk.Shape, *, by_group: bool
     return bool(categories & theirs.mask and theirs.categories & mask)
 
 
-class ContactMemory(NamedTuple):
-    """What pymunk carries from one step to the next for bodies that touch."""
-
-    pushes: dict[pymunk.Body, tuple[complex, float]]  # the velocity and spin that part them
-    impulses: dict[tuple[pymunk.Shape, pymunk.Shape, int], tuple[float, float]]
-
-
-def _solid_contacts(space: pymunk.Space) -> Iterator[tuple[pymunk.Shape, pymunk.Shape, Any, Any]]:
-    for arbiter in space._get_arbiters():
-        for index in range(lib.cpArbiterGetCount(arbiter)):
-            a, b = (ffi.from_handle(lib.cpShapeGetUserData(s)) for s in (arbiter.a, arbiter.b))
-            yield a, b, arbiter.n, arbiter.contacts[index]
+def shapes_in_box(space: pymunk.Space, box: Box, only: pymunk.ShapeFilter) -> list[pymunk.Shape]:
+    """`Space.bb_query`."""
+    found: list[pymunk.Shape] = []
+    data = ffi.new_handle((space, found))
+    lib.cpSpaceBBQuery(space._space, box, only, lib.ext_cpSpaceBBQueryFunc, data)
+    return found
 
 
-def read_contacts(space: pymunk.Space) -> ContactMemory:
-    memory = ContactMemory({}, {})
-    for a, b, normal, contact in _solid_contacts(space):
-        memory.impulses[a, b, contact.hash] = contact.jnAcc, contact.jtAcc
-        for body, arm, sign in ((a.body, contact.r1, -1), (b.body, contact.r2, 1)):
-            if contact.jBias and body is not None and body.body_type == pymunk.Body.DYNAMIC:
-                push = complex(normal.x, normal.y) * contact.jBias * sign
-                twist = arm.x * push.imag - arm.y * push.real
-                velocity, spin = memory.pushes.get(body, (0j, 0.0))
-                memory.pushes[body] = velocity + push / body.mass, spin + twist / body.moment
-    return memory
+class RayHit:
+    def __init__(self, shape: pymunk.Shape, share: float, normal: Vec) -> None:
+        self.shape = shape
+        self.share = share  # of the ray, before the shape
+        self.normal = normal
 
 
-def write_impulses(space: pymunk.Space, memory: ContactMemory) -> None:
-    """Give the present contacts the impulses that they had, or none if they did not exist."""
-    for a, b, _, contact in _solid_contacts(space):
-        contact.jnAcc, contact.jtAcc = memory.impulses.get((a, b, contact.hash), (0, 0))
+def first_on_ray(
+    space: pymunk.Space, start: Vec, end: Vec, radius: float, only: pymunk.ShapeFilter
+) -> RayHit | None:
+    """`Space.segment_query_first`."""
+    info, radius = ffi.new("cpSegmentQueryInfo *"), max(radius, _THINNEST_RAY)
+    pointer = lib.cpSpaceSegmentQueryFirst(space._space, start, end, radius, only, info)
+    if not pointer:
+        return None
+    normal = info.normal
+    return RayHit(_shape_of(pointer), info.alpha, (normal.x, normal.y))
+
+
+def all_on_ray(
+    space: pymunk.Space, start: Vec, end: Vec, radius: float, only: pymunk.ShapeFilter
+) -> list[RayHit]:
+    """`Space.segment_query`, which is in no order."""
+    found = space.segment_query(start, end, max(radius, _THINNEST_RAY), only)
+    return [RayHit(each.shape, each.alpha, (each.normal.x, each.normal.y)) for each in found]
+
+
+def shape_on_ray(shape: pymunk.Shape, start: Vec, end: Vec, radius: float) -> float:
+    """`Shape.segment_query`: the share of the ray before the shape, or inf."""
+    info = ffi.new("cpSegmentQueryInfo *")
+    hit = lib.cpShapeSegmentQuery(shape._shape, start, end, radius, info)
+    return cast(float, info.alpha) if hit else math.inf
+
+
+def distance_to(shape: pymunk.Shape, point: Vec) -> tuple[float, Vec]:
+    """`Shape.point_query`: the distance, negative inside, and the unit normal out of the shape."""
+    info = ffi.new("cpPointQueryInfo *")
+    distance: float = lib.cpShapePointQuery(shape._shape, point, info)
+    gradient = info.gradient
+    x: float = gradient.x
+    y: float = gradient.y
+    is_sound = math.isfinite(x + y) and (x != 0.0 or y != 0.0)
+    return distance, (x, y) if is_sound else (1.0, 0.0)

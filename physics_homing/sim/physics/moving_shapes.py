@@ -1,118 +1,157 @@
 """Exact contact between a moving circle and one pymunk shape that may move and turn."""
 
-import cmath
-import math
+from math import ceil, inf, sqrt
+from typing import Final
 
 import pymunk
 
-from ..._vectors import TINY
-from ..geometry.sweep import STILL, Motion, entry_time
+from ..._vec import (
+    TINY,
+    ZERO,
+    Vec,
+    add,
+    add_scaled,
+    distance,
+    from_angle,
+    is_zero,
+    length,
+    rotated,
+    scaled,
+    subtract,
+)
+from ..geometry.motion import Motion, entry_time
+from ..state.body import Collider
 from . import internals
-from .colliders import Collider
-from .frame import Frame
 
 # A straight path is curved in a turning body's frame. It is cut into chords that stray from the
 # curve by at most this share of the missile's radius.
-_CHORD_ERROR = 0.01
-_MOST_CHORDS = 128
+_CHORD_ERROR: Final = 0.01
+_MOST_CHORDS: Final = 128
 # A body that went farther than this many times what its velocity explains, plus half its size,
 # was put there by the game. It sweeps only the path that its velocity gives.
-SPEED_SLACK, SIZE_SLACK, TURN_SLACK = 1.5, 0.5, 0.1
+SPEED_SLACK: Final = 1.5
+_SIZE_SLACK: Final = 0.5
+_TURN_SLACK: Final = 0.1  # rad
+# pymunk moves overlapping bodies apart by a tenth of the overlap in a step, on top of their
+# velocity. So a dynamic shape is looked for in a circle that is this much larger.
+_PUSH_ROOM: Final = 1.2
+_STILL: Final = Motion(ZERO, 0.0, ZERO, 0.0)
+
+
+def room_for(collider: Collider) -> float:
+    return collider.radius * (_PUSH_ROOM if collider.is_dynamic else 1 + 1e-6)
+
+
+def planned_motion(collider: Collider) -> Motion:
+    """The motion that its body's velocity and spin give."""
+    body = collider.owner
+    pivot = _pivot_at(body.pivot, body.start, body.start_angle)
+    return Motion(pivot, body.start_angle, body.move, body.turn)
+
+
+def true_motion(collider: Collider, dt: float) -> Motion:
+    """After pymunk's step: the motion that took its body to where it is, unless that is a jump."""
+    motion, body = planned_motion(collider), collider.owner.body
+    angle = internals.angle_of(body)
+    move = subtract(
+        _pivot_at(collider.owner.pivot, internals.position_of(body), angle), motion.start
+    )
+    farthest = max(length(motion.move), length(internals.velocity_of(body)) * dt)
+    widest = max(abs(motion.turn), abs(internals.spin_of(body)) * dt)
+    is_near = length(move) <= SPEED_SLACK * farthest + _SIZE_SLACK * room_for(collider)
+    if is_near and abs(angle - motion.angle) <= SPEED_SLACK * widest + _TURN_SLACK:
+        motion.move, motion.turn = move, angle - motion.angle
+    return motion
+
+
+def _pivot_at(pivot: Vec, position: Vec, angle: float) -> Vec:
+    return position if is_zero(pivot) else add(position, rotated(pivot, from_angle(angle)))
 
 
 class MovingShape:
-    """A shape during one step. Times are shares of the step."""
+    """A shape during one step. `when` is a share of the step. This class is for scenery."""
 
-    __slots__ = ("_cached", "_circle", "_lever", "motion", "shape")
+    def __init__(self, shape: pymunk.Shape, motion: Motion = _STILL, lever: float = 0.0) -> None:
+        self.shape = shape
+        self.motion = motion
+        self.lever = lever  # the farthest that a turn of one radian moves its outline
 
-    def __init__(self, shape: pymunk.Shape) -> None:
-        """A static shape."""
-        self.shape, self.motion = shape, STILL
-        self._cached: Motion | None = None  # the pose at which pymunk holds the shape's outline
-        self._circle: tuple[complex, float] | None = None  # from the centre of gravity; radius
-        self._lever = 0.0  # the farthest that a turn of one radian moves its outline
-
-    def follow(self, collider: Collider, frame: Frame, row: int, dt: float, stepped: bool) -> None:
-        """Take the body's motion from `frame`, and from where it is now if pymunk has stepped."""
-        body = collider.body
-        position, angle, velocity, spin = frame.records.item(row)
-        now, angle_now, velocity_now, spin_now = internals.read_state(body)
-        gravity_centre = collider.pivot
-        if gravity_centre:
-            position += gravity_centre * cmath.rect(1, angle)
-            now += gravity_centre * cmath.rect(1, angle_now)
-        move, turn = velocity * dt, spin * dt
-        if stepped:
-            farthest = SPEED_SLACK * max(abs(velocity), abs(velocity_now)) * dt
-            widest = SPEED_SLACK * max(abs(spin), abs(spin_now)) * dt + TURN_SLACK
-            near = abs(now - position) <= farthest + SIZE_SLACK * collider.bound
-            if near and abs(angle_now - angle) <= widest:
-                move, turn = now - position, angle_now - angle
-        arm = collider.centre - gravity_centre
-        if collider.is_circle:
-            self._circle, self._lever = (arm, collider.bound), abs(arm)
-            if not arm:
-                angle = turn = 0.0
-        else:
-            self.shape.cache_bb()
-            self._cached, self._lever = Motion(now, angle_now, 0j, 0.0), abs(arm) + collider.bound
-        self.motion = Motion(position, angle, move, turn)
-
-    def first_touch(self, start: complex, move: complex, since: float, radius: float) -> float:
+    def first_touch(self, start: Vec, move: Vec, since: float, radius: float) -> float:
         """When a circle at `start + move * t` first touches it, from `since` up to 1, or inf."""
-        motion, chords = self.motion, 1
-        if self._circle is not None and not self._lever:  # the common case needs no turning
-            closing = move - motion.move
-            here = start - motion.pivot + closing * since
-            when = since + entry_time(here, closing, radius + self._circle[1])
-            return when if when <= 1 else math.inf
-        if motion.turn:
-            turn = abs(motion.turn)
-            bend = turn * abs(move - motion.move) / 4 + turn**2 * (self._lever + radius) / 8
-            chords = min(math.ceil(math.sqrt(bend / (_CHORD_ERROR * radius))) or 1, _MOST_CHORDS)
+        chords, turn = 1, abs(self.motion.turn)
+        if turn:
+            bend = turn * distance(move, self.motion.move) / 4
+            bend += turn * turn * (self.lever + radius) / 8
+            chords = min(max(ceil(sqrt(bend / (_CHORD_ERROR * radius))), 1), _MOST_CHORDS)
         span, early = (1 - since) / chords, since
-        here = self._local(start + move * since, since)
+        here = self.to_outline(add_scaled(start, move, since), since)
         for number in range(1, chords + 1):
             late = since + span * number
-            there = self._local(start + move * late, late)
-            if self._circle is not None:
-                share = entry_time(here - self._circle[0], there - here, radius + self._circle[1])
-            else:
-                share = internals.shape_on_ray(self.shape, here, there, radius)
-                if isinstance(self.shape, pymunk.Segment):
-                    share = min(share, _end_cap_touch(self.shape, here, there, radius))
+            there = self.to_outline(add_scaled(start, move, late), late)
+            share = self.share_before(here, there, radius)
             if share <= 1:
                 return early + share * span
             here, early = there, late
-        return math.inf
+        return inf
 
-    def closest(self, point: complex, when: float) -> tuple[float, complex]:
+    def closest(self, point: Vec, when: float) -> tuple[float, Vec]:
         """The distance from the surface, negative inside, and the unit normal out of it."""
-        if self._circle is not None and not self._lever:
-            away = point - self.motion.pivot - self.motion.move * when
-            distance = abs(away)
-            return distance - self._circle[1], away / distance if distance > TINY else 1
-        local = self._local(point, when)
-        if self._circle is not None:
-            away = local - self._circle[0]
-            gap, normal = abs(away) - self._circle[1], away / abs(away) if abs(away) > TINY else 1
-        else:
-            gap, normal = internals.distance_to(self.shape, local)
-            normal = normal if cmath.isfinite(normal) and normal else 1
-        if self.motion is not STILL:
-            angle = self.motion.angle + self.motion.turn * when
-            normal *= cmath.rect(1, angle - (self._cached.angle if self._cached else 0))
-        return gap, normal
+        return internals.distance_to(self.shape, point)
 
-    def _local(self, point: complex, when: float) -> complex:
-        if self.motion is STILL:
-            return point
-        local = self.motion.to_body(point, when)
-        return self._cached.to_world(local, 0) if self._cached else local
+    def to_outline(self, point: Vec, when: float) -> Vec:
+        """The point in the frame in which the shape's outline is held still."""
+        return point
+
+    def share_before(self, start: Vec, end: Vec, radius: float) -> float:
+        """The share of a straight path in that frame that lies before the outline, or inf."""
+        shape = self.shape
+        share = internals.shape_on_ray(shape, start, end, radius)
+        body = shape.body if isinstance(shape, pymunk.Segment) else None
+        if isinstance(shape, pymunk.Segment) and body is not None:
+            # pymunk misses a segment's round end when the path would go on to leave by its side.
+            for cap in (shape.a, shape.b):
+                away = subtract(start, body.local_to_world(cap))
+                share = min(share, entry_time(away, subtract(end, start), radius + shape.radius))
+        return share
 
 
-def _end_cap_touch(segment: pymunk.Segment, start: complex, end: complex, radius: float) -> float:
-    """pymunk misses a segment's round end when the path would go on to leave by its side."""
-    body, reach = segment.body, radius + segment.radius
-    caps = [complex(*body.local_to_world(cap)) for cap in (segment.a, segment.b)] if body else []
-    return min((entry_time(start - cap, end - start, reach) for cap in caps), default=math.inf)
+class MovingCircle(MovingShape):
+    def __init__(self, collider: Collider, motion: Motion) -> None:
+        arm = subtract(collider.centre, collider.owner.pivot)
+        if is_zero(arm):  # its spin makes no difference
+            motion.angle = motion.turn = 0.0
+        super().__init__(collider.shape, motion, length(arm))
+        self.arm = arm
+        self.radius = collider.radius
+
+    def closest(self, point: Vec, when: float) -> tuple[float, Vec]:
+        away = subtract(point, self.motion.to_world(self.arm, when))
+        size = length(away)
+        return size - self.radius, scaled(away, 1 / size) if size > TINY else (1.0, 0.0)
+
+    def to_outline(self, point: Vec, when: float) -> Vec:
+        return subtract(self.motion.to_body(point, when), self.arm)
+
+    def share_before(self, start: Vec, end: Vec, radius: float) -> float:
+        return entry_time(start, subtract(end, start), radius + self.radius)
+
+
+class MovingOutline(MovingShape):
+    """A polygon or a segment. pymunk answers for it at the pose that its body has now."""
+
+    def __init__(self, collider: Collider, motion: Motion) -> None:
+        owner = collider.owner
+        super().__init__(
+            collider.shape, motion, distance(collider.centre, owner.pivot) + room_for(collider)
+        )
+        collider.shape.cache_bb()
+        angle = internals.angle_of(owner.body)
+        pivot = _pivot_at(owner.pivot, internals.position_of(owner.body), angle)
+        self.now = Motion(pivot, angle, ZERO, 0.0)
+
+    def closest(self, point: Vec, when: float) -> tuple[float, Vec]:
+        gap, normal = internals.distance_to(self.shape, self.to_outline(point, when))
+        return gap, rotated(normal, from_angle(self.motion.angle_at(when) - self.now.angle))
+
+    def to_outline(self, point: Vec, when: float) -> Vec:
+        return self.now.to_world(self.motion.to_body(point, when), 0.0)

@@ -1,90 +1,80 @@
-"""Reads the pose, velocity and pending force of every body, and writes them back."""
+"""A copy of every body's pose, velocity and pending force, which can be written back."""
 
-from typing import Any, NamedTuple
-
-import numpy as np
 import pymunk
+from librt.strings import read_f64_le
 
-from ..._vectors import Ints
-from ..state.missiles import MissileTable
-from ..state.targets import TargetTable
-from . import internals
-from .bridge import Bridge
-from .frame import Frame, read_loads
+from ..state.body import BodyState
+from ..state.missile import MissileState
+from . import batch, internals
+from .batch import ANGLE_AT, LOAD_SIZE, POSITION_AT, SPIN_AT, STATE_SIZE, VELOCITY_AT
+from .bodies import Bodies, vec_at
+from .parts import MissileBody
 
-
-class Poses(NamedTuple):
-    frame: Frame
-    loads: Any
-    missile_rows: Ints  # each flying missile's row in the frame, oldest missile first
-    other_rows: Ints
-    bodies: list[pymunk.Body]  # kept alive, so that no other body gets one of their ids
-    absent: list[int]  # indices of `missile_rows` whose bodies the game had removed
+# x, y, angle, then the velocity and spin, then the force and torque.
+FullPose = tuple[float, float, float, float, float, float, float, float, float]
 
 
-def read(bridge: Bridge, missiles: MissileTable) -> Poses:
-    frame, rows = bridge.read(), missiles.flying_rows()
-    found = missiles.whole("frame_row")[rows]
-    absent = frame.locate(missiles.whole("body_id")[rows], found)
-    others = np.ones(len(frame.ids), bool)
-    others[np.delete(found, absent) if absent else found] = False
-    return Poses(
-        frame,
-        read_loads(bridge.space),
-        found,
-        others.nonzero()[0],
-        list(bridge.space.bodies),
-        absent,
-    )
+class Poses:
+    """A missile may have another body later on, so it stands for its body here."""
+
+    def __init__(self, bodies: Bodies) -> None:
+        self._states = bodies.read(strict=False)
+        self._loads = batch.read_loads(bodies.space)
+        self.row_of: dict[MissileState | pymunk.Body, int] = {}
+        for row, state in enumerate(bodies.rows):
+            # Another world's missiles trade bodies too, and that world restores them.
+            if isinstance(state, MissileState) or not isinstance(state.body, MissileBody):
+                self.row_of[_key_of(state)] = row
+
+    def absent(self, missiles: list[MissileState]) -> list[MissileState]:
+        """Those whose bodies the game had taken out of the Space."""
+        return [missile for missile in missiles if missile not in self.row_of]
+
+    def of(self, thing: MissileState | pymunk.Body) -> FullPose | None:
+        row = self.row_of.get(thing)
+        return None if row is None else _unpacked(self._states, self._loads, row)
+
+    def write(self, bodies: Bodies) -> None:
+        """A body that has not changed is left alone, so that it stays asleep."""
+        states, loads = bodies.read(strict=False), batch.read_loads(bodies.space)
+        rows = [self.row_of.get(_key_of(state), -1) for state in bodies.rows]
+        if bodies.can_batch(len(rows)):
+            batch.write(bodies.space, batch.STATE, _merged(self._states, states, rows, STATE_SIZE))
+            batch.write(bodies.space, batch.LOAD, _merged(self._loads, loads, rows, LOAD_SIZE))
+        else:
+            for now, row in enumerate(rows):
+                pose = None if row < 0 else _unpacked(self._states, self._loads, row)
+                if pose is not None and pose != _unpacked(states, loads, now):
+                    set_full_pose(bodies.rows[now].body, pose)
+        bodies.read(strict=False)
+        bodies.writes += 1  # so that nothing is drawn part of the way from where it was
 
 
-def write(bridge: Bridge, missiles: MissileTable, targets: TargetTable, saved: Poses) -> None:
-    """A missile may have another body than when it was saved. Absent bodies are skipped."""
-    space, links = bridge.space, list(bridge.links.missiles.values())
-    ids, rows = np.array([link.body_id for link in links], np.int64), missiles.flying_rows()
-    missiles.put(rows, body_id=ids)
-    frame = Frame.read(space)
-    ids = np.concatenate([ids, saved.frame.ids[saved.other_rows]])
-    source = np.concatenate([saved.missile_rows, saved.other_rows])
-    place = source.copy()
-    absent = frame.locate(ids, place)
-    if lost := [links[index] for index in absent if index < len(links)]:
-        for link in lost:
-            space.add(link.body)
-        return write(bridge, missiles, targets, saved)
-    missiles.put(rows, frame_row=place[: len(links)])
-    if absent or saved.absent:
-        skipped = absent + saved.absent
-        source, place = np.delete(source, skipped), np.delete(place, skipped)
-    states, loads = saved.frame.records[source], saved.loads[source]
-    if bridge.writer.may_sleep():
-        _write_singly(space, frame, place, states, loads)
-    else:
-        all_loads = read_loads(space)
-        frame.records[place], all_loads[place] = states, loads
-        bridge.writer.set_all(frame, all_loads)
-    for index in saved.absent:
-        bridge.edits.remove(links[index].body)
-    bridge.colliders.update(targets)
-    bridge.scenery.follow_moves(Frame.read(space) if bridge.writer.may_sleep() else frame)
-    for body in [
-        *bridge.colliders.bodies(),
-        *(link.body for link in bridge.missile_bodies.with_shapes),
-    ]:
-        if body.space is space:
-            pymunk.Body.update_position(body, 0)  # drops the push that pymunk had kept for it
-            space.reindex_shapes_for_body(body)
+def set_full_pose(body: pymunk.Body, pose: FullPose) -> None:
+    x, y, angle, vx, vy, spin, fx, fy, torque = pose
+    internals.set_pose(body, (x, y), angle)
+    internals.set_velocity(body, (vx, vy))
+    internals.set_spin(body, spin)
+    internals.set_force(body, (fx, fy), torque)
 
 
-def _write_singly(space: pymunk.Space, frame: Frame, rows: Ints, states: Any, loads: Any) -> None:
-    """A body that has not changed is left alone, so that it stays asleep."""
-    changed = (frame.records[rows] != states) | (read_loads(space)[rows] != loads)
-    by_id = {
-        body.id: body for body in [*space.bodies, internals.existing_static_body(space)] if body
-    }
-    for body_id, state, load in zip(
-        *(a[changed].tolist() for a in (frame.ids[rows], states, loads)), strict=True
-    ):
-        internals.set_pose(by_id[body_id], *state[:2])
-        internals.set_velocity(by_id[body_id], *state[2:])
-        internals.set_force(by_id[body_id], *load)
+def _key_of(state: BodyState) -> MissileState | pymunk.Body:
+    return state if isinstance(state, MissileState) else state.body
+
+
+def _unpacked(states: bytes, loads: bytes, row: int) -> FullPose:
+    """Adding 0.0 clears the sign of a negative zero, which pymunk does not keep."""
+    at, load_at = row * STATE_SIZE, row * LOAD_SIZE
+    (x, y), (vx, vy) = vec_at(states, at + POSITION_AT), vec_at(states, at + VELOCITY_AT)
+    angle, spin = read_f64_le(states, at + ANGLE_AT), read_f64_le(states, at + SPIN_AT)
+    (fx, fy), torque = vec_at(loads, load_at), read_f64_le(loads, load_at + 16)
+    return x + 0.0, y + 0.0, angle, vx, vy, spin, fx, fy, torque
+
+
+def _merged(saved: bytes, present: bytes, rows: list[int], size: int) -> bytes:
+    """For each body in the Space, its saved record, or else its present one."""
+    records = [
+        present[now * size : (now + 1) * size] if row < 0 else saved[row * size : (row + 1) * size]
+        for now, row in enumerate(rows)
+    ]
+    return b"".join(records)

@@ -1,72 +1,80 @@
-"""A contact that pymunk's step cannot find, given to the same handlers in pymunk's own order.
+"""Gives the collision handlers a contact that pymunk's step cannot find, just as pymunk would.
 
 pymunk looks for contacts once in a step, so a missile can be put at only one surface. Its later
 contacts in that step, and a fuse's near pass, come from here.
 """
 
-from collections.abc import Sequence
-from typing import Any
-
 import pymunk
-from pymunk import Vec2d
 
-from ..geometry.arena import as_vec
+from ..._vec import Vec, add_scaled, scaled, subtract
+from ..state.contact import Contact, Sensor
 from . import internals
-
-_ZERO = Vec2d(0, 0)
-_PHASES = "begin", "pre_solve", "separate"
+from .internals import HandlerKey
 
 
-class ReplayedArbiter(pymunk.Arbiter):
-    """It answers as pymunk's Arbiter does for a sensor. `normal` points out of `other`."""
+def replay(
+    space: pymunk.Space,
+    sensor: Sensor,
+    contact: Contact,
+    phases: tuple[str, ...],
+    stage: str,
+    errors: list[BaseException],
+) -> None:
+    """Call the handlers for these phases. `internals.set_stage` lists the stages."""
+    ours, other, other_body = sensor.shape, contact.other, contact.other.body
+    if other_body is None:
+        return
+    # pymunk names a circle first if it is still, and otherwise the missile.
+    is_still = other_body.body_type == pymunk.Body.STATIC or other_body.is_sleeping
+    is_second = is_still and isinstance(other, pymunk.Circle)
+    arbiter = _arbiter(space, ours, contact, other_body, is_second)
+    arbiter.process_collision = not contact.is_vetoed
+    internals.set_stage(arbiter, stage)
+    a, b = ours.collision_type, other.collision_type
+    if is_second:
+        a, b = b, a
+    keys: list[tuple[HandlerKey, bool]] = [((a, b), False)]  # True: it sees the shapes swapped
+    if a != b:
+        keys.append(((b, a), True))
+    keys += [((a, None), False), ((b, None), True), ((None, None), False)]
 
-    process_collision: Any = True
-    restitution: Any = 0.0
-    friction: Any = 0.0
-    surface_velocity: Any = _ZERO
-    total_impulse: Any = _ZERO
-    total_ke: Any = 0.0
-    is_first_contact: Any = True
-    is_removal: Any = False
+    is_lent = ours.space is None and contact.body.space is space
+    if is_lent:
+        space.add(ours)
+    internals.set_locked(space, True)
+    try:
+        for phase in phases:
+            for key, swapped in keys:
+                callback = internals.callback_for(space, key, phase)
+                if callback is not None:
+                    internals.set_swapped(arbiter, swapped)
+                    try:
+                        callback[0](arbiter, space, callback[1])
+                    except BaseException as error:
+                        errors.append(error)
+    finally:
+        internals.set_locked(space, False)
+        if is_lent:
+            internals.remove_now(space, ours)
+    if "separate" not in phases:
+        contact.is_vetoed = not arbiter.process_collision
+    contact.is_heard, contact.is_in_pymunk = True, False
 
-    def __init__(
-        self, ours: pymunk.Circle, other: pymunk.Shape, point: complex, normal: complex
-    ) -> None:
-        self._pair: tuple[pymunk.Shape, pymunk.Shape] = ours, other
-        self._point, self._inwards, self._swapped = as_vec(point), as_vec(-normal), False
 
-    @property
-    def shapes(self) -> tuple[pymunk.Shape, pymunk.Shape]:
-        return (self._pair[1], self._pair[0]) if self._swapped else self._pair
-
-    @property
-    def normal(self) -> Vec2d:
-        return -self._inwards if self._swapped else self._inwards
-
-    @property
-    def contact_point_set(self) -> pymunk.ContactPointSet:
-        return pymunk.ContactPointSet(
-            self.normal, (pymunk.ContactPoint(self._point, self._point, 0),)
-        )
-
-    @contact_point_set.setter
-    def contact_point_set(self, points: pymunk.ContactPointSet) -> None:
-        """A sensor's contact is never solved, so a change has no effect."""
-
-    def call_handlers(
-        self, space: pymunk.Space, errors: list[BaseException], phases: Sequence[str] = _PHASES
-    ) -> None:
-        ours, other = (shape.collision_type for shape in self._pair)
-        keys = [(ours, other), (other, ours) if ours != other else None]
-        keys += [(ours, None), (other, None), (None, None)]  # type: ignore[list-item]
-        with internals.locked(space):
-            for phase in phases:
-                self.is_first_contact = phase != "separate"
-                for number, key in enumerate(keys):
-                    if key and (callback := internals.callback_for(space, key, phase)):
-                        self._swapped = number % 2 == 1
-                        try:
-                            callback[0](self, space, callback[1])
-                        except BaseException as error:
-                            errors.append(error)
-        self._swapped = False
+def _arbiter(
+    space: pymunk.Space,
+    ours: pymunk.Circle,
+    contact: Contact,
+    other_body: pymunk.Body,
+    is_second: bool,
+) -> pymunk.Arbiter:
+    other, pose = contact.other, contact.pose
+    centre = internals.position_of(contact.body) if pose is None else pose[0]
+    other.cache_bb()
+    gap, normal = internals.distance_to(other, centre)
+    pivot: Vec = other_body.local_to_world(other_body.center_of_gravity)
+    our_arm = scaled(normal, -ours.radius)
+    other_arm = subtract(add_scaled(centre, normal, -gap), pivot)
+    if is_second:
+        return internals.new_arbiter(space, other, ours, normal, (other_arm, our_arm))
+    return internals.new_arbiter(space, ours, other, scaled(normal, -1.0), (our_arm, other_arm))

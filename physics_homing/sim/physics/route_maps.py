@@ -9,12 +9,13 @@ from typing import Any
 import numpy as np
 import pymunk
 
-from ..._vectors import TINY, Ints, clamp
+from ..._vec import TINY
+from ..._vectors import Ints
 from ..geometry.arena import Arena, Box
 from ..geometry.route_grid import UNREACHED, RouteGrid
 from . import internals
-from .outlines import corners_of
-from .scenery import Scenery, box_of
+from .colliders import Colliders, outline_of
+from .scenery import Scenery
 
 MOST_MAPS, MOST_FIELDS = 8, 64
 
@@ -32,22 +33,21 @@ class RouteMap:
         self._skipped: set[pymunk.Shape] = set()
         self._fields: dict[int, tuple[Ints, bool]] = {}
 
-    def distances(self, goal: int, cells: Ints) -> Ints:
-        """Each cell's cost to the goal, right for at least these cells and their routes."""
+    def distances(self, goal: int, cell: int) -> Ints:
+        """Each cell's cost to the goal, right for at least this cell and its route."""
         field, whole = self._fields.pop(goal, (None, False))
         if self.grid is None:
             raise RuntimeError("A map with no scenery has no distances.")
-        if field is None or not (whole or np.all(field[cells] < UNREACHED)):
-            field, whole = self.grid.distances(goal, cells)
+        if field is None or not (whole or field[cell] < UNREACHED):
+            field, whole = self.grid.distances(goal, cell)
         self._fields[goal] = field, whole
         if len(self._fields) > MOST_FIELDS:
             del self._fields[next(iter(self._fields))]
         return field
 
-    def update(
-        self, shapes: set[pymunk.Shape], moved: set[pymunk.Shape], size: complex | None
-    ) -> None:
+    def update(self, shapes: set[pymunk.Shape], size: complex | None) -> None:
         """Draw only the shapes that have come, gone or moved, unless the level's extent changed."""
+        moved = {shape for shape, box in self._boxes.items() if shape.bb != box}
         self._skipped = (self._skipped & shapes) - moved
         gone = (self._boxes.keys() - shapes) | (self._boxes.keys() & moved)
         for shape in gone:
@@ -59,7 +59,7 @@ class RouteMap:
             if shape.sensor or not internals.may_collide(self._only, shape, by_group=True):
                 self._skipped.add(shape)
             else:
-                self._boxes[shape] = box_of(shape)
+                self._boxes[shape] = shape.bb
                 new.append(shape)
         if not (gone or new):
             return
@@ -111,39 +111,39 @@ class RouteMap:
         centres = corner + (x + 0.5) * cell.real + 1j * (y[:, None] + 0.5) * cell.imag
         row, column = _near(shape, centres, pad).nonzero()
         if not grid.wraps:
-            x, y = clamp(x, 0, grid.columns - 1), clamp(y, 0, grid.rows - 1)
+            x, y = np.clip(x, 0, grid.columns - 1), np.clip(y, 0, grid.rows - 1)
         return y[row] % grid.rows, x[column] % grid.columns
 
 
 def _near(shape: pymunk.Shape, points: Any, pad: float) -> Any:
-    corners, radius = corners_of(shape)
+    outline = outline_of(shape)
+    corners, radius = [complex(*corner) for corner in outline.corners], outline.radius
     if shape.body is not None:
         corners = [complex(*shape.body.local_to_world((c.real, c.imag))) for c in corners]
     near, inside = np.zeros(points.shape, bool), np.full(points.shape, len(corners) > 2)
     for start, end in zip([corners[-1], *corners], corners, strict=False):
         product = (points - start) * (end - start).conjugate()
-        share = clamp(product.real / max(abs(end - start) ** 2, TINY), 0, 1)
+        share = np.clip(product.real / max(abs(end - start) ** 2, TINY), 0, 1)
         near |= np.abs(points - start - (end - start) * share) <= radius + pad
         inside &= product.imag >= 0
     return near | inside
 
 
 class RouteMaps:
-    def __init__(self, space: pymunk.Space, arena: Arena, scenery: Scenery) -> None:
-        self._space, self._arena, self._scenery = space, arena, scenery
+    def __init__(self, arena: Arena, scenery: Scenery, colliders: Colliders) -> None:
+        self._arena, self._scenery, self._colliders = arena, scenery, colliders
         self._maps: dict[tuple[Any, ...], RouteMap] = {}
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_maps": {}}
 
     def get(self, cell: float, radius: float, only: pymunk.ShapeFilter) -> RouteMap:
-        key, scenery = (cell, radius, only), self._scenery
+        key, version = (cell, radius, only), self._colliders.scenery_version
         found = self._maps[key] = self._maps.pop(key) if key in self._maps else RouteMap(*key)
         if len(self._maps) > MOST_MAPS:
             del self._maps[next(iter(self._maps))]
-        if found.version != scenery.version:
-            bodies, present = scenery.bodies(), self._space.shapes
-            shapes = {shape for body in bodies for shape in body.shapes if shape in present}
-            found.update(shapes, scenery.moved_since(found.version), self._arena.size)
-            found.version = scenery.version
+        if found.version != version:
+            size = complex(*self._arena.size) if self._arena.wraps else None
+            found.update(set(self._scenery.shapes()), size)
+            found.version = version
         return found

@@ -1,214 +1,110 @@
-"""Questions about static shapes, which pymunk's own tree answers. No shape is copied."""
+"""Asks pymunk about static shapes and along rays. No answer is kept, so none can go stale."""
 
-from collections.abc import Callable, Iterable
-from typing import Any
+from math import ceil
+from typing import Final
 
-import numpy as np
 import pymunk
+from mypy_extensions import mypyc_attr
 
-from ..._vectors import NO_ROWS, Floats, Vectors
-from ..geometry.arena import Arena, Box, box_round
+from ..._vec import ZERO, Vec, add, add_scaled, length, subtract
+from ..geometry.arena import Arena, Box, box_round, shifted
 from . import internals
-from .frame import Frame
+from .colliders import Colliders
+from .internals import RayHit
 
-EVERYTHING = pymunk.ShapeFilter()
-_MOST_NOTED = 16  # new shapes, past which all that is known about clear space is dropped
-_SHORT = 8  # radii: a path this short is searched by its bounding box
-RayHit = tuple[float, complex]  # the share of the ray that is free, and the surface's normal
+EVERYTHING: Final = pymunk.ShapeFilter()
+# A path is searched by the boxes round its pieces, since pymunk's rays can miss a segment's end.
+_PIECE: Final = 16.0  # radii long
+_MOST_PIECES: Final = 256
+
+# What a shape does to a ray.
+PASSES: Final = 0
+BLOCKS: Final = 1
+IS_GOAL: Final = 2  # the ray has arrived, and nothing beyond matters
 
 
-def box_of(shape: pymunk.Shape) -> Box:
-    left, low, right, high = shape.bb
-    return left, low, right, high
+class Ray:
+    """A kind of ray. A subclass says which shapes stop it."""
+
+    def __init__(self, only: pymunk.ShapeFilter) -> None:
+        self.only = only
+
+    def meets(self, shape: pymunk.Shape, share: float) -> int:
+        raise NotImplementedError
 
 
+@mypyc_attr(serializable=True)
 class Scenery:
-    """It keeps the static bodies, to notice when one moves. `Colliders` tells it of changes."""
+    def __init__(self, colliders: Colliders, arena: Arena) -> None:
+        self._colliders = colliders
+        self._bodies = colliders.bodies
+        self._arena = arena
+        self._extent: Box = 0.0, 0.0, 0.0, 0.0
+        self._extent_version = -1
 
-    def __init__(self, space: pymunk.Space, arena: Arena) -> None:
-        self._space, self._arena = space, arena
-        self.count = 0  # of static shapes
-        self.version = 0  # goes up with every change
-        self.version_taken = -1  # the version at the last `take_added`
-        self.added: list[Box] | None = None  # since `take_added`; None means too many to list
-        self._bodies: dict[pymunk.Body, int] = {}  # with the version at which each came or moved
-        self._known: Frame | None = None  # the static bodies' poses
-        self._rows, self._frame_size = NO_ROWS, 0
-        self._extent: Box | None = None
-        self._c_bodies: set[Any] | None = None
+    def holds(self, body: pymunk.Body | None) -> bool:
+        state = None if body is None else self._bodies.state_of.get(body)
+        return state is not None and state.is_scenery
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        return Scenery, (None, self._arena), {"_space": self._space}
-
-    def forget(self) -> None:
-        self._bodies, self._known, self._c_bodies = {}, None, None
-        self._change(None)
-
-    def has_body(self, body: pymunk.Body) -> bool:
-        return body in self._bodies
-
-    def bodies(self) -> list[pymunk.Body]:
-        return list(self._bodies)
-
-    def moved_since(self, version: int) -> set[pymunk.Shape]:
-        moved = [body for body, stamp in self._bodies.items() if stamp >= version]
-        return {shape for body in moved for shape in body.shapes}
-
-    def add_body(self, body: pymunk.Body) -> None:
-        self._bodies[body], self._known, self._c_bodies = self.version, None, None
-        self._change(self.added)
-        if len(body.shapes) > _MOST_NOTED:
-            self._change(None)
-        else:
-            for shape in body.shapes:
-                self.note_added(shape)
-
-    def remove_body(self, body: pymunk.Body) -> None:
-        if body in self._bodies:
-            del self._bodies[body]
-            self._known = self._c_bodies = None
-            self._change(self.added)
-
-    def note_added(self, shape: pymunk.Shape) -> None:
-        room = self.added is not None and len(self.added) < _MOST_NOTED
-        self._change([*(self.added or ()), box_of(shape)] if room else None)
-
-    def set_count(self, count: int) -> None:
-        if count != self.count:
-            self.count = count
-            self._change(self.added)
-
-    def take_added(self) -> list[Box] | None:
-        added, self.added, self.version_taken = self.added, [], self.version
-        return added
-
-    def follow_moves(self, frame: Frame) -> list[pymunk.Body]:
-        """Reindex the static bodies that have moved. Returns those that are no longer static."""
-        if not self._bodies:
-            return []
-        if len(self._bodies) == 1 and self._known is not None:  # the usual case, without arrays
-            (body,) = self._bodies
-            if body.space is self._space and internals.read_state(body) == self._known.records.item(
-                0
-            ):
-                return []
-        if self._known is None:
-            self._known = Frame.of(self.bodies())
-            self._rows = np.zeros(len(self._bodies), np.intp)
-        known, rows = self._known, self._rows
-        if self._frame_size != len(frame.ids):  # static bodies come after the others
-            np.maximum(rows + (len(frame.ids) - self._frame_size), 0, out=rows)
-            self._frame_size = len(frame.ids)
-        absent = frame.locate(known.ids, rows)
-        moved = (frame.position[rows] != known.position) | (frame.angle[rows] != known.angle)
-        if not absent and not np.count_nonzero(moved):
-            return []
-        bodies = self.bodies()
-        moved[absent] = False
-        for index in absent:
-            self.remove_body(bodies[index])
-        for index in moved.nonzero()[0].tolist():
-            self._space.reindex_shapes_for_body(bodies[index])
-            self.add_body(bodies[index])
-        changed = (bodies[index] for index in moved.nonzero()[0].tolist())
-        return [body for body in changed if body.body_type != pymunk.Body.STATIC]
-
-    def shifts(self, start: complex, end: complex, margin: float) -> list[complex]:
-        """What to add to a path to take it to the scenery that it may meet across a seam."""
-        if self._arena.size is None:
-            return [0j]
-        return self._arena.shifts(box_round(start, end, margin), self._reach(self._arena.size))
-
-    def clearances(self, points: Vectors, limits: Floats, group: int) -> Floats:
-        """The distance from each point to the nearest shape outside `group`, up to its limit."""
-        only = pymunk.ShapeFilter(group)
-        if self._arena.size is None:
-            searches = zip(points.real.tolist(), points.imag.tolist(), limits.tolist(), strict=True)
-            return np.array(internals.distances(self._space, searches, only))
-        result = limits.copy()
-        for index, (point, limit) in enumerate(zip(points.tolist(), limits.tolist(), strict=True)):
-            copies = [point + shift for shift in self.shifts(point, point, limit)]
-            found = internals.distances(
-                self._space, [(p.real, p.imag, limit) for p in copies], only
-            )
-            result[index] = min(found, default=limit)
-        return result
+    def shapes(self) -> list[pymunk.Shape]:
+        states = [state for state in self._bodies.rows if state.is_scenery]
+        present = self._bodies.space.shapes
+        return [shape for state in states for shape in state.body.shapes if shape in present]
 
     def along(
-        self, start: complex, end: complex, radius: float
-    ) -> list[tuple[pymunk.Shape, complex]]:
-        """The static shapes within `radius` of a path, each with the shift that leads to it."""
-        found = []
-        for shift in self.shifts(start, end, radius):
-            a, b = start + shift, end + shift
-            # A long path is a ray. pymunk's can miss a segment's round end where the ray stops.
-            is_short = abs(end - start) < _SHORT * radius
-            shapes = self._space.bb_query(
-                pymunk.BB(*box_round(a if is_short else b, b, radius)), EVERYTHING
-            )
-            if not is_short:
-                hits = self._space.segment_query(
-                    (a.real, a.imag), (b.real, b.imag), radius, EVERYTHING
-                )
-                shapes = list(dict.fromkeys(shapes + [hit.shape for hit in hits]))
-            found += [(shape, shift) for shape in shapes if shape.body in self._bodies]
-        return found
+        self, start: Vec, end: Vec, radius: float, only: pymunk.ShapeFilter
+    ) -> list[tuple[pymunk.Shape, Vec]]:
+        """The static shapes near a path, each with the shift that takes the path to it."""
+        found: dict[tuple[pymunk.Shape, Vec], None] = {}
+        path = subtract(end, start)
+        pieces = max(min(ceil(length(path) / (_PIECE * radius)), _MOST_PIECES), 1)
+        for piece in range(pieces):
+            first = add_scaled(start, path, piece / pieces)
+            box = box_round(first, add_scaled(start, path, (piece + 1) / pieces), radius)
+            for shift in self.shifts(box):
+                for shape in internals.shapes_in_box(self._bodies.space, shifted(box, shift), only):
+                    if self.holds(shape.body):
+                        found[shape, shift] = None
+        return list(found)
 
-    def maybe_clear(
-        self, start: complex, ends: list[complex], only: pymunk.ShapeFilter
-    ) -> Iterable[int]:
-        """The indices of the rays that a static shape does not plainly block. It is lazy."""
-        if self._arena.size is not None:
-            return range(len(ends))
-        if self._c_bodies is None:
-            self._c_bodies = internals.c_bodies(self._bodies)
-        return internals.first_unblocked(self._space, start, ends, only, self._c_bodies)
-
-    def first_block(
-        self,
-        start: complex,
-        end: complex,
-        radius: float,
-        only: pymunk.ShapeFilter,
-        blocks: Callable[[pymunk.Shape, float], bool | None],
-    ) -> RayHit | None:
-        """The first shape on a ray, static or not, for which `blocks(shape, share)` is true.
-
-        Where it returns None, the ray has reached its goal, and nothing beyond matters.
-        """
+    def first_block(self, start: Vec, end: Vec, radius: float, ray: Ray) -> RayHit | None:
+        """The first shape, static or not, that blocks a ray before it reaches its goal."""
         first: RayHit | None = None
-        for shift in self.shifts(start, end, radius):
-            a, b = start + shift, end + shift
-            nearest = internals.first_on_ray(self._space, a, b, radius, only)
-            answer = nearest and blocks(nearest[0], nearest[1])
-            if nearest is None or answer is None:
-                continue
-            hit = nearest[1:] if answer else None
-            if not answer:
-                all_hits = self._space.segment_query(
-                    (a.real, a.imag), (b.real, b.imag), radius, only
-                )
-                for each in sorted(all_hits, key=lambda each: each.alpha):
-                    if (answer := blocks(each.shape, each.alpha)) is not False:
-                        hit = (each.alpha, complex(*each.normal)) if answer else None
-                        break
-            if hit and (first is None or hit[0] < first[0]):
+        for shift in self.shifts(box_round(start, end, radius)):
+            hit = self._first_block(add(start, shift), add(end, shift), radius, ray)
+            if hit is not None and (first is None or hit.share < first.share):
                 first = hit
         return first
 
-    def _change(self, added: list[Box] | None) -> None:
-        self.added, self._extent = added, None
-        self.version += 1
+    def shifts(self, box: Box) -> list[Vec]:
+        """The shifts that take a box to the scenery that it may meet across a seam."""
+        if not self._arena.wraps:
+            return [ZERO]
+        if self._extent_version != self._colliders.scenery_version:
+            self._extent, self._extent_version = self._measure(), self._colliders.scenery_version
+        return self._arena.shifts(box, self._extent)
 
-    def _reach(self, size: complex) -> Box:
-        """A box round the wrapping arena and the static shapes that cross its edges."""
-        if self._extent is None:
-            w, h = size.real, size.imag
-            sides = (-w, -h, 0, 2 * h), (w, -h, 2 * w, 2 * h), (0, -h, w, 0), (0, h, w, 2 * h)
-            found = [
-                s for side in sides for s in self._space.bb_query(pymunk.BB(*side), EVERYTHING)
-            ]
-            boxes = [(0, 0, w, h), *(box_of(s) for s in found if s.body in self._bodies)]
-            left, low, right, high = zip(*boxes, strict=True)
-            self._extent = min(left), min(low), max(right), max(high)
-        return self._extent
+    def _first_block(self, start: Vec, end: Vec, radius: float, ray: Ray) -> RayHit | None:
+        space = self._bodies.space
+        first = internals.first_on_ray(space, start, end, radius, ray.only)
+        if first is None:
+            return None
+        effect = ray.meets(first.shape, first.share)
+        if effect == PASSES:  # so the shapes behind it are needed too
+            first = None
+            for hit in internals.all_on_ray(space, start, end, radius, ray.only):
+                if first is None or hit.share < first.share:
+                    hit_effect = ray.meets(hit.shape, hit.share)
+                    if hit_effect != PASSES:
+                        first, effect = hit, hit_effect
+        return first if effect == BLOCKS else None
+
+    def _measure(self) -> Box:
+        """A box round a wrapping arena and the scenery that sticks out of it, by up to its size."""
+        width, height = self._arena.size
+        left, low, right, high = 0.0, 0.0, width, height
+        for shape in self.shapes():
+            box: Box = shape.bb
+            left, right = min(left, max(box[0], -width)), max(right, min(box[2], 2 * width))
+            low, high = min(low, max(box[1], -height)), max(high, min(box[3], 2 * height))
+        return left, low, right, high

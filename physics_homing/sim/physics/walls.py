@@ -1,11 +1,15 @@
 """The static shapes that the library made for the game."""
 
+import weakref
+from typing import Any
+
 import pymunk
 
+from ..._vec import Vec
 from ..geometry.arena import Box
+from . import internals
 from .edits import Edits
-
-Wall = tuple[pymunk.Shape, pymunk.Body]  # a shape keeps only a weak reference to its body
+from .parts import BoxBody
 
 
 class Walls:
@@ -13,63 +17,68 @@ class Walls:
 
     def __init__(self, edits: Edits) -> None:
         self._edits = edits
-        self._all: dict[pymunk.Shape, pymunk.Body] = {}
-        self._standing: tuple[int, tuple[Wall, ...]] | None = None  # with the scenery's version
-        self._kept = 0
+        self._all = weakref.WeakKeyDictionary[pymunk.Shape, None]()
+        self._standing: tuple[int, tuple[pymunk.Shape, ...]] | None = None
         # Boxes share one body, because every body costs time in every step.
-        self.box_body = pymunk.Body(body_type=pymunk.Body.STATIC)
+        self._box_body = BoxBody()
 
-    def make_segment(
-        self, start: complex, end: complex, radius: float
-    ) -> tuple[pymunk.Segment, pymunk.Body]:
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_all": self.shapes(), "_standing": None}
+
+    def __setstate__(self, values: dict[str, Any]) -> None:
+        vars(self).update(values, _all=weakref.WeakKeyDictionary(dict.fromkeys(values["_all"])))
+
+    def make_segment(self, start: Vec, end: Vec, radius: float) -> pymunk.Segment:
         body = pymunk.Body(body_type=pymunk.Body.STATIC)
-        shape = pymunk.Segment(body, (start.real, start.imag), (end.real, end.imag), radius)
+        shape = pymunk.Segment(body, start, end, radius)
         shape.elasticity = 1
-        return shape, body
+        internals.hold_body(shape)
+        return shape
 
-    def make_box(self, box: Box) -> tuple[pymunk.Poly, pymunk.Body]:
-        shape = pymunk.Poly.create_box_bb(self.box_body, pymunk.BB(*box))
+    def make_box(self, box: Box) -> pymunk.Poly:
+        shape = pymunk.Poly.create_box_bb(self._box_body, pymunk.BB(*box))
         shape.elasticity = 1
-        return shape, self.box_body
+        return shape
 
-    def add(self, wall: Wall) -> None:
-        shape, body = wall
-        if len(self._all) > 2 * self._kept + 64 and not self._edits.must_wait:
-            self._forget_removed()
-        self._all[shape], self._standing = body, None
-        self._edits.add(*(part for part in (body, shape) if part.space is None))
+    def add(self, shape: pymunk.Shape) -> None:
+        self._all[shape], self._standing = None, None
+        if shape.body is not None:
+            self._edits.add(shape.body)
+            self._edits.add(shape)
 
     def shapes(self) -> list[pymunk.Shape]:
         return [shape for shape in self._all if shape.space is not None]
 
-    def standing(self, version: int) -> tuple[Wall, ...]:
-        """The walls in the Space. It forgets the others."""
-        if self._standing is None or self._standing[0] != version:
-            self._forget_removed()
-            self._standing = version, tuple(self._all.items())
+    def standing(self, scenery_version: int) -> tuple[pymunk.Shape, ...]:
+        """`shapes`, for a save. The saves of one version of the scenery share one tuple."""
+        if self._standing is None or self._standing[0] != scenery_version:
+            self._standing = scenery_version, tuple(self.shapes())
+            for shape in self._standing[1]:
+                internals.hold_body(shape)  # a copied wall has lost its hold
         return self._standing[1]
 
-    def restore(self, walls: tuple[Wall, ...], version: int) -> None:
-        if self.standing(version) != walls:
-            for shape in self._all.keys() - dict(walls).keys():
-                body = self._all[shape]
-                self._edits.remove(shape if body is self.box_body else body)
-            self._all = {}
-            for wall in walls:
-                self.add(wall)
+    def restore(self, walls: tuple[pymunk.Shape, ...], scenery_version: int) -> None:
+        standing = self.standing(scenery_version)
+        if standing is not walls and standing != walls:
+            wanted = set(walls)
+            self._remove([shape for shape in standing if shape not in wanted])
+            self._all.clear()
+            for shape in walls:
+                self.add(shape)
             self._standing = None
 
     def keep_boxes(self) -> None:
         """Put the boxes' body back if the game took it out along with one box."""
-        if self.box_body.space is None and any(shape.space for shape in self.box_body.shapes):
-            self._edits.add(self.box_body)
-
-    def _forget_removed(self) -> None:
-        self._edits.apply()
-        self._all = {shape: self._all[shape] for shape in self.shapes()}
-        self._kept = len(self._all)
+        if self._box_body.space is None and any(shape.space for shape in self._box_body.shapes):
+            self._edits.add(self._box_body)
 
     def close(self) -> None:
-        for body in dict.fromkeys([*self._all.values(), self.box_body]):
-            self._edits.remove(body)
-        self._all, self._standing = {}, None
+        self._remove(list(self._all))
+        self._edits.remove(self._box_body)
+        self._all.clear()
+        self._standing = None
+
+    def _remove(self, shapes: list[pymunk.Shape]) -> None:
+        for shape in shapes:
+            body = shape.body
+            self._edits.remove(shape if body is None or body is self._box_body else body)

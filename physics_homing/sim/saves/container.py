@@ -6,36 +6,30 @@ import struct
 import zlib
 from typing import Any
 
-import numpy as np
-
 from ... import _checks as checks
 
-MAGIC, VERSION = b"PHWORLD\n", 1
+MAGIC, VERSION = b"PHWORLD\n", 2
 MOST_BYTES = 256 * 2**20  # of JSON
+# Parsed JSON takes up to 25 times the memory of its text, so these are counted first.
+MOST_LISTS, MOST_VALUES = 4_000_000, 24_000_000
 _HEADER = struct.Struct("<8sIQ")  # the magic, the version, and the length of the JSON
 _CHECKSUM = 32
-
-
-def plain(value: Any) -> Any:
-    """An array as JSON holds it. A vector becomes two numbers in a row."""
-    if not isinstance(value, np.ndarray):
-        raise TypeError(f"{checks.brief(value)} cannot be written as JSON.")
-    return (
-        np.ascontiguousarray(value).view(np.float64) if value.dtype.kind == "c" else value
-    ).tolist()
+_LIMITS = (
+    f"the limit is {MOST_BYTES:,} bytes of JSON, with {MOST_LISTS:,} lists and objects and "
+    f"{MOST_VALUES:,} values"
+)
 
 
 def pack(document: dict[str, Any]) -> bytes:
-    text = json.dumps(document, default=plain, separators=(",", ":")).encode()
-    if len(text) > MOST_BYTES:
-        raise ValueError(
-            f"The save is over the limit of {MOST_BYTES:,} bytes: keep less in `data`."
-        )
+    text = json.dumps(document, separators=(",", ":")).encode()
+    if _is_too_large(text):
+        raise ValueError(f"The save is too large: {_LIMITS}. Keep less in `data`.")
     data = _HEADER.pack(MAGIC, VERSION, len(text)) + zlib.compress(text, 1)
     return data + hashlib.sha256(data).digest()
 
 
-def unpack(data: Any) -> Any:
+def unpack(data: Any) -> tuple[int, Any]:
+    """The format version, and the document."""
     if not isinstance(data, bytes | bytearray | memoryview):
         raise TypeError(f"data must be bytes from SavedWorld.to_bytes, not {checks.brief(data)}.")
     data = bytes(data)
@@ -50,7 +44,7 @@ def unpack(data: Any) -> Any:
             "upgrade physics-homing."
         )
     if max(length, len(data)) > MOST_BYTES:
-        raise ValueError(f"data is too large: the limit is {MOST_BYTES:,} bytes, uncompressed.")
+        raise ValueError(f"data is too large: {_LIMITS}.")
     if hashlib.sha256(data[:-_CHECKSUM]).digest() != data[-_CHECKSUM:] or version < 1:
         raise ValueError("data is damaged or truncated: its checksum is wrong. Use another save.")
     try:
@@ -58,6 +52,13 @@ def unpack(data: Any) -> Any:
         text = inflater.decompress(data[_HEADER.size : -_CHECKSUM], length + 1)
         if len(text) != length or not inflater.eof:
             raise ValueError("its length is not the one stated")
-        return json.loads(text)
+        if not _is_too_large(text):
+            return version, json.loads(text)
     except (zlib.error, ValueError, RecursionError) as error:
         raise ValueError(f"data is damaged: {error}. Use another save.") from None
+    raise ValueError(f"data is too large: {_LIMITS}.")
+
+
+def _is_too_large(text: bytes) -> bool:
+    lists = text.count(b"[") + text.count(b"{")
+    return len(text) > MOST_BYTES or lists > MOST_LISTS or text.count(b",") > MOST_VALUES

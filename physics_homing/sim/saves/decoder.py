@@ -1,23 +1,32 @@
-"""Reads the JSON values that `values` writes. It makes only specs, events and handles."""
+"""Reads the JSON values that `encoder` writes. It makes only specs, events and handles."""
 
-import math
 from collections.abc import Callable, Mapping
 from typing import Any
 
 import pymunk
 
 from ... import _checks as checks
-from ..._fields import TEAM
+from ..._fields import Choice
 from ...events import EVENTS
 from ...specs.missile import MissileSpec
 from ...specs.target import TargetSpec
 from ...steering.custom import per_missile
-from ..handles.core import Core
-from ..physics.links import MissileEnd, MissileLink, TargetEnd, TargetLink
-from ..state.targets import FLARE, MISSILE, TARGET
-from .values import SPECS
+from ..core import Core
+from ..handles.checks import checked_body, checked_team
+from ..physics import internals
+from ..state.launcher import LauncherState
+from ..state.missile import NO_BODY, MissileEnd, MissileState
+from ..state.target import FLARE, MISSILE, TARGET, TargetState
+from .encoder import SPECS
 
-_KINDS = {"target": TARGET, "missile": MISSILE, "flare": FLARE}
+
+class _KilledSprite:
+    """Stands for a sprite that was killed before the save. The next step removes its target."""
+
+    rect = 0, 0, 0, 0
+
+    def alive(self) -> bool:
+        return False
 
 
 class MissingName(ValueError):
@@ -25,15 +34,15 @@ class MissingName(ValueError):
 
 
 class Decoder:
-    """`makers` has a function for each of the tags "missile", "target", "launcher" and "wall"."""
+    """`makers` has a function for each tag whose value is the number of a thing in the world."""
 
     def __init__(
         self, core: Core, names: Mapping[str, Any], makers: dict[str, Callable[[int], Any]]
     ) -> None:
         self._core, self._names, self._makers = core, names, makers
-        self.spent: dict[int, MissileLink] = {}
-        self._gone: dict[int, TargetLink] = {}
-        self._stand_ins: list[pymunk.Body] = []
+        self.spent: dict[int, MissileState] = {}
+        self.launchers: dict[int, LauncherState] = {}  # those that `makers` has made
+        self._gone: dict[int, TargetState] = {}
 
     def decode(self, value: Any) -> Any:
         if isinstance(value, list):
@@ -58,7 +67,7 @@ class Decoder:
             case "per_missile":
                 return per_missile(self.decode(inner))
             case "static_body":
-                return self._core.bridge.space.static_body
+                return self._core.space.static_body
             case "body_of":
                 return self.decode(inner).body
             case "shape":
@@ -69,8 +78,10 @@ class Decoder:
                     )
                 return shapes[inner[1]]
             case "unnamed":
-                self._stand_ins.append(body := pymunk.Body(body_type=pymunk.Body.STATIC))
-                return body if inner is None else self._shape_at(inner) or pymunk.Circle(body, 1)
+                body = pymunk.Body(body_type=pymunk.Body.STATIC)
+                return body if inner is None else self._shape_at(inner) or _shape_on(body)
+            case "killed":
+                return _KilledSprite()
             case "spent":
                 return self._spent(*inner).handle
             case "gone":
@@ -87,60 +98,51 @@ class Decoder:
         return self._names[name]
 
     def _shape_at(self, sides: Any) -> pymunk.Shape | None:
-        box = pymunk.BB(*map(finite, sides))
-        near = self._core.bridge.space.bb_query(box, pymunk.ShapeFilter())
+        box = pymunk.BB(*map(_finite, sides))
+        near = self._core.space.bb_query(box, pymunk.ShapeFilter())
         return next((shape for shape in near if shape.bb == box), None)
 
     def _spent(
         self, serial: int, pose: Any, spec: Any, team: Any, data: Any, owner: Any, launcher: Any
-    ) -> MissileLink:
+    ) -> MissileState:
         if serial not in self.spent:
-            x, y, angle, vx, vy, age = (finite(part) for part in pose)
-            link = MissileLink(
-                checks.whole("a serial", serial, -1, 2**62),
-                checks.instance("a spec", self.decode(spec), MissileSpec),
+            core, (x, y, angle, vx, vy, age) = self._core, map(_finite, pose)
+            tuning = core.tuning_for(checks.instance("a spec", self.decode(spec), MissileSpec))
+            missile = MissileState(
+                checks.whole("a serial", serial, -1, 2**62), tuning, NO_BODY, 0.0
             )
-            link.end = MissileEnd(
-                complex(x, y),
-                angle,
-                complex(vx, vy),
-                None,
-                age,
-                checked_team(team),
-                self.decode(owner),
-            )
-            link.handle = self._core.bridge.links.new_handle(link)
-            self.spent[serial], link.handle.data = link, self.decode(data)
+            missile.has_body, missile.end = False, MissileEnd(((x, y), angle, (vx, vy)), age, None)
+            missile.join(checked_team(team), checked_body("an owner", self.decode(owner)))
+            self.spent[serial], missile.handle = missile, core.make_handle(core, missile)
+            missile.handle.data = self.decode(data)
             if launcher is not None:
-                link.launcher = self._core.bridge.links.launchers[launcher["launcher"]]
+                self.decode(launcher)
+                missile.launcher = self.launchers[launcher["launcher"]]
         return self.spent[serial]
 
     def _gone_target(
         self, serial: int, kind: str, place: Any, spec: Any, team: Any, data: Any
-    ) -> TargetLink:
+    ) -> TargetState:
         if serial not in self._gone:
-            body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
-            body.position = finite(place[0]), finite(place[1])
+            body, (x, y) = pymunk.Body(body_type=pymunk.Body.KINEMATIC), map(_finite, place)
+            body.position = x, y
+            kind = Choice((TARGET, MISSILE, FLARE)).check("a kind", kind)
             spec = checks.instance("a spec", self.decode(spec), TargetSpec)
-            link = TargetLink(
-                0,
-                serial,
-                _KINDS[kind],
-                spec,
-                body,
-                None,
-                end=TargetEnd(0.0, checked_team(team), False),
+            target = TargetState(
+                kind, checks.whole("a serial", serial, 0, 2**62), spec, body, (x, y)
             )
-            link.handle = self._core.bridge.links.new_handle(link)
-            self._gone[serial], link.handle.data = link, self.decode(data)
+            target.alive, target.removed = False, True
+            target.health, target.team = 0.0, checked_team(team)
+            self._gone[serial], target.handle = target, self._core.make_handle(self._core, target)
+            target.handle.data = self.decode(data)
         return self._gone[serial]
 
 
-def finite(value: Any, low: float = -1e18, *, infinite: bool = False) -> float:
-    if infinite and isinstance(value, float) and math.isinf(value):
-        return value
-    return checks.number("a number", value, low, 1e18)
+def _shape_on(body: pymunk.Body) -> pymunk.Shape:
+    shape = pymunk.Circle(body, 1)
+    internals.hold_body(shape)
+    return shape
 
 
-def checked_team(team: Any) -> Any:
-    return None if team is None else TEAM.check("a team", team)
+def _finite(value: Any) -> float:
+    return checks.number("a number", value, -1e18, 1e18)

@@ -4,6 +4,7 @@ import functools
 from collections.abc import Mapping
 from typing import Any, Self
 
+from ..core import CORE_NUMBERS
 from . import container, writer
 from .capture import Capture
 
@@ -34,7 +35,7 @@ class SavedCapture(SavedWorld):
         self.capture = capture
 
     def __repr__(self) -> str:
-        return f"<SavedWorld at {self.capture.state[0]['time']:.3f} s>"
+        return f"<SavedWorld at {self.capture.numbers[CORE_NUMBERS.index('time')]:.3f} s>"
 
     @property
     def digest(self) -> str:

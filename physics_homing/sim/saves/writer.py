@@ -1,218 +1,225 @@
-"""Turns a capture into the document that bytes hold, and into a digest."""
+"""Turns a capture into the document that bytes hold, and into a digest. `schema` describes it."""
 
 import hashlib
 import json
 from collections.abc import Callable
 from typing import Any
 
-import numpy as np
 import pymunk
 
-from ...specs.motion import Marker
 from ..callbacks import events_from
-from ..physics.outlines import corners_of
-from ..state import features
-from ..state.table import Table
-from ..state.targets import MARKER
-from ..state.world_state import State
-from .capture import Capture
-from .values import Encoder, checked_names, outline
+from ..core import CORE_NUMBERS
+from ..physics.colliders import outline_of
+from ..state.launcher import LAUNCHER_LOCKS, LAUNCHER_NUMBERS, LauncherState
+from ..state.missile import MISSILE_CONSTANTS, MISSILE_NUMBERS, Burst, MissileState
+from ..state.target import (
+    GONE,
+    LOCKABLE_NUMBERS,
+    MARKER,
+    POINT,
+    TARGET_CONSTANTS,
+    TARGET_NUMBERS,
+    Lockable,
+    TargetState,
+)
+from .capture import LAUNCHER_FIELDS, MISSILE_FIELDS, Capture, fields_of
+from .encoder import Encoder, checked_names, outline
 
 SPACE_SETTINGS = (
-    "damping",
-    "iterations",
-    "collision_slop",
-    "collision_bias",
-    "sleep_time_threshold",
-    "idle_speed_threshold",
+    *("gravity", "damping", "iterations", "collision_slop", "collision_bias"),
+    *("sleep_time_threshold", "idle_speed_threshold"),
 )
-LAUNCHER_FIELDS = ("mount", "angle", "ammo", "carrier", "ready_at", "salvo")
+
+Json = dict[str, Any]
 
 
-def document(saved: Capture, names: Any) -> dict[str, Any]:
-    names, bridge, links = checked_names(names), saved.core.bridge, saved.links
-    encoder, state = Encoder(saved, names), _state_of(saved)
+def document(saved: Capture, names: Any) -> Json:
+    names = checked_names(names)
+    encoder = Encoder(saved, names)
     try:
-        result = _simulation(saved, state, lambda spec: encoder.encode(spec, "a spec"))
-        data = {
-            "missiles": encoder.encode(saved.missile_data, "a missile's data"),
-            "targets": [encoder.encode(target.data, "a target's data") for target in saved.targets],
-            "launchers": encoder.encode(saved.launcher_data, "a launcher's data"),
-        }
+        simulation = _Simulation(saved, lambda spec: encoder.encode(spec, "a spec"))
+        result = simulation.document()
+        _add_data(saved, encoder, result)
+        result["objects"] = [
+            [key, encoder.encode(thing, "the world") if is_needed else encoder.optional(thing)]
+            for key, thing, is_needed in simulation.objects.values()
+        ]
     except RecursionError:
         raise ValueError(
             "data contains itself, or is nested too deeply: give it a name in names."
         ) from None
-    size, space, needed = bridge.arena.size, bridge.space, _needed_keys(state, links, encoder)
-    row_of = {body_id: row for row, body_id in enumerate(saved.poses.frame.ids.tolist())}
-    poses = _pose_table(saved, slice(None))
-    numbers = {link: number for number, link in links["launchers"].items()}
-
-    def pose(body: pymunk.Body) -> Any:
-        return poses[row_of[body.id]] if body.id in row_of else None
-
-    def made_by_library(link: Any, outside: Any) -> Any:
-        if not link.has_own_body:
-            return None
-        return [
-            _surface(link.shape),
-            outside is None,
-            pose(link.body) if outside is None else _flat(*outside, 0j, 0),
-        ]
-
+    world, space = saved.world, saved.world.space
     return result | {
         "world": {
-            "seed": state.seed,
-            "wrap": size and _flat(size),
+            "seed": world.seed,
+            "wrap": world.arena.size if world.arena.wraps else None,
             "timestep": saved.timestep,
-            "collision_type": bridge.handler.collision_type,
-            "shape_filter": list(bridge.missile_bodies.world_filter),
-            "owed": state.clock.owed,
+            "collision_type": world.handler.collision_type,
+            "shape_filter": world.shape_filter,
         },
         "space": {name: getattr(space, name) for name in SPACE_SETTINGS}
-        | {"gravity": space.gravity},
-        "walls": [
-            [_flat(*corners_of(s)[0]), corners_of(s)[1], _surface(s), pose(b)]
-            for s, b in saved.walls
-        ],
-        "target_bodies": [[t.link.slot, made_by_library(t.link, t.outside)] for t in saved.targets],
-        "fired_by": [numbers.get(link.launcher, 0) for link in links["missiles"].values()],
-        "objects": [
-            [key, encoder.encode(thing, "the world") if key in needed else encoder.optional(thing)]
-            for key, thing in links["objects"].items()
-        ],
-        "dead_things": [
-            [slot, encoder.encode(thing, "a lock")]
-            for slot, thing in links["things"].items()
-            if state.targets.removed[slot] and slot not in links["targets"]
-        ],
+        | {"solver_mode": space.solver_mode.name},
+        "owed": saved.numbers[CORE_NUMBERS.index("owed")],
+        "walls": [_wall(saved, shape) for shape in saved.walls],
         "named_poses": {
-            name: [pose(thing), _flat(*saved.contacts.pushes.get(thing, (0j, 0)))]
+            name: [saved.poses.of(thing), saved.memory.pushes.get(thing, ((0, 0), 0))]
             for name, thing in names.items()
             if isinstance(thing, pymunk.Body)
-            and thing.id in row_of
+            and thing in saved.poses.row_of
             and "name" in encoder.encode(thing, "")
         },
-        "touching": [
-            [link.serial, encoder.optional(shape), on] for link, shape, on in saved.touching
+        "contacts": [
+            {"missile": missile.serial, "shape": encoder.optional(contact.other)}
+            | {"reach": contact.reach, "is_vetoed": contact.is_vetoed}
+            for missile, contact in saved.contacts
         ],
-        "exploded": encoder.encode(saved.exploded, "a blast"),
         "events": encoder.encode(events_from(saved.messages), "an undelivered event"),
-        "data": data,
     }
 
 
 def digest(saved: Capture) -> str:
-    total = hashlib.sha256()
-
-    def hashed(array: Any) -> None:
-        kind = "<f8" if array.dtype.kind in "fc" else "<i8"
-        values = np.ascontiguousarray(array).view(np.float64) + 0.0 if kind == "<f8" else array
-        total.update(values.astype(kind).tobytes())
-
-    others = _pose_table(saved, saved.poses.other_rows)
-    others = others[others.any(axis=1)]  # `space.static_body` is made only when it is first used
-    hashed(others[np.lexsort(others.T)])
-    text = json.dumps(_simulation(saved, _state_of(saved), outline), default=hashed)
-    total.update(text.encode())
-    return total.hexdigest()[:32]
+    poses = [saved.poses.of(each) for each in saved.poses.row_of if isinstance(each, pymunk.Body)]
+    # `space.static_body` is made only when it is first used, so a pose of zeros does not count.
+    others = sorted(pose for pose in poses if pose is not None and any(pose))
+    text = json.dumps([others, _Simulation(saved, outline).document()])
+    return hashlib.sha256(text.encode()).hexdigest()[:32]
 
 
-def _state_of(saved: Capture) -> State:
-    state = State(saved.core.state.seed)
-    state.load(saved.state)
-    return state
+class _Simulation:
+    """The part of the document that two peers must agree on. It numbers what it refers to."""
 
+    def __init__(self, saved: Capture, describe: Callable[[Any], Any]) -> None:
+        self._saved, self._describe = saved, describe
+        self.objects: dict[int, tuple[int, Any, bool]] = {}  # by id: key, object, needs a name
+        self._index_of = {thing: index for index, thing in enumerate(saved.lockable_values)}
+        self._spec_numbers: dict[int, int] = {}  # by id
+        self._spec_texts: dict[str, int] = {}
 
-def _simulation(saved: Capture, state: State, describe: Callable[[Any], Any]) -> dict[str, Any]:
-    """The part of the document that two peers must agree on."""
-    numbers: dict[str, int] = {}
-    specs: list[Any] = []
-    by_id: dict[int, int] = {}
-
-    def number_of(spec: Any) -> int:
-        if id(spec) not in by_id:
-            value = describe(spec)
-            by_id[id(spec)] = number = numbers.setdefault(json.dumps(value), len(specs))
-            specs.extend([value] * (number == len(specs)))
-        return by_id[id(spec)]
-
-    def columns(table: Table, rows: Any) -> dict[str, Any]:
-        stored = [name for name, column in table.columns().items() if column.stored]
-        items = [number_of(table.items[row]) for row in rows.tolist()]
-        return {name: table.whole(name)[rows] for name in stored} | {
-            "spec": np.array(items, np.int64)
+    def document(self) -> Json:
+        saved = self._saved
+        counters = dict(zip(CORE_NUMBERS, saved.numbers, strict=True))
+        del counters["owed"]  # it depends on a peer's frame rate
+        return {
+            "counters": counters,
+            "random": {name: state[1] for name, state in saved.random.items()},
+            "teams": list(saved.teams),
+            "lockables": [self._lockable(each) for each in saved.lockable_values],
+            "living": [self._index_of[target] for target in saved.living],
+            "missiles": [self._missile(each) for each in saved.missile_values],
+            "launchers": [self._launcher(each) for each in saved.launcher_values],
+            "bursts": [self._burst(each) for each in saved.bursts],
+            "markers": [[self._key(each, True), place] for each, place in saved.markers.items()],
+            "specs": [json.loads(text) for text in self._spec_texts],
         }
 
-    missiles, clock = state.missiles, state.clock
-    flying = columns(missiles, missiles.flying_rows())
-    flying["flags"] &= features.IN_FLIGHT
-    flying["pose"] = _pose_table(saved, saved.poses.missile_rows).ravel()
-    markers = dict(saved.markers)
+    def _missile(self, missile: MissileState) -> Json:
+        saved, launcher = self._saved, missile.launcher
+        values = dict(zip(MISSILE_FIELDS, saved.missile_values[missile], strict=True))
+        return (
+            {name: getattr(missile, name) for name in MISSILE_CONSTANTS}
+            | {name: values[name] for name in (*MISSILE_NUMBERS, "team")}
+            | {
+                "spec": self._spec(values["tuning"].spec),
+                "pose": saved.poses.of(missile),
+                "lock": self._index_of.get(values["lock"]),
+                "owner": self._key(values["owner"]),
+                "ignored": [self._key(each) for each in missile.ignored],
+                "passing": [self._key(each, False) for each in values["passing"]],
+                "struck": sorted(saved.struck.get(missile, ())),
+                "launcher": launcher.number if launcher in saved.launcher_values else None,
+            }
+        )
+
+    def _lockable(self, thing: Lockable) -> Json:
+        values = dict(zip(fields_of(thing), self._saved.lockable_values[thing], strict=True))
+        row = {"kind": thing.kind} | {name: values[name] for name in LOCKABLE_NUMBERS}
+        if not isinstance(thing, TargetState):
+            is_needed = True if thing.kind in (MARKER, GONE) else None
+            return row | {
+                "thing": None if thing.kind == POINT else self._key(thing.handle, is_needed)
+            }
+        return row | {
+            "thing": self._key(thing.source, not values["removed"]),
+            "target": {name: getattr(thing, name) for name in TARGET_CONSTANTS}
+            | {name: values[name] for name in (*TARGET_NUMBERS, "team") if name not in row}
+            | {
+                "spec": self._spec(thing.flare or thing.spec),
+                "missile": None if thing.missile is None else thing.missile.serial,
+            },
+        }
+
+    def _launcher(self, launcher: LauncherState) -> Json:
+        values = dict(zip(LAUNCHER_FIELDS, self._saved.launcher_values[launcher], strict=True))
+        return (
+            {"number": launcher.number, "place": launcher.place, "mount": self._key(launcher.mount)}
+            | {name: values[name] for name in LAUNCHER_NUMBERS}
+            | {name: self._index_of.get(values[name]) for name in LAUNCHER_LOCKS}
+            | {"spec": self._spec(values["spec"])}
+        )
+
+    def _burst(self, burst: Burst) -> Json:
+        return {
+            "missile": self._key(burst.handle, True),
+            "point": burst.point,
+            "eye": burst.eye,
+            "owner": self._key(burst.owner),
+            "ignored": [self._key(each) for each in burst.ignored],
+        }
+
+    def _key(self, thing: Any, is_needed: bool | None = None) -> int | None:
+        """By default a body or a shape needs a name only if it is in the Space."""
+        if thing is None:
+            return None
+        if is_needed is None:
+            body = thing.body if isinstance(thing, pymunk.Shape) else thing
+            is_needed = body in self._saved.poses.row_of
+        key, _, was_needed = self.objects.get(id(thing), (len(self.objects), thing, False))
+        self.objects[id(thing)] = key, thing, is_needed or was_needed
+        return key
+
+    def _spec(self, spec: Any) -> int:
+        if id(spec) not in self._spec_numbers:
+            text = json.dumps(self._describe(spec))
+            self._spec_numbers[id(spec)] = self._spec_texts.setdefault(text, len(self._spec_texts))
+        return self._spec_numbers[id(spec)]
+
+
+def _add_data(saved: Capture, encoder: Encoder, result: Json) -> None:
+    """Add each handle's `data` to its row, and the bodies that the library made to the targets'."""
+    for row, values in zip(result["missiles"], saved.missile_values.values(), strict=True):
+        handle = values[MISSILE_FIELDS.index("handle")]
+        row["data"] = encoder.encode(saved.data[handle], "a missile's data")
+    for row, launcher in zip(result["launchers"], saved.launcher_values, strict=True):
+        row["data"] = encoder.encode(saved.data[launcher.handle], "a launcher's data")
+    for row, target in zip(result["lockables"], saved.lockable_values, strict=True):
+        if isinstance(target, TargetState):
+            row["target"]["data"] = encoder.encode(saved.data[target.handle], "a target's data")
+            row["target"]["body"] = _own_body(saved, target)
+
+
+def _own_body(saved: Capture, target: TargetState) -> Json | None:
+    if target.shape is None:
+        return None
+    pose = saved.poses.of(target.body)
+    if target in saved.outside:
+        (x, y), angle, (vx, vy) = saved.outside[target]
+        pose = x, y, angle, vx, vy, 0, 0, 0, 0
     return {
-        "clock": {"time": clock.time, "steps": clock.steps, "substeps": clock.substeps},
-        "made": vars(state.made),
-        "random": {
-            name: np.array(stream.getstate()[1], np.int64) for name, stream in state.random.items()
-        },
-        "teams": list(state.teams),
-        "missiles": flying,
-        "exclusions": sorted([serial, *each] for serial, each in missiles.exclusions.items()),
-        "targets": columns(state.targets, np.arange(state.targets.count)),
-        "living": list(state.targets.living),
-        "launchers": [
-            {name: getattr(launcher, name) for name in LAUNCHER_FIELDS}
-            | {name: _flat(*getattr(launcher, name)) for name in ("aim", "target", "sighted")}
-            | {"number": number, "spec": number_of(launcher.spec), "place": _flat(launcher.place)}
-            for number, launcher in state.launchers.items()
-        ],
-        "bursts": [
-            [b.serial, *_flat(b.point, b.eye), b.team, b.owner, b.ignored] for b in state.bursts
-        ],
-        "markers": [
-            [key, *markers[thing]]
-            for key, thing in saved.links["objects"].items()
-            if isinstance(thing, Marker)
-        ],
-        "specs": specs,
+        "surface": _surface(target.shape),
+        "in_space": target not in saved.outside,
+        "pose": pose,
     }
 
 
-def _needed_keys(state: State, links: dict[str, dict[Any, Any]], encoder: Encoder) -> set[int]:
-    """The keys that need names. A body outside the Space needs one only as a target's."""
-    passing = {key for each in state.missiles.exclusions.values() for key in each.passing}
-    targets = state.targets
-    needed = ~targets.removed & (targets.kind >= MARKER)
-    keys = {*targets.body[needed].tolist(), *targets.thing[needed].tolist()}
-    return keys | {
-        key for key in state.keys_in_use() - passing if encoder.was_in_space(links["objects"][key])
+def _wall(saved: Capture, shape: pymunk.Shape) -> Json:
+    edge, pose = outline_of(shape), shape.body and saved.poses.of(shape.body)
+    return {
+        "corners": edge.corners,
+        "radius": edge.radius,
+        "surface": _surface(shape),
+        "pose": pose,
     }
-
-
-def _pose_table(saved: Capture, rows: Any) -> Any:
-    """Rows of x, y, angle, vx, vy, spin, fx, fy and torque."""
-    frame, loads = saved.poses.frame, saved.poses.loads
-    if not len(frame.ids):
-        return np.zeros((len(np.atleast_1d(saved.poses.missile_rows)), 9))[rows]
-    vectors = frame.position, frame.velocity, loads["force"]
-    scalars = frame.angle, frame.spin, loads["torque"]
-    parts = [part for v, s in zip(vectors, scalars, strict=True) for part in (v.real, v.imag, s)]
-    return np.stack(parts, axis=1)[rows]
 
 
 def _surface(shape: pymunk.Shape) -> list[Any]:
-    return [
-        shape.elasticity,
-        shape.friction,
-        shape.sensor,
-        shape.collision_type,
-        list(shape.filter),
-    ]
-
-
-def _flat(*values: Any) -> list[Any]:
-    return [
-        part
-        for v in values
-        for part in ((v.real + 0.0, v.imag + 0.0) if isinstance(v, complex) else (v,))
-    ]
+    return [shape.elasticity, shape.friction, shape.sensor, shape.collision_type, shape.filter]

@@ -1,1 +1,1 @@
-"""Plain data: everything that outlives a step. It holds ids, never a body or a handle."""
+"""The objects that hold a world's state. The functions that change them are elsewhere."""

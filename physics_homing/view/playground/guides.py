@@ -97,9 +97,11 @@ def draw_routes(surface: pygame.Surface, world: World, state: Snapshot, camera: 
         goal = goal_of(world, missile, place)
         if goal is None or not missile.spec.navigate:
             continue
-        route = diagrams.route(world._core, missile.serial, complex(*place), complex(*goal))
+        route = diagrams.route(world._core, missile.serial, (*place,), (*goal,))
         if route:
-            _polyline(surface, _ROUTE_COLOR, camera, [complex(*place), *route, complex(*goal)])
+            _polyline(
+                surface, _ROUTE_COLOR, camera, [complex(*each) for each in (place, *route, goal)]
+            )
         else:
             pen.line(surface, pen.GREEN, camera.to_screen(place), camera.to_screen(goal))
 
@@ -107,7 +109,7 @@ def draw_routes(surface: pygame.Surface, world: World, state: Snapshot, camera: 
 def draw_forecasts(surface: pygame.Surface, world: World, camera: Camera) -> None:
     """A dotted path for each target that a missile leads."""
     for path in diagrams.forecasts(world._core, world.timestep, _MOST_DIAGRAMS):
-        for point in _on_screen(camera, path):
+        for point in _on_screen(camera, [complex(*each) for each in path]):
             pygame.draw.circle(surface, pen.GOLD, point, 2)
 
 

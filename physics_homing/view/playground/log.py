@@ -1,7 +1,6 @@
 """A live list of pymunk's handler calls, beside the events that they cause."""
 
 import contextlib
-import dataclasses
 from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -9,7 +8,7 @@ from typing import NamedTuple
 import pygame
 import pymunk
 
-from ...events import Event, Locked, LockLost
+from ...events import Event, Locked, LockLost, field_names
 from ...sim.handler_log import HandlerCall, HandlerLog
 from ...sim.handles.missile import Missile
 from ...sim.handles.target import Target
@@ -69,7 +68,7 @@ class Log:
             pen.write(surface, line.text, _SIZE, color, topleft=(box.left + x, y + 6))
 
     def _text(self, line: HandlerCall | Event) -> str:
-        values = [getattr(line, field.name) for field in dataclasses.fields(line)]
+        values = [getattr(line, name) for name in field_names(type(line))]
         names = ", ".join(dict.fromkeys(filter(None, map(self._name, values))))
         if isinstance(line, HandlerCall):
             return f"{line.phase}  {names}{'  vetoed' * line.vetoed}"

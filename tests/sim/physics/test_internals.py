@@ -6,7 +6,8 @@ import pymunk
 import pytest
 from flying import DT, ball, box
 
-from physics_homing.sim.physics import frame, internals
+from physics_homing.sim.physics import batch, contacts, internals
+from physics_homing.sim.physics.solver_memory import SolverMemory
 
 ALL = pymunk.ShapeFilter()
 
@@ -21,7 +22,7 @@ def test_the_space_is_locked_in_a_callback_and_puts_adds_off():
 
     def begin(*_):
         space.add(body)
-        seen.extend([internals.is_locked(space), internals.is_awaited(space, body)])
+        seen.extend([internals.is_locked(space), internals.is_about_to_enter(space, body)])
 
     space.on_collision(begin=begin)
     space.step(DT)
@@ -30,12 +31,13 @@ def test_the_space_is_locked_in_a_callback_and_puts_adds_off():
 
 def test_edits_made_while_locked_wait_for_run_deferred():
     (space, (old, shape), _), new, ran = overlapping(), pymunk.Body(1, 1), []
-    with internals.locked(space):
-        space.add(new)
-        space.remove(old, shape)
-        space.add_post_step_callback(lambda *_: ran.append(1), "key")
+    internals.set_locked(space, True)
+    space.add(new)
+    space.remove(old, shape)
+    space.add_post_step_callback(lambda *_: ran.append(1), "key")
+    internals.set_locked(space, False)
     assert (new.space, old.space, ran) == (None, space, [])
-    internals.run_deferred(space)
+    assert internals.run_deferred(space, [])
     space.step(DT)
     assert (new.space, old.space, shape.space, ran) == (space, None, None, [1])
 
@@ -62,7 +64,7 @@ def test_handlers_can_be_read_back():
     space.on_collision(separate=print)
     assert internals.callback_for(space, (1, None), "begin") == (print, "mine")
     assert internals.callback_for(space, (1, None), "separate") is None
-    assert internals.keys_that_hear_sensors(space) == [(1, None), (None, None)]
+    assert internals.handler_keys(space) == [(1, None), (2, 3), (None, None)]
 
 
 def test_shapes_are_numbered_in_the_order_of_adding():
@@ -75,12 +77,33 @@ def test_shapes_are_numbered_in_the_order_of_adding():
     assert internals.shapes_ever_added(space) == count + 2
 
 
-def test_shapes_that_have_left_are_found():
-    space = pymunk.Space()
-    stays, leaves = (pymunk.Circle(space.static_body, 1) for _ in range(2))
-    space.add(stays, leaves)
-    space.remove(leaves)
-    assert internals.shapes_gone(space, {stays, leaves}) == {leaves}
+def test_an_id_leads_back_to_its_body():
+    space, (first, _), (second, _) = overlapping()
+    ids = batch.unpack_ids(batch.read_states(space)[0])
+    assert {internals.body_with_id(each) for each in ids} == {first, second}
+    assert batch.unpack_ids(b"\xff" * 8)[0] > 0
+
+
+def test_a_made_arbiter_reads_as_pymunks_own_does():
+    space, (_, first), (_, second) = overlapping()
+    first.sensor, first.friction, second.friction, first.surface_velocity = True, 2, 3, (5, 7)
+    seen = []
+
+    def read(arbiter, *_):
+        names = "shapes", "normal", "friction", "surface_velocity", "is_first_contact", "is_removal"
+        points = [(p.point_a, p.point_b, p.distance) for p in arbiter.contact_point_set.points]
+        seen.append([*(getattr(arbiter, name) for name in names), points, arbiter.total_impulse])
+
+    space.on_collision(begin=read)
+    space.step(DT)
+    a, b = seen[0][0]
+    way = (b.body.position - a.body.position).normalized()
+    made = internals.new_arbiter(space, a, b, way, (way * 10, -way * 10))
+    internals.set_stage(made, "FIRST_COLLISION")
+    read(made)
+    assert seen[1] == seen[0]
+    internals.set_swapped(made, True)
+    assert made.shapes == internals.shapes_of(made) == (b, a)
 
 
 @pytest.mark.parametrize("where", ["handler", "velocity_func"])
@@ -111,44 +134,42 @@ def test_a_used_part_is_untouched_until_the_game_changes_it():
 def test_the_fast_calls_agree_with_pymunks_own():
     space = pymunk.Space()
     body, shape = box(space, (0, 0), (20, 20))
-    internals.set_pose(body, 100 + 5j, 0.5)
-    internals.set_velocity(body, 1 + 2j, 3)
-    internals.set_force(body, 4 + 5j, 6)
-    assert (*body.position, body.angle, *body.velocity, *body.force, body.torque) == (
-        100,
-        5,
-        0.5,
-        1,
-        2,
-        4,
-        5,
-        6,
+    internals.set_pose(body, (100, 5), 0.5)
+    internals.set_velocity(body, (1, 2))
+    internals.set_spin(body, 3)
+    internals.set_force(body, (4, 5), 6)
+    assert (
+        (body.position, body.angle, body.velocity)
+        == contacts.pose_of(body)
+        == ((100, 5), 0.5, (1, 2))
     )
-    assert internals.read_state(body) == (100 + 5j, 0.5, 1 + 2j, 3)
+    assert (body.angular_velocity, body.force, body.torque) == (3, (4, 5), 6)
     space.reindex_shapes_for_body(body)
-    nearest, hit = (
-        space.point_query_nearest((0, 0), 500, ALL),
-        space.segment_query_first((0, 0), (200, 0), 2, ALL),
-    )
-    assert internals.distances(space, [(0, 0, 500), (0, 0, 9)], ALL) == [nearest.distance, 9]
-    assert internals.first_on_ray(space, 0j, 200 + 0j, 2, ALL) == (
-        shape,
-        hit.alpha,
-        complex(*hit.normal),
-    )
+    nearest, hit = shape.point_query((0, 0)), space.segment_query_first((0, 0), (200, 0), 2, ALL)
+    assert internals.distance_to(shape, (0, 0)) == (nearest.distance, nearest.gradient)
+    ours = internals.first_on_ray(space, (0, 0), (200, 0), 2, ALL)
+    assert (ours.shape, ours.share, ours.normal) == (shape, hit.alpha, hit.normal)
+    assert internals.shape_on_ray(shape, (0, 0), (200, 0), 2) == hit.alpha
+    assert internals.shapes_in_box(space, (0, 0, 95, 9), ALL) == [shape]
+
+
+def memory_of(space):
+    memory = SolverMemory()
+    memory.read(space)
+    return memory
 
 
 def test_contacts_hold_the_push_for_the_next_step_and_their_impulses():
     space, (left, _), (right, _) = overlapping()
     left.velocity = 50, 0
     space.step(DT)
-    memory, start = internals.read_contacts(space), right.position.x + right.velocity.x * DT
-    assert (frame.touching_ids(space), list(memory.impulses.values())) == (
+    memory, start = memory_of(space), right.position.x + right.velocity.x * DT
+    assert (batch.touching_ids(space), list(memory.impulses.values())) == (
         {left.id, right.id},
         [(25, 0)],
     )
-    internals.write_impulses(space, internals.ContactMemory({}, {}))
-    assert list(internals.read_contacts(space).impulses.values()) == [(0, 0)]
+    SolverMemory().write_impulses(space)
+    assert list(memory_of(space).impulses.values()) == [(0, 0)]
     space.step(DT)
-    assert right.position.x - start == pytest.approx(memory.pushes[right][0].real * DT)
-    assert memory.pushes[right][0].real > 1
+    assert right.position.x - start == pytest.approx(memory.pushes[right][0][0] * DT)
+    assert memory.pushes[right][0][0] > 1

@@ -63,7 +63,7 @@ print(world.save().digest)"""
 
 def test_the_sample_of_format_1_opens_whole():
     world = loaded(SAMPLE.read_bytes())
-    stored = container.unpack(SAMPLE.read_bytes())
+    stored = container.unpack(SAMPLE.read_bytes())[1]
     assert (world.time, world.seed, len(world.walls)) == (pytest.approx(62 * DT), 1, 6)
     assert [m.serial for m in world.missiles] == stored["missiles"]["serial"] != []
     assert [m.position.x for m in world.missiles] == stored["missiles"]["pose"][::9]
@@ -123,7 +123,7 @@ def repacked(text, version=1, length=None):
         (lambda data: data[:-1], "truncated"),
         (lambda data: data[:99] + bytes([data[99] ^ 1]) + data[100:], "damaged"),
         (lambda data: b"\x80\x04" + data, "not a saved world"),
-        (lambda data: repacked(b"{}", version=2), "upgrade"),
+        (lambda data: repacked(b"{}", version=3), "upgrade"),
         (lambda data: repacked(b"{}", length=2**40), "too large"),
         (lambda data: repacked(b" " * 10**6, length=10), "damaged"),
         (lambda data: repacked(b"[" * 10**5), "damaged"),
@@ -168,7 +168,7 @@ def mutate(document, chance):
 
 
 def test_a_mutated_document_is_refused_or_gives_a_world_that_runs():
-    text, refused = json.dumps(container.unpack(SAMPLE.read_bytes())), 0
+    text, refused = json.dumps(container.unpack(SAMPLE.read_bytes())[1]), 0
     for seed in range(250):
         document, space = json.loads(text), pymunk.Space()
         mutate(document, random.Random(seed))

@@ -336,7 +336,7 @@ def test_a_forecast_is_where_the_ball_then_goes():
     scene.world.missiles[0].remove()
     scene.run(1.4)
     assert ball.velocity.y < 0  # it has bounced
-    assert abs(path[27] - complex(*ball.position)) < 25
+    assert (ball.position - path[27]).length < 25
 
 
 def test_a_weapons_key_picks_it_also_when_the_demo_has(play):

@@ -1,0 +1,85 @@
+"""Where things are drawn: part of the way through the last step. `snapshot` makes arrays of it."""
+
+from typing import Any
+
+from librt.strings import BytesWriter, write_f64_le
+
+from .._vec import add, add_scaled, length, subtract
+from . import launchers
+from .core import Core
+from .state.body import BodyState
+from .state.target import Lockable
+
+
+class Rows:
+    """Handles, and the same count of numbers for each, as little-endian doubles."""
+
+    def __init__(self) -> None:
+        self.handles: list[Any] = []
+        self.numbers = BytesWriter()
+
+    def add_pair(self, first: float, second: float) -> None:
+        write_f64_le(self.numbers, first)
+        write_f64_le(self.numbers, second)
+
+
+def missile_rows(world: Core, alpha: float) -> Rows:
+    """x, y, angle, serial, burning and team."""
+    rows = Rows()
+    for missile in world.missiles.values():
+        if world.bodies.is_listed(missile):
+            x, y, angle = _blended(world, missile, missile.tuning.radius, alpha)
+            rows.handles.append(missile.handle)
+            rows.add_pair(x, y)
+            rows.add_pair(angle, float(missile.serial))
+            rows.add_pair(float(world.is_burning(missile)), float(world.teams[missile.team]))
+    return rows
+
+
+def target_rows(world: Core, alpha: float) -> Rows:
+    """x, y, angle, health, hidden, team and velocity. Flares come last."""
+    rows, flares = Rows(), [each for each in world.targets.values() if each.flare is not None]
+    for target in [*world.living, *flares]:
+        body = _listed_body(world, target)
+        if body is not None:
+            x, y, angle = _blended(world, body, target.solid_radius, alpha)
+            rows.handles.append(target.handle)
+            rows.add_pair(x, y)
+            rows.add_pair(angle, target.health)
+            rows.add_pair(float(target.hidden), float(world.teams[target.team]))
+            rows.add_pair(body.velocity[0], body.velocity[1])
+    return rows
+
+
+def launcher_rows(world: Core, alpha: float) -> Rows:
+    """x, y and angle. One on a target is blended as that is, and left out while that is dead."""
+    rows = Rows()
+    for launcher in world.launchers.values():
+        carrier = world.target_of(launcher.mount)
+        if carrier is not None and not carrier.alive:
+            continue
+        place, angle = launchers.pose_of(launcher)
+        body = None if carrier is None else _listed_body(world, carrier)
+        if carrier is not None and body is not None:
+            x, y, _ = _blended(world, body, carrier.solid_radius, alpha)
+            place = add(place, subtract((x, y), body.position))
+        rows.handles.append(launcher.handle)
+        rows.add_pair(place[0], place[1])
+        write_f64_le(rows.numbers, angle)
+    return rows
+
+
+def _listed_body(world: Core, target: Lockable) -> BodyState | None:
+    body = None if target.body is None else world.bodies.state_of.get(target.body)
+    return body if body is not None and world.bodies.is_listed(body) else None
+
+
+def _blended(world: Core, body: BodyState, size: float, alpha: float) -> tuple[float, float, float]:
+    """A body that is new, or has been put elsewhere since, has no path to blend along."""
+    position, angle = body.position, body.angle
+    if alpha < 1 and body.moved_in == world.bodies.writes:
+        move = world.arena.between(body.start, position)
+        if length(subtract(move, body.move)) <= size:
+            position, angle = add_scaled(position, move, alpha - 1), angle + body.turn * (alpha - 1)
+    x, y = world.arena.inside(position)
+    return x, y, angle

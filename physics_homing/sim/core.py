@@ -1,0 +1,175 @@
+"""Everything that one world holds. The functions of the simulation take it as `world`."""
+
+import random
+from typing import Any, Final
+
+import pymunk
+from mypy_extensions import mypyc_attr
+
+from ..specs.missile import MissileSpec
+from .geometry.arena import Arena
+from .geometry.grid import Grid
+from .physics import batch, internals
+from .physics.bodies import Bodies
+from .physics.colliders import Colliders
+from .physics.collision_handler import CollisionHandler
+from .physics.edits import Edits
+from .physics.missile_bodies import MissileBodies
+from .physics.parts import CopyFlag
+from .physics.route_maps import RouteMaps
+from .physics.scenery import Scenery
+from .physics.sensors import Sensors
+from .physics.solver_memory import SolverMemory
+from .physics.walls import Walls
+from .state.launcher import LauncherState
+from .state.missile import Burst, MissileState
+from .state.outbox import Outbox
+from .state.target import Lockable, TargetState, Team
+from .state.tuning import Tuning
+
+_CLOCK_SLACK: Final = 1e-7  # s; a sum of steps falls just short of a round time
+_MOST_TUNINGS: Final = 64
+STREAMS: Final = ("launch", "targets", "flares")
+# The fields that change in play and hold only numbers. Saves copy them by name.
+CORE_NUMBERS: Final = (
+    *("time", "steps", "substeps", "owed"),
+    *("missiles_made", "targets_made", "lives_made", "launchers_made"),
+)
+
+
+@mypyc_attr(serializable=True)
+class Core:
+    def __init__(
+        self,
+        space: pymunk.Space,
+        seed: int,
+        arena: Arena,
+        collision_type: int | None,
+        shape_filter: pymunk.ShapeFilter,
+        make_handle: Any,
+    ) -> None:
+        self.space = space  # first, because pymunk must copy a Space before its parts
+        self.seed = seed
+        self.arena = arena
+        self.shape_filter = shape_filter
+        self.make_handle = make_handle  # (core, state) gives the handle that the game holds
+
+        self.time = 0.0
+        self.steps = 0
+        self.substeps = 1  # the game's calls of `space.step` in the last step; each clears forces
+        self.owed: float | None = None  # the time that `advance` has yet to step
+        self.missiles_made = 0
+        self.targets_made = 0
+        self.lives_made = 0
+        self.launchers_made = 0
+        self.random = {name: random.Random(f"{name} {seed}") for name in STREAMS}
+        self.teams: dict[Team, int] = {None: 0}  # numbered for `Snapshot`
+
+        # All are oldest first.
+        self.missiles: dict[int, MissileState] = {}  # by serial
+        self.targets: dict[int, TargetState] = {}  # by serial, with those waiting to respawn
+        self.living: dict[TargetState, None] = {}  # without flares and missiles
+        self.launchers: dict[int, LauncherState] = {}
+        self.chased: dict[Lockable, None] = {}  # the markers, bodies and shapes that are followed
+        self.bursts: list[Burst] = []  # from `missile.destroy()`; they land in the next step
+        self.outbox = Outbox()
+
+        self.lockables: dict[object, Lockable] = {}  # targets and chased things, by body or thing
+        self.sources: dict[int, TargetState] = {}  # tracked sprites and functions, by `id`
+        self.spent: list[MissileState] = []  # in this step, or since the last
+        self.has_broken_locks = False  # something may have died or hidden under a lock
+        self.prey_grids: dict[str, Grid] = {}  # by kind of target, until the targets move
+
+        self.handler = CollisionHandler(space, collision_type)
+        self.target_group: int = self.handler.collision_type + 2**31
+        self.edits = Edits(space)
+        self.bodies = Bodies(space)
+        self.colliders = Colliders(self.bodies)
+        self.scenery = Scenery(self.colliders, arena)
+        self.sensors = Sensors(self.edits, self.handler, self.outbox.errors)
+        self.missile_bodies = MissileBodies(self.bodies, self.edits, self.sensors)
+        self.walls = Walls(self.edits)
+        self.route_maps = RouteMaps(arena, self.scenery, self.colliders)
+        self.restored_memory: SolverMemory | None = None  # to be applied in the next step
+        self._copy_flag = CopyFlag()
+        self._tunings: dict[int, Tuning] = {}  # by the spec's `id`
+
+    def is_due(self, time: float) -> bool:
+        return time <= self.time + _CLOCK_SLACK
+
+    def is_burning(self, missile: MissileState) -> bool:
+        return missile.born + missile.tuning.fuel > self.time + _CLOCK_SLACK
+
+    def tick(self, dt: float, substep: float) -> None:
+        self.time, self.steps, self.substeps = (
+            self.time + dt,
+            self.steps + 1,
+            round(dt / substep) or 1,
+        )
+
+    def emit(self, kind: str, *fields: Any) -> None:
+        self.outbox.messages.append((kind, self.time, fields))
+
+    def note_team(self, team: Team) -> None:
+        self.teams.setdefault(team, len(self.teams))
+
+    def target_of(self, body: pymunk.Body | None) -> TargetState | None:
+        found = self.lockables.get(body)
+        return found if isinstance(found, TargetState) else None
+
+    def missile_of(self, body: pymunk.Body) -> MissileState | None:
+        found = self.bodies.state_of.get(body)
+        return found if isinstance(found, MissileState) else None
+
+    def tuning_for(self, spec: MissileSpec) -> Tuning:
+        """Missiles that are fired with one spec share one Tuning."""
+        tuning = self._tunings.get(id(spec))
+        if tuning is None or tuning.spec is not spec:
+            if len(self._tunings) >= _MOST_TUNINGS:
+                self._tunings.clear()
+            given = self.shape_filter if spec.shape_filter is None else spec.shape_filter
+            # A shared group keeps missiles' sensors from touching each other.
+            group = given.group or self.handler.collision_type
+            tuning = Tuning(spec, pymunk.ShapeFilter(group, given.categories, given.mask))
+            self._tunings[id(spec)] = tuning
+        return tuning
+
+    def solver_memory(self) -> SolverMemory:
+        """The library's own targets hide nothing, so they have no pushes in it."""
+        if self.restored_memory is not None:
+            return self.restored_memory
+        memory = SolverMemory()
+        if batch.touching_ids(self.space):
+            memory.read(self.space)
+        for body in list(memory.pushes):
+            target = self.target_of(body)
+            if target is not None and target.shape is not None:
+                del memory.pushes[body]
+        return memory
+
+    def apply_restored_pushes(self, dt: float) -> None:
+        if self.restored_memory is not None:
+            self.restored_memory.apply_pushes(dt)
+            self.restored_memory = None
+
+    def flush(self) -> None:
+        """Make the adds and removals that have waited."""
+        self.repair_copy()
+        self.edits.apply()
+        self.missile_bodies.reclaim()
+
+    def run_deferred(self) -> bool:
+        """Do what handlers have asked of the Space. Returns whether they had asked for anything."""
+        was_asked = internals.run_deferred(self.space, self.outbox.errors)
+        self.flush()
+        return was_asked
+
+    def repair_copy(self) -> None:
+        """In a copy or a pickle of a world, rebuild what depends on objects' addresses."""
+        if self._copy_flag.is_set:
+            self._copy_flag.is_set = False
+            self.bodies.forget_ids()
+            self.colliders.forget()
+            self.sources = {id(target.source): target for target in self.sources.values()}
+            self.restored_memory = self.solver_memory()
+            self.sensors.relink()

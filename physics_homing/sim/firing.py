@@ -1,0 +1,143 @@
+"""Puts missiles into the world, changes their course, and takes them out."""
+
+from math import tau
+from typing import Any
+
+import pymunk
+
+from .. import _checks as checks
+from .._vec import ZERO, Vec, from_angle, rotated, scaled
+from .core import Core
+from .physics import contacts, internals, target_bodies
+from .physics.scenery import EVERYTHING
+from .state.contact import Pose
+from .state.launcher import LauncherState
+from .state.missile import Ignored, MissileEnd, MissileState
+from .state.target import Lockable, Team
+from .state.tuning import Tuning
+from .targeting import locks
+from .targeting.teams import is_hostile
+from .targets import lives
+
+MOST_MISSILES = 250_000
+
+Shot = tuple[Vec, float]  # a position and an angle
+
+
+class Salvo:
+    """What missiles that are fired together share."""
+
+    def __init__(self, tuning: Tuning, owner: pymunk.Body | None) -> None:
+        self.tuning = tuning
+        self.owner = owner
+        self.team: Team = tuning.spec.team
+        self.lock: Lockable | None = None
+        self.ignored: Ignored = ()
+        self.data: Any = None
+        self.launcher: LauncherState | None = None
+
+
+def check_room(world: Core, count: int) -> None:
+    if len(world.missiles) + count > MOST_MISSILES:
+        raise ValueError(
+            f"A world holds at most {MOST_MISSILES:,} missiles, and {count:,} more "
+            "would pass that: fire fewer, or shorten their lifetime."
+        )
+
+
+def fire(world: Core, shots: list[Shot], salvo: Salvo) -> list[MissileState]:
+    check_room(world, len(shots))
+    inherit, drift = salvo.tuning.spec.launch.inherit, ZERO
+    if inherit and salvo.owner is not None:
+        drift = scaled(checks.pair("owner.velocity", salvo.owner.velocity), inherit)
+    world.note_team(salvo.team)
+    return [_fire_one(world, position, angle, drift, salvo) for position, angle in shots]
+
+
+def _fire_one(world: Core, position: Vec, angle: float, drift: Vec, salvo: Salvo) -> MissileState:
+    tuning, spec, random = salvo.tuning, salvo.tuning.spec, world.random["launch"]
+    body = world.missile_bodies.clean_body(tuning)
+    missile = MissileState(world.missiles_made, tuning, body, world.time)
+    world.missiles[missile.serial] = missile
+    world.missiles_made += 1
+    missile.join(salvo.team, salvo.owner)
+    missile.drift, missile.ignored, missile.launcher = drift, salvo.ignored, salvo.launcher
+    missile.handle = world.make_handle(world, missile)
+    missile.handle.data = salvo.data
+    spread = spec.launch.spread
+    if spread:
+        missile.jitter = random.uniform(-spread, spread)
+    if spec.weave is not None:
+        missile.weave_phase = random.uniform(0, tau)
+    position, angle = world.arena.inside(position), angle + missile.jitter
+    world.missile_bodies.launch(missile, (position, angle, missile.driven_velocity(angle)))
+    if salvo.owner is not None and salvo.owner is internals.existing_static_body(world.space):
+        missile.passing = _turret_shapes(world, position, tuning.radius)
+    if spec.health is not None:
+        lives.add_shootable(world, missile)
+    if world.outbox.wants_fired:
+        world.emit("Fired", missile.handle)
+    if salvo.lock is not None:
+        locks.give(world, missile, salvo.lock)
+    return missile
+
+
+def _turret_shapes(world: Core, muzzle: Vec, radius: float) -> tuple[pymunk.Shape, ...]:
+    """`space.static_body` holds the level, so only its shapes at the muzzle count as the owner."""
+    found = world.space.point_query(muzzle, radius, EVERYTHING)
+    shapes = [each.shape for each in found if each.shape.body is world.space.static_body]
+    return tuple(sorted(shapes, key=lambda shape: shape.bb))
+
+
+def pose_of(missile: MissileState) -> Pose:
+    """A flying missile's pose. The velocity holds no gravity that the drive will discard."""
+    position, angle, velocity = contacts.pose_of(missile.body)
+    return (
+        position,
+        angle,
+        velocity if missile.tuning.has_thrust else missile.driven_velocity(angle),
+    )
+
+
+def retire(world: Core, missile: MissileState, pose: Pose | None = None) -> None:
+    """End a flight, with no event."""
+    target = None if missile.lock is None else missile.lock.handle
+    age = world.time - missile.born
+    missile.end = MissileEnd(pose_of(missile) if pose is None else pose, age, target)
+    missile.lock = None
+    del world.missiles[missile.serial]
+    world.spent.append(missile)
+    if missile.as_target is not None:
+        lives.remove(world, missile.as_target)
+    world.missile_bodies.retire(missile)
+
+
+def forget_spent(world: Core) -> None:
+    """A missile and its handle refer to each other. Once parted, they are freed at once."""
+    for missile in world.spent:
+        if missile.end is not None:
+            missile.handle = None
+    world.spent = []
+
+
+def steer_to(world: Core, missile: MissileState, position: Vec | None, angle: float | None) -> None:
+    """Move or turn a flying missile at once."""
+    old_position, old_angle, velocity = pose_of(missile)
+    new_angle = old_angle if angle is None else angle
+    turn = from_angle(new_angle - old_angle)
+    missile.drift = rotated(missile.drift, turn)
+    missile.body.angle, missile.body.angular_velocity = new_angle, 0.0
+    internals.set_velocity(missile.body, rotated(velocity, turn))
+    place = old_position if position is None else position
+    target_bodies.move_to(missile.body, world.arena.inside(place))
+
+
+def change_side(world: Core, missile: MissileState, team: Team, owner: pymunk.Body | None) -> None:
+    """It drops a lock that is no longer hostile."""
+    world.note_team(team)
+    missile.join(team, owner)
+    body = None if missile.lock is None else missile.lock.body
+    target = world.target_of(body)  # a weak point is on its target's side
+    is_friend = target is not None and not is_hostile(target, missile.side, owner)
+    if is_friend or (body is not None and body is owner):
+        locks.give(world, missile, None)

@@ -1,0 +1,48 @@
+"""Where a missile aims: at its lock, ahead of it, to one side of it, or round a wall."""
+
+from math import pi
+from typing import Final
+
+from ..._trig import sin
+from ..._vec import ZERO, Vec, add_scaled, is_zero, subtract
+from ...steering.aim import led, woven
+from ..core import Core
+from ..state.missile import MissileState
+from ..state.target import POINT, Lockable
+from . import avoidance, routes
+from .forecast import Forecast
+
+# A missile that has turned this far while off its line has passed its target and come round.
+# From then on the assist aims at a forecast, since chasing where the target is would miss again.
+_LAP: Final = 1.2 * pi
+OFF_LINE: Final = 0.7  # the cosine of the bearing beyond which a turn counts towards a lap
+
+Forecasts = dict[Lockable, Forecast]  # those made so far in this step
+
+
+def aim_offset(
+    world: Core, missile: MissileState, position: Vec, heading: Vec, forecasts: Forecasts, dt: float
+) -> Vec:
+    """From the missile to its aim point, or zero if it has none."""
+    tuning, lock = missile.tuning, missile.lock
+    if lock is None:
+        return ZERO
+    offset, lead = world.arena.between(position, lock.position), tuning.lead
+    has_lapped = missile.turned > _LAP and tuning.assist and not is_zero(lock.velocity)
+    if (has_lapped or tuning.predicts_curves) and lock.kind != POINT:
+        if lock not in forecasts:
+            forecasts[lock] = Forecast(world, lock, dt)
+            forecasts[lock].observe()
+        meeting = forecasts[lock].meeting_point(tuning, offset, heading)
+        offset = add_scaled(offset, subtract(meeting, offset), 1.0 if has_lapped else lead)
+    elif lead:
+        offset = led(offset, lock.lead_velocity(), tuning.speed, lead)
+    if tuning.swing:
+        phase = missile.weave_phase + tuning.swing_rate * (world.time - missile.born)
+        offset = woven(offset, tuning.swing * sin(phase), tuning.calm)
+    is_near_walls = False
+    if tuning.navigate:
+        offset, is_near_walls = routes.follow(world, missile, lock, offset, heading)
+    if is_near_walls or tuning.avoid_walls:
+        offset = avoidance.steer_clear(world, missile, lock, offset, heading, dt)
+    return offset

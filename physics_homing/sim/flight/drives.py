@@ -1,0 +1,96 @@
+"""A rule states a spin and a speed. A drive makes the body do that."""
+
+from math import copysign, sqrt
+from typing import Final
+
+from ..._trig import expm1
+from ..._vec import (
+    TINY,
+    ZERO,
+    Vec,
+    add_scaled,
+    angle_of,
+    capped,
+    clamp,
+    from_angle,
+    length,
+    scaled,
+    subtract,
+    unrotated,
+)
+from ...steering.aim import leaning
+from ...steering.chase import Chase
+from ...steering.cross_product import CrossProductFormula
+from ...steering.other_formulas import FixedTurnFormula, bearing
+from ..core import Core
+from ..state.missile import MissileState
+from ..state.tuning import TURN_SHARE
+
+_TIGHT: Final = 0.6  # of its turn limit; a thrust missile slows so that its turn needs no more
+
+
+def apply(world: Core, missile: MissileState, chase: Chase, spin: float) -> None:
+    if missile.tuning.has_thrust:
+        _thrust(world, missile, chase, spin)
+    elif missile.tuning.is_kinematic:  # it turns, and then moves
+        missile.drive(missile.driven_velocity(missile.angle + spin * chase.dt), spin)
+    else:  # it moves along its nose, while pymunk turns it
+        missile.drive(add_scaled(missile.drift, chase.heading, missile.current_speed), spin)
+
+
+def turn_limit(missile: MissileState, limit: float) -> float:
+    """`limit`, lowered to what a thrust can bend the path by."""
+    if not missile.tuning.has_thrust:
+        return limit
+    return min(limit, TURN_SHARE * missile.tuning.acceleration / max(missile.current_speed, TINY))
+
+
+def lean_against_slip(missile: MissileState, offset: Vec) -> Vec:
+    return leaning(offset, _slip(missile), missile.current_speed)
+
+
+def speed_for_turn(missile: MissileState, heading: Vec, offset: Vec, top_speed: float) -> float:
+    """The top speed, lowered if a weak thrust could not bend the path onto the target in time.
+
+    Slowing helps only while the thrust, and not the rule, limits the turn.
+    """
+    tuning, distance = missile.tuning, length(offset)
+    formula = tuning.formula
+    if not isinstance(formula, (CrossProductFormula, FixedTurnFormula)):
+        return top_speed
+    if not tuning.assist or distance <= TINY:
+        return top_speed
+    ahead, abeam = unrotated(offset, heading)
+    arc_radius = distance * distance / max(2 * (abs(abeam) if ahead > 0 else distance), TINY)
+    lateral = TURN_SHARE * tuning.acceleration
+    fitting = max(sqrt(_TIGHT * lateral * arc_radius), lateral / max(formula.turn_rate, TINY))
+    return min(top_speed, fitting)
+
+
+def _slip(missile: MissileState) -> Vec:
+    """The velocity that the missile has and does not want."""
+    return subtract(missile.velocity, missile.driven_velocity(missile.angle))
+
+
+def _thrust(world: Core, missile: MissileState, chase: Chase, spin: float) -> None:
+    """Torque chases the wanted spin. Force bends the path after the nose, and cancels any slip."""
+    tuning, dt, is_burning = missile.tuning, chase.dt, world.is_burning(missile)
+    most_twist = tuning.spin_acceleration
+    if is_burning or not tuning.follows_arc:
+        most_spin = turn_limit(missile, abs(spin))
+        if tuning.assist:  # slow enough to stop turning by the time that it faces the target
+            most_spin = min(most_spin, sqrt(most_twist * abs(bearing(chase))))
+        spin = copysign(most_spin, spin)
+    else:
+        error = angle_of(unrotated(missile.velocity, chase.heading))
+        spin = copysign(min(sqrt(most_twist * abs(error)), abs(error) / dt), error)
+    kept: float = world.space.damping**dt  # the share of a velocity that the Space leaves it
+    twist = clamp((spin - missile.spin * kept) / dt, -most_twist, most_twist)
+    force = ZERO
+    if is_burning:
+        change = scaled(subtract(chase.heading, from_angle(missile.angle)), missile.current_speed)
+        change = add_scaled(change, _slip(missile), expm1(-tuning.grip * dt))
+        change = add_scaled(change, missile.velocity, 1 - kept)
+        force = scaled(capped(scaled(change, 1 / dt), tuning.acceleration), tuning.mass)
+    torque = twist * tuning.mass * (tuning.radius * tuning.radius) / 2
+    missile.push(scaled(force, float(world.substeps)), torque * world.substeps)

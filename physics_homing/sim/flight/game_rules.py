@@ -1,0 +1,91 @@
+"""Calls a game's own steering rules, once for all the missiles that share a rule."""
+
+from typing import Any, Final
+
+from ..._vec import TINY, ZERO, Vec, add, perpendicular, scaled
+from ...steering.chase import Chase
+from ...steering.custom import declared_limit, run_rule
+from ...steering.pursuit import Pursuit
+from ..core import Core
+from ..state.missile import MissileState
+
+_NO_LIMIT: Final = 1e18
+
+
+class Question:
+    """One missile's row of a Pursuit, and the rule's answer for it."""
+
+    def __init__(self, missile: MissileState, chase: Chase, position: Vec, angle: float) -> None:
+        self.missile = missile
+        self.chase = chase
+        self.position = position
+        self.angle = angle
+        self.is_answered = False  # if not, the missile flies straight on at its present speed
+        self.spin = 0.0
+        self.turn_limit = _NO_LIMIT
+        chase.next_speed = chase.speed
+
+
+def ask_all(world: Core, questions: list[Question]) -> list[Question]:
+    """A rule that fails is left unanswered for this step, and its error is raised at the end."""
+    by_rule: dict[object, list[Question]] = {}
+    for question in questions:
+        if question.chase.distance > TINY:
+            by_rule.setdefault(_key_of(question.missile.tuning.spec.steering), []).append(question)
+    for group in by_rule.values():
+        _ask(world, group[0].missile.tuning.spec.steering, group)
+    return questions
+
+
+def _key_of(rule: Any) -> object:
+    """Equal rules share a call."""
+    try:
+        hash(rule)
+    except TypeError:
+        return id(rule)
+    return rule
+
+
+def _ask(world: Core, rule: Any, group: list[Question]) -> None:
+    limit = declared_limit(rule)
+    locks = [each.missile.lock for each in group]
+    pursuit = Pursuit(
+        position=[each.position for each in group],
+        angle=[each.angle for each in group],
+        aim=[add(each.position, _offset_to_show(each, limit is None)) for each in group],
+        speed=[each.chase.speed for each in group],
+        top_speed=[each.chase.top_speed for each in group],
+        target_velocity=[ZERO if lock is None else lock.velocity for lock in locks],
+        age=[world.time - each.missile.born for each in group],
+        memory=[each.chase.memory for each in group],
+        dt=group[0].chase.dt,
+    )
+    command = world.outbox.call_or(None, run_rule, rule, pursuit)
+    if command is None:
+        return
+    spins, speeds, memories = [None if part is None else part.tolist() for part in command]
+    for row, question in enumerate(group):
+        chase = question.chase
+        question.is_answered, question.spin = True, 0.0 if spins is None else spins[row]
+        chase.next_speed = chase.top_speed if speeds is None else speeds[row]
+        if memories is not None:
+            chase.memory = memories[row][0], memories[row][1]
+        question.turn_limit = _learn_limit(question) if limit is None else limit
+
+
+def _offset_to_show(question: Question, limit_is_unknown: bool) -> Vec:
+    """With the target exactly behind, a rule may not turn, and so never show how hard it can."""
+    missile, chase = question.missile, question.chase
+    is_behind = abs(chase.abeam) < -1e-6 * chase.ahead
+    if limit_is_unknown and is_behind and missile.tuning.assist and not missile.hardest_turn:
+        return scaled(perpendicular(chase.heading), chase.distance)
+    return chase.offset
+
+
+def _learn_limit(question: Question) -> float:
+    """The limit is taken to be the hardest turn since the target was first to one side."""
+    missile, chase = question.missile, question.chase
+    if not missile.hardest_turn and chase.ahead >= 0.2 * chase.distance:
+        return _NO_LIMIT
+    missile.hardest_turn = max(missile.hardest_turn, abs(question.spin))
+    return missile.hardest_turn

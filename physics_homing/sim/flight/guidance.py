@@ -1,0 +1,113 @@
+"""Steers each missile: it finds the aim point, asks the rule, applies the assist, and drives."""
+
+from typing import Final
+
+from ..._trig import exp
+from ..._vec import TINY, ZERO, add_scaled, clamp, from_angle, length, scaled
+from ...steering.assist import assisted, without_overshoot
+from ...steering.chase import Chase, Formula
+from ...steering.cross_product import CrossProductFormula, would_miss
+from ...steering.other_formulas import SeekFormula
+from ..core import Core
+from ..state.missile import MissileState
+from . import drives, game_rules
+from .aim_point import OFF_LINE, Forecasts, aim_offset
+
+# Having stepped in, the assist holds on until the plain rule would pass this well inside the hit
+# radius. If it handed back on the very edge, half of the flights would graze past.
+_SURE_HIT: Final = 0.5
+
+
+def steer(world: Core, missiles: list[MissileState], dt: float) -> None:
+    forecasts: Forecasts = {}
+    questions: list[game_rules.Question] = []
+    for missile in missiles:
+        if missile.end is not None:
+            continue
+        chase, formula = _chase_of(world, missile, forecasts, dt, questions), missile.tuning.formula
+        if formula is not None:
+            _fly(world, missile, chase, _built_in_spin(missile, chase, formula))
+    for question in game_rules.ask_all(world, questions):
+        missile, chase, spin = question.missile, question.chase, question.spin
+        if question.is_answered and missile.tuning.assist:
+            spin = _assisted(missile, chase, spin, question.turn_limit, False)
+        _fly(world, missile, chase, spin)
+
+
+def _chase_of(
+    world: Core,
+    missile: MissileState,
+    forecasts: Forecasts,
+    dt: float,
+    questions: list[game_rules.Question],
+) -> Chase:
+    tuning, position, angle = missile.tuning, missile.position, missile.angle
+    if tuning.has_thrust:  # a force acts a step late, so it steers from where it will then be
+        position, angle = add_scaled(position, missile.velocity, dt), angle + missile.spin * dt
+    heading, top_speed = from_angle(angle), tuning.speed
+    offset = aim_offset(world, missile, position, heading, forecasts, dt)
+    if tuning.has_phases:
+        top_speed = _launch_speed(world, missile, dt)
+        if not (world.is_burning(missile) and world.is_due(missile.born + tuning.delay)):
+            offset = ZERO
+        if offset == ZERO:  # only a rule that is homing may hold it below its top speed
+            missile.current_speed = top_speed
+    if tuning.has_thrust:
+        offset = drives.lean_against_slip(missile, offset)
+        top_speed = drives.speed_for_turn(missile, heading, offset, top_speed)
+    chase = Chase(heading, offset, missile.current_speed, top_speed, missile.memory, dt)
+    if tuning.formula is None:
+        questions.append(game_rules.Question(missile, chase, position, angle))
+    return chase
+
+
+def _launch_speed(world: Core, missile: MissileState, dt: float) -> float:
+    """Its top speed at this age. Its inherited velocity fades meanwhile."""
+    tuning, age = missile.tuning, world.time - missile.born
+    if age > 0:
+        missile.drift = scaled(missile.drift, exp(-dt / tuning.fade))
+    if not world.is_burning(missile):
+        return missile.current_speed
+    gained = tuning.launch_acceleration * age
+    return tuning.launch_speed + clamp(tuning.speed - tuning.launch_speed, -gained, gained)
+
+
+def _built_in_spin(missile: MissileState, chase: Chase, formula: Formula) -> float:
+    spin = formula.spin(chase)
+    if not missile.tuning.assist:
+        return spin
+    limit = formula.turn_limit(chase)
+    if isinstance(formula, CrossProductFormula):
+        return _assisted_cross_product(missile, chase, spin, limit)
+    if isinstance(formula, SeekFormula):
+        spin = without_overshoot(chase, spin)
+    return _assisted(missile, chase, spin, limit, False)
+
+
+def _assisted_cross_product(missile: MissileState, chase: Chase, spin: float, rate: float) -> float:
+    """The rule keeps its own smooth curve, unless the target is behind or it would miss."""
+    margin = _hit_radius(missile) * missile.hit_margin
+    misses = would_miss(chase, drives.turn_limit(missile, rate), margin, missile.tuning.lag)
+    missile.hit_margin = _SURE_HIT if misses else 1.0
+    if misses or chase.ahead < 0:
+        return _assisted(missile, chase, spin, rate, True)
+    return without_overshoot(chase, spin) if rate * chase.dt > 1 else spin
+
+
+def _assisted(
+    missile: MissileState, chase: Chase, spin: float, limit: float, urgent: bool
+) -> float:
+    limit = drives.turn_limit(missile, limit)
+    speed = 0.0 if missile.lock is None else length(missile.lock.velocity)
+    return assisted(chase, spin, limit, _hit_radius(missile), missile.tuning.lag, speed, urgent)
+
+
+def _hit_radius(missile: MissileState) -> float:
+    return missile.tuning.radius + (0.0 if missile.lock is None else missile.lock.solid_radius)
+
+
+def _fly(world: Core, missile: MissileState, chase: Chase, spin: float) -> None:
+    missile.current_speed, missile.memory = chase.next_speed, chase.memory
+    if chase.ahead < OFF_LINE * chase.distance and chase.distance > TINY:
+        missile.turned += abs(spin) * chase.dt
+    drives.apply(world, missile, chase, spin)

@@ -1,0 +1,225 @@
+"""A uniform grid of circles, which finds the few that are near a point or a path."""
+
+from math import inf, sqrt
+from typing import Final
+
+from ..._vec import TINY, ZERO, Vec, add, distance, subtract
+from .arena import Arena, Box, box_round, shifted
+
+_CELLS_AN_ENTRY: Final = 2.0
+_OUTLIERS: Final = 50  # one entry in this many, at each edge, does not stretch the grid
+
+
+class Entry:
+    """An item, and a circle that holds it."""
+
+    def __init__(
+        self, item: object, centre: Vec, radius: float, side: object = None, missile: bool = False
+    ) -> None:
+        self.item = item
+        self.centre = centre
+        self.radius = radius
+        self.side = side  # a search for this side skips it
+        self.missile = missile  # then even a search with friendly fire skips it
+        self.shift = ZERO  # from the centre as the grid holds it to the centre as it was given
+
+
+class Bucket:
+    """The entries of one side in one cell. A salvo skips all of its own missiles at once."""
+
+    def __init__(self, first: Entry) -> None:
+        self.side = first.side
+        self.missiles = first.missile
+        self.entries = [first]
+
+    def is_spared_by(self, side: object, friendly_fire: bool) -> bool:
+        return self.side is not None and (self.missiles or not friendly_fire) and self.side == side
+
+
+class Grid:
+    """It sizes its cells to fit the entries. The cells at its edges reach outwards for ever."""
+
+    def __init__(self, arena: Arena, entries: list[Entry]) -> None:
+        if arena.wraps:
+            for entry in entries:
+                inside = arena.inside(entry.centre)
+                entry.shift, entry.centre = subtract(entry.centre, inside), inside
+        count = len(entries)
+        xs = sorted([entry.centre[0] for entry in entries]) or [0.0]
+        ys = sorted([entry.centre[1] for entry in entries]) or [0.0]
+        total, widest = 0.0, 0.0
+        for entry in entries:
+            total, widest = total + entry.radius, max(widest, entry.radius)
+        trim, cells = count // _OUTLIERS, _CELLS_AN_ENTRY * max(count, 1)
+        width, height = xs[-1 - trim] - xs[trim], ys[-1 - trim] - ys[trim]
+        by_density = max(sqrt(width * height / cells), (width + height) / cells)
+
+        self.arena = arena
+        self.count = count
+        self.extent = box_round((xs[0], ys[0]), (xs[-1], ys[-1]), widest)  # holds every circle
+        self.corner = xs[trim], ys[trim]
+        self.cell = max(max(by_density, 4 * total / max(count, 1)), TINY)
+        self.columns = int(width / self.cell) + 1
+        self.rows = int(height / self.cell) + 1
+        self.cells: list[list[Bucket] | None] = [None] * (self.columns * self.rows)
+        for entry in entries:
+            self._insert(entry)
+
+    def column_at(self, x: float) -> int:
+        column = (x - self.corner[0]) / self.cell
+        return 0 if column < 1 else int(column) if column < self.columns else self.columns - 1
+
+    def row_at(self, y: float) -> int:
+        row = (y - self.corner[1]) / self.cell
+        return 0 if row < 1 else int(row) if row < self.rows else self.rows - 1
+
+    def has_any_in(self, box: Box, side: object, friendly_fire: bool) -> bool:
+        """A quick test: False if a search of this box would find nothing."""
+        if not self.arena.wraps:
+            return self._has_any_in(box, side, friendly_fire)
+        for shift in self.arena.shifts(box, self.extent):
+            if self._has_any_in(shifted(box, shift), side, friendly_fire):
+                return True
+        return False
+
+    def holding(self, point: Vec) -> list[Entry]:
+        """The entries whose circles hold a point."""
+        found: dict[Entry, None] = {}
+        for shift in self.arena.shifts(box_round(point, point, 0.0), self.extent):
+            here = add(point, shift)
+            cell = self.cells[self.row_at(here[1]) * self.columns + self.column_at(here[0])]
+            for bucket in cell or []:
+                for entry in bucket.entries:
+                    if distance(here, entry.centre) <= entry.radius:
+                        found[entry] = None
+        return list(found)
+
+    def _has_any_in(self, box: Box, side: object, friendly_fire: bool) -> bool:
+        left, low, right, high = box
+        first_column, last_column = self.column_at(left), self.column_at(right)
+        for row in range(self.row_at(low), self.row_at(high) + 1):
+            for column in range(first_column, last_column + 1):
+                cell = self.cells[row * self.columns + column]
+                if cell is None:
+                    continue
+                for bucket in cell:
+                    if bucket.is_spared_by(side, friendly_fire):
+                        continue
+                    for entry in bucket.entries:
+                        (x, y), radius = entry.centre, entry.radius
+                        if left - radius <= x <= right + radius:  # noqa: SIM102
+                            if low - radius <= y <= high + radius:
+                                return True
+        return False
+
+    def _insert(self, entry: Entry) -> None:
+        (x, y), radius = entry.centre, entry.radius
+        first_column, last_column = self.column_at(x - radius), self.column_at(x + radius)
+        for row in range(self.row_at(y - radius), self.row_at(y + radius) + 1):
+            for column in range(first_column, last_column + 1):
+                index = row * self.columns + column
+                cell = self.cells[index]
+                if cell is None:
+                    self.cells[index] = [Bucket(entry)]
+                    continue
+                for bucket in cell:
+                    if bucket.missiles == entry.missile and bucket.side == entry.side:
+                        bucket.entries.append(entry)
+                        break
+                else:
+                    cell.append(Bucket(entry))
+
+
+class Rings:
+    """Walks the cells of a box in square rings round a point in it."""
+
+    def __init__(self, grid: Grid, point: Vec, box: Box, shift: Vec) -> None:
+        self.grid = grid
+        self.shift = shift
+        self._point = x, y = add(point, shift)
+        left, low, right, high = shifted(box, shift)
+        self._column, self._row = grid.column_at(x), grid.row_at(y)
+        self._first_column, self._last_column = grid.column_at(left), grid.column_at(right)
+        self._first_row, self._last_row = grid.row_at(low), grid.row_at(high)
+        self._ring = 0
+        self._seen: set[Entry] = set()
+        left, low, right, high = grid.extent
+        self._outside = max(max(left - x, x - right), 0.0), max(max(low - y, y - high), 0.0)
+        self.distance = distance(self._outside, ZERO)  # no entry still to come is nearer
+
+    def advance(self, side: object, friendly_fire: bool) -> list[Entry]:
+        """The new entries in the next ring."""
+        found: list[Entry] = []
+        left, right = self._column - self._ring, self._column + self._ring
+        low, high = self._row - self._ring, self._row + self._ring
+        for row in range(max(low, self._first_row), min(high, self._last_row) + 1):
+            if row == low or row == high:  # noqa: SIM109
+                first, last = max(left, self._first_column), min(right, self._last_column)
+                for column in range(first, last + 1):
+                    self._collect(column, row, side, friendly_fire, found)
+                continue
+            if left >= self._first_column:
+                self._collect(left, row, side, friendly_fire, found)
+            if right <= self._last_column:
+                self._collect(right, row, side, friendly_fire, found)
+        self._ring += 1
+        self.distance = self._distance_beyond(left, low, right, high)
+        return found
+
+    def _collect(
+        self, column: int, row: int, side: object, friendly_fire: bool, found: list[Entry]
+    ) -> None:
+        cell = self.grid.cells[row * self.grid.columns + column]
+        if cell is None:
+            return
+        for bucket in cell:
+            if not bucket.is_spared_by(side, friendly_fire):
+                for entry in bucket.entries:
+                    if entry not in self._seen:
+                        self._seen.add(entry)
+                        found.append(entry)
+
+    def _distance_beyond(self, left: int, low: int, right: int, high: int) -> float:
+        """The distance to the nearest cell of the box outside these, or inf if there is none."""
+        (x, y), cell = subtract(self._point, self.grid.corner), self.grid.cell
+        across = x - left * cell if left > self._first_column else inf
+        if right < self._last_column:
+            across = min(across, (right + 1) * cell - x)
+        down = y - low * cell if low > self._first_row else inf
+        if high < self._last_row:
+            down = min(down, (high + 1) * cell - y)
+        outside_x, outside_y = self._outside
+        return min(distance((across, outside_y), ZERO), distance((outside_x, down), ZERO))
+
+
+class Search:
+    """Hands out the entries in and near a box, starting at a point in it and working outwards.
+
+    A caller can stop as soon as `distance` is more than it cares for.
+    """
+
+    def __init__(
+        self, grids: list[Grid], point: Vec, box: Box, side: object, friendly_fire: bool = False
+    ) -> None:
+        self._side = side
+        self._friendly_fire = friendly_fire
+        self._walks: list[Rings] = []
+        self.distance = inf  # no entry still to come is nearer to the point; inf at the end
+        self.shift = ZERO  # takes the point to the latest entries' side of any seam
+        for grid in grids:
+            for shift in grid.arena.shifts(box, grid.extent) if grid.count else []:
+                walk = Rings(grid, point, box, shift)
+                self._walks.append(walk)
+                self.distance = min(self.distance, walk.distance)
+
+    def advance(self) -> list[Entry]:
+        """Some more entries, or perhaps none yet."""
+        nearest = self._walks[0]
+        for walk in self._walks:
+            if walk.distance < nearest.distance:
+                nearest = walk
+        found = nearest.advance(self._side, self._friendly_fire)
+        self.shift, self.distance = nearest.shift, inf
+        for walk in self._walks:
+            self.distance = min(self.distance, walk.distance)
+        return found

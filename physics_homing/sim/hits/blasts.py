@@ -1,0 +1,191 @@
+"""Area damage and impulse: measured to the nearest surface, and once for each body."""
+
+import pymunk
+
+from ..._vec import TINY, Vec, add, add_scaled, length, scaled, subtract
+from ...specs.missile import Blast
+from ..core import Core
+from ..geometry.arena import box_round
+from ..geometry.grid import Entry, Grid, Search
+from ..physics import internals, target_bodies
+from ..physics.scenery import BLOCKS, PASSES, Ray
+from ..state.body import Collider
+from ..state.missile import Burst, MissileState, side_of
+from ..state.target import MISSILE, TARGET, TargetState
+from ..targeting.teams import is_hostile
+from . import damage
+from .rules import is_solid, living_target
+from .sweep import Sweep
+
+
+class _Victim:
+    def __init__(self, collider: Collider, gap: float, point: Vec, way: Vec) -> None:
+        self.body = collider.owner.body
+        self.target = living_target(collider.owner.lockable)
+        self.gap = gap
+        self.point = point  # where the blast meets it, as of the end of the step
+        self.way = way  # it is pushed along this
+
+
+class _Cover(Ray):
+    """Any solid shape shelters a body, but for the body's own and those that the missile passes."""
+
+    def __init__(self, burst: Burst, body: pymunk.Body) -> None:
+        super().__init__(burst.tuning.filter)
+        self.spared: list[object] = [body, *burst.ignored]
+        if burst.owner is not None and burst.owner.body_type != pymunk.Body.STATIC:
+            self.spared.append(burst.owner)
+
+    def meets(self, shape: pymunk.Shape, share: float) -> int:
+        is_clear = shape.sensor or shape in self.spared or shape.body in self.spared
+        return BLOCKS if 0 < share < 1 - 1e-6 and not is_clear else PASSES
+
+
+def land_pending(sweep: Sweep) -> None:
+    bursts, sweep.world.bursts = sweep.world.bursts, []
+    for burst in bursts:
+        land(sweep, burst)
+
+
+def land(sweep: Sweep, burst: Burst) -> None:
+    world, blast = sweep.world, burst.tuning.spec.blast
+    if blast is None:
+        return
+    for victim in _victims(sweep, burst, blast):
+        strength = _strength(blast, victim.gap)
+        if blast.impulse:
+            impulse = scaled(victim.way, blast.impulse * strength / max(length(victim.way), TINY))
+            push(world, victim.body, victim.target, impulse, victim.point)
+        if victim.target is not None:
+            damage.hurt(world, victim.target, blast.damage * strength, burst.handle)
+    if blast.impulse:
+        _push_thrust_missiles(sweep, burst, blast)
+
+
+def push(
+    world: Core, body: pymunk.Body, target: TargetState | None, impulse: Vec, point: Vec
+) -> None:
+    """A library target with no motion is kinematic, and is pushed as if it had its spec's mass."""
+    if body.space is world.space and (target is None or target.kind != MISSILE):
+        floats = target is not None and target.shape is not None and target.spec.motion is None
+        mass = target.spec.mass if target is not None and floats else None
+        target_bodies.push(body, impulse, point, mass)
+
+
+def _strength(blast: Blast, gap: float) -> float:
+    return 1.0 if blast.falloff == "none" else 1 - max(gap, 0.0) / blast.radius
+
+
+def _victims(sweep: Sweep, burst: Burst, blast: Blast) -> list[_Victim]:
+    """Nearest first, and then oldest first."""
+    side, radius = side_of(burst.team, burst.owner), blast.radius
+    box = box_round(burst.point, burst.point, radius)
+    search = Search([_grid_for_blasts(sweep)], burst.point, box, side, burst.tuning.friendly_fire)
+    nearest: dict[pymunk.Body, _Victim] = {}
+    while search.distance <= radius:
+        for entry in search.advance():
+            collider = entry.item
+            if isinstance(collider, Collider) and _can_reach(sweep, burst, blast, collider, side):
+                centre = add(burst.point, add(search.shift, entry.shift))
+                victim = _meet(sweep, burst, blast, collider, centre)
+                known = nearest.get(collider.owner.body)
+                if victim is not None and (known is None or victim.gap < known.gap):
+                    nearest[victim.body] = victim
+    ranked = [
+        (max(each.gap, 0.0), -1 if each.target is None else each.target.serial, index, each)
+        for index, each in enumerate(nearest.values())
+    ]
+    return [each[3] for each in sorted(ranked)]
+
+
+def _grid_for_blasts(sweep: Sweep) -> Grid:
+    """The step's grid. If blasts keep finding the dead in it, it is made again without them."""
+    grid = sweep.blast_grid or sweep.grid()
+    if sweep.wrecks_seen > grid.count:
+        colliders = [each for group in sweep.world.bodies.colliders.values() for each in group]
+        entries = [sweep.entry_for(each) for each in colliders if not _is_wreck(each)]
+        grid, sweep.wrecks_seen = Grid(sweep.world.arena, entries), 0
+    sweep.blast_grid = grid
+    return grid
+
+
+def _is_wreck(collider: Collider) -> bool:
+    """A target that has died in this step, unless it is a body of the game's that can be pushed."""
+    target = living_target(collider.owner.lockable)
+    if target is None or target.alive:
+        return False
+    return not (target.source is target.body and collider.is_dynamic)
+
+
+def _can_reach(sweep: Sweep, burst: Burst, blast: Blast, collider: Collider, side: object) -> bool:
+    shape, body, target = (
+        collider.shape,
+        collider.owner.body,
+        living_target(collider.owner.lockable),
+    )
+    if _is_wreck(collider):
+        sweep.wrecks_seen += 1
+        return False
+    if body is burst.owner or body in burst.ignored or shape in burst.ignored:
+        return False
+    if target is None:
+        is_affected = blast.impulse != 0
+    elif target.kind == TARGET and burst.tuning.friendly_fire:
+        is_affected = True
+    else:
+        is_affected = target.flare is None and is_hostile(target, side, burst.owner)
+    by_group = target is None or target.kind != MISSILE
+    return (
+        is_affected
+        and is_solid(shape, body, target)
+        and internals.may_collide(burst.tuning.filter, shape, by_group)
+    )
+
+
+def _meet(
+    sweep: Sweep, burst: Burst, blast: Blast, collider: Collider, centre: Vec
+) -> _Victim | None:
+    """`centre` is the blast's, on this shape's side of any seam."""
+    moving = sweep.moving_shape(collider)
+    gap, normal = moving.closest(centre, burst.when)
+    if gap >= blast.radius:
+        return None
+    point = add_scaled(centre, normal, -max(gap, 0.0))
+    late = add_scaled(point, moving.motion.move, 1 - burst.when)  # rays see the end of the step
+    if blast.occluded and gap > 0:
+        body = collider.owner.body
+        if _is_sheltered(sweep.world, burst, body, subtract(late, centre)):
+            return None
+    if gap > 1e-6 * blast.radius:
+        return _Victim(collider, gap, late, subtract(point, centre))
+    return _Victim(collider, gap, late, subtract(moving.motion.position_at(burst.when), point))
+
+
+def _is_sheltered(world: Core, burst: Burst, body: pymunk.Body, offset: Vec) -> bool:
+    eye = add(burst.point, world.arena.between(burst.point, burst.eye))
+    cover = world.scenery.first_block(eye, add(burst.point, offset), 0.0, _Cover(burst, body))
+    return cover is not None
+
+
+def _push_thrust_missiles(sweep: Sweep, burst: Burst, blast: Blast) -> None:
+    if sweep.thrust_grid is None:  # each circle has room for a bounce that is still to come
+        entries = [
+            Entry(missile, sweep.end_of(missile), missile.tuning.radius + 2 * length(missile.move))
+            for missile in sweep.missiles
+            if missile.tuning.has_thrust
+        ]
+        sweep.thrust_grid = Grid(sweep.world.arena, entries)
+    box = box_round(burst.point, burst.point, blast.radius)
+    search, near = Search([sweep.thrust_grid], burst.point, box, None), set()
+    while search.distance <= blast.radius:
+        near.update([entry.item for entry in search.advance()])
+    for missile in near:
+        if isinstance(missile, MissileState) and missile.end is None:
+            way = sweep.world.arena.between(burst.point, sweep.end_of(missile))
+            gap, body = length(way) - missile.tuning.radius, missile.body
+            if gap > blast.radius or (
+                blast.occluded and _is_sheltered(sweep.world, burst, body, way)
+            ):
+                continue
+            impulse = scaled(way, blast.impulse * _strength(blast, gap) / max(length(way), TINY))
+            target_bodies.push(body, impulse, body.position, None)

@@ -1,0 +1,63 @@
+"""Hurts and kills targets."""
+
+from typing import Any, Final
+
+import pymunk
+
+from ...specs.missile import EXPLOSION_RADIUS, explosion_radius
+from .. import firing
+from ..core import Core
+from ..state.target import TargetState
+from ..targets import lives
+
+_DEATH_SCALE: Final = 1.5
+
+
+def hurt(
+    world: Core, target: TargetState, amount: float, missile: Any, direct: bool = False
+) -> None:
+    """`missile` is the handle to credit, or None."""
+    if not amount or target.flare is not None or not target.alive:
+        return
+    ask = world.outbox.ask_damage
+    if ask is not None:
+        question = target.handle, amount, missile, direct
+        if world.edits.must_wait():
+            amount = world.outbox.call_or(amount, ask, *question)
+        else:
+            amount = world.outbox.call(ask, *question)
+        if not amount or not target.alive:
+            return
+    target.health -= amount
+    if world.outbox.wants_damaged:
+        world.emit("Damaged", target.handle, amount, missile)
+    if target.health <= amount * 1e-9:  # ten hits of 0.1 must kill, whatever the rounding
+        kill(world, target, missile)
+
+
+def kill(world: Core, target: TargetState, missile: Any) -> None:
+    if not target.alive:
+        return
+    target.health = 0.0
+    if target.missile is not None:
+        radius = target.missile.spec.explosion_radius
+    else:
+        radius = EXPLOSION_RADIUS if missile is None else explosion_radius(missile.spec)
+        radius *= _DEATH_SCALE
+    place = pymunk.Vec2d(*lives.aim_point_now(world, target))
+    world.emit("Destroyed", target.handle, missile)
+    world.emit("Explosion", place, radius, target.missile)
+    if target.spec.respawn is None:
+        remove(world, target)
+    else:
+        target.due = world.time + target.spec.respawn.delay
+        lives.end_life(world, target)
+
+
+def remove(world: Core, target: TargetState) -> None:
+    """Remove a target, and the missile that it stands for."""
+    missile = None if target.removed else world.missile_of(target.body)
+    if missile is not None and missile.end is None:
+        firing.retire(world, missile)
+    else:
+        lives.remove(world, target)

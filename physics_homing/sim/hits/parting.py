@@ -1,0 +1,66 @@
+"""Ends a missile's passes through shapes, and its contacts with them, once the two have parted."""
+
+from typing import Final
+
+from ..._vec import Vec, add, subtract
+from ..physics import contacts, target_bodies
+from ..state.contact import Contact, Sensor
+from ..state.missile import MissileState
+from .flight import Flight
+from .sweep import Sweep
+
+_MARGIN: Final = 1.02  # times its radius; a missile that has just touched is not yet clear
+
+
+def start_step(sweep: Sweep) -> None:
+    """The game may have moved anything since the last step, so passes are checked now."""
+    for missile in sweep.missiles:
+        if missile.passing:
+            _end_passes(sweep, missile, missile.start, 0.0)
+
+
+def part(sweep: Sweep, flight: Flight) -> None:
+    """Within a step: end what the missile has left behind by now."""
+    missile, when = flight.missile, flight.since
+    here, sensor = flight.path.position_at(when), missile.sensor
+    _end_passes(sweep, missile, here, when)
+    if sensor is None or not missile.tuning.keeps_shape:
+        return
+    for contact in list(sensor.contacts.values()):
+        if (contact.is_old or contact.is_reached) and not contact.is_in_pymunk:
+            reach = contact.reach * _MARGIN
+            if sweep.gap_to(contact.other, here, when, reach)[0] > reach:
+                sweep.world.sensors.end_contact(sensor, contact, contact.other.space is None)
+
+
+def end_step(sweep: Sweep) -> None:
+    """Make the calls that pymunk's step has not, for the contacts that go on or end."""
+    for missile in list(sweep.world.sensors.kept):
+        sensor = missile.sensor
+        for contact in [] if sensor is None else list(sensor.contacts.values()):
+            if sensor is not None and not contact.is_in_pymunk and missile.end is None:
+                _go_on_or_end(sweep, sensor, contact)
+            contact.is_old, contact.is_heard = True, False
+
+
+def _end_passes(sweep: Sweep, missile: MissileState, here: Vec, when: float) -> None:
+    """A missile that was let through a shape is asked about it again once the two have parted."""
+    if missile.passing:
+        reach = missile.tuning.radius * _MARGIN + missile.tuning.fuse
+        passing = [s for s in missile.passing if sweep.gap_to(s, here, when, reach)[0] <= reach]
+        missile.passing = tuple(passing)
+
+
+def _go_on_or_end(sweep: Sweep, sensor: Sensor, contact: Contact) -> None:
+    sensors, (position, angle, velocity) = sweep.world.sensors, contacts.pose_of(contact.body)
+    gap, shift = sweep.gap_to(contact.other, position, 1.0, contact.reach)
+    contact.pose = contact.first_pose = None
+    if gap > contact.reach * (1 + 1e-9) or not (contact.is_old or contact.is_heard):
+        sensors.end_contact(sensor, contact, contact.other.space is None)
+        return
+    contacts.show(contact, (add(position, shift), angle, velocity))
+    sensors.begin_contact(sensor, contact)
+    if contact.pose is not None and contact.pose != contact.first_pose:
+        contacts.set_pose(contact.body, contact.pose)
+        target_bodies.move_to(contact.body, subtract(contact.pose[0], shift))
+    contact.pose = contact.first_pose = None

@@ -1,0 +1,158 @@
+"""Reads every body of the Space into a BodyState, and writes velocities and forces back."""
+
+from math import inf, isfinite
+from typing import Final
+
+import pymunk
+from librt.strings import BytesWriter, read_f64_le, write_f64_le
+from mypy_extensions import mypyc_attr
+
+from ..._vec import Vec, add
+from ..state.body import BodyState, Collider
+from . import batch, internals
+from .batch import ANGLE_AT, LOAD_SIZE, POSITION_AT, SPIN_AT, STATE_SIZE, VELOCITY_AT
+
+_BATCH_GAIN: Final = 10  # a batch writes about this many bodies in the time of one written alone
+
+
+@mypyc_attr(serializable=True)
+class Bodies:
+    """The game may change any body between steps, so each step reads them all afresh."""
+
+    def __init__(self, space: pymunk.Space) -> None:
+        self.space = space
+        self.rows: list[BodyState] = []  # in pymunk's order, as last read
+        self.state_of: dict[pymunk.Body, BodyState] = {}
+        self.changed: dict[pymunk.Body, None] = {}  # `Colliders` must measure these again
+        self.colliders: dict[BodyState, list[Collider]] = {}
+        self.listings = 0  # how often `rows` has changed
+        self.writes = 0
+        self.rows_are_stale = True  # a missile has come or gone since the last read
+        self._ids = b""
+        self._by_id: dict[int, BodyState] = {}
+        self._may_sleep = True
+
+    def register(self, state: BodyState) -> None:
+        """Have a missile's body read into the missile itself."""
+        self.state_of[state.body], self.rows_are_stale = state, True
+
+    def unregister(self, state: BodyState) -> None:
+        if self.state_of.get(state.body) is state:
+            del self.state_of[state.body]
+        if self._by_id.get(state.id) is state:
+            del self._by_id[state.id]
+        self.colliders.pop(state, None)
+        self.rows_are_stale = True
+
+    def forget_ids(self) -> None:
+        self._by_id, self.rows_are_stale = {}, True
+
+    def is_listed(self, state: BodyState) -> bool:
+        """Whether its body was in the Space at the last read."""
+        return state.listed_in == self.listings
+
+    def read(self, strict: bool = True) -> bytes:
+        """Returns the records. One that is not finite is refused, since it breaks all queries."""
+        ids, data = batch.read_states(self.space)
+        if self.rows_are_stale or ids != self._ids:
+            self._list(ids)
+        at = 0
+        for state in self.rows:
+            x, y = read_f64_le(data, at + POSITION_AT), read_f64_le(data, at + POSITION_AT + 8)
+            vx, vy = read_f64_le(data, at + VELOCITY_AT), read_f64_le(data, at + VELOCITY_AT + 8)
+            angle, spin = read_f64_le(data, at + ANGLE_AT), read_f64_le(data, at + SPIN_AT)
+            if strict and not isfinite(x + y + vx + vy + angle + spin):
+                raise ValueError(
+                    f"{state.body!r} has position {(x, y)}, velocity {(vx, vy)}, angle {angle} "
+                    f"and spin {spin}: make them finite, or remove the body."
+                )
+            if state.is_static and (state.position != (x, y) or state.angle != angle):
+                self.changed[state.body] = None
+            state.position, state.angle, state.velocity, state.spin = (x, y), angle, (vx, vy), spin
+            at += STATE_SIZE
+        return data
+
+    def write(self, dt: float) -> None:
+        """Carry out each `drive` and `push`, and note how every body is about to move."""
+        self.writes += 1
+        driven: list[BodyState] = []
+        pushed: list[BodyState] = []
+        motions = BytesWriter()
+        for state in self.rows:
+            if state.is_driven:
+                state.velocity, state.spin = state.next_velocity, state.next_spin
+                state.is_driven = False
+                driven.append(state)
+            if state.is_pushed:
+                pushed.append(state)
+            (x, y), spin = state.velocity, state.spin
+            write_f64_le(motions, x)
+            write_f64_le(motions, y)
+            write_f64_le(motions, spin)
+            state.start, state.start_angle = state.position, state.angle
+            state.move, state.turn, state.moved_in = (x * dt, y * dt), spin * dt, self.writes
+        if self.can_batch(len(driven)):
+            batch.write(self.space, batch.MOTION, motions.getvalue())
+        else:
+            for state in driven:
+                internals.set_velocity(state.body, state.velocity)
+                internals.set_spin(state.body, state.spin)
+        if pushed:
+            self._write_forces(pushed)
+
+    def can_batch(self, count: int) -> bool:
+        """With sleepers, a batch write lands on the wrong bodies and keeps the others awake."""
+        if count * _BATCH_GAIN <= len(self.rows):
+            return False
+        if self.space.sleep_time_threshold != inf:
+            self._may_sleep = True
+        elif self._may_sleep:
+            self._may_sleep = any([body.is_sleeping for body in self.space.bodies])  # noqa: C419
+        return not self._may_sleep
+
+    def _write_forces(self, pushed: list[BodyState]) -> None:
+        if self.can_batch(len(pushed)):
+            pending, loads, at = batch.read_loads(self.space), BytesWriter(), 0
+            for state in self.rows:
+                force, torque = vec_at(pending, at), read_f64_le(pending, at + 16)
+                if state.is_pushed:
+                    force, torque = add(force, state.force), torque + state.torque
+                write_f64_le(loads, force[0])
+                write_f64_le(loads, force[1])
+                write_f64_le(loads, torque)
+                at += LOAD_SIZE
+            batch.write(self.space, batch.LOAD, loads.getvalue())
+        else:
+            for state in pushed:
+                body = state.body
+                internals.set_force(body, add(body.force, state.force), body.torque + state.torque)
+        for state in pushed:
+            state.is_pushed = False
+
+    def _list(self, ids: bytes) -> None:
+        self.listings += 1
+        before, self.rows = self.rows, []
+        for body_id in batch.unpack_ids(ids):
+            state = self._by_id.get(body_id)
+            if state is None:
+                state = self._meet(body_id)
+            state.listed_in = self.listings
+            self.rows.append(state)
+        for state in before:
+            if state.listed_in != self.listings and type(state) is BodyState:
+                self.unregister(state)
+        self._ids, self.rows_are_stale = ids, False
+
+    def _meet(self, body_id: int) -> BodyState:
+        """A state holds its body, so no other body can get that id while the state is known."""
+        body = internals.body_with_id(body_id)
+        state = self.state_of.get(body)
+        if state is None:
+            state = self.state_of[body] = BodyState(body)
+            self.changed[body] = None
+        state.id, self._by_id[body_id] = body_id, state
+        return state
+
+
+def vec_at(data: bytes, at: int) -> Vec:
+    return read_f64_le(data, at), read_f64_le(data, at + 8)

@@ -1,0 +1,53 @@
+"""The library's own kinds of pymunk body and shape."""
+
+from collections.abc import KeysView
+from typing import Any
+
+import pymunk
+
+from ..state.contact import Sensor
+from . import internals
+
+
+class MissileBody(pymunk.Body):
+    """The body of a missile of any world."""
+
+
+class MissileShape(pymunk.Circle):
+    """The sensor shape of a missile of any world."""
+
+    _sensor: Sensor | None = None  # pymunk leaves a private attribute out of a copy
+
+    def link(self, sensor: Sensor | None) -> None:
+        self._sensor = sensor
+
+    def linked(self) -> Sensor | None:
+        return self._sensor
+
+
+class StandIn(pymunk.Circle):
+    """The circle that missiles hit on a tracked body that has no shape. It is in no Space."""
+
+    stands_for: pymunk.Body
+
+
+class BoxBody(pymunk.Body):
+    """The body that all of a world's boxes share. A box that the game has dropped is freed."""
+
+    def __init__(self, *_: Any) -> None:
+        super().__init__(body_type=pymunk.Body.STATIC)
+        self._boxes = internals.hold_shapes_weakly(self)
+
+    @property
+    def shapes(self) -> KeysView[pymunk.Shape]:
+        return KeysView(self._boxes)
+
+
+class CopyFlag:
+    """`is_set` becomes True in a copy or a pickle, whose bodies have new ids."""
+
+    def __init__(self, is_set: bool = False) -> None:
+        self.is_set = is_set
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return CopyFlag, (True,)

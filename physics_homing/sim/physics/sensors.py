@@ -1,0 +1,165 @@
+"""Gives missiles their sensor shapes, and decides when those are in the Space."""
+
+from math import floor
+from typing import Final
+
+from mypy_extensions import mypyc_attr
+
+from ..state.contact import Contact, Sensor
+from ..state.missile import MissileState
+from . import internals
+from .collision_handler import CollisionHandler
+from .edits import Edits
+from .parts import MissileShape
+from .replay import replay
+
+# pymunk spends time and memory on each pair of overlapping shapes, even a pair that a filter
+# rejects. A salvo of 10,000 from one point would need gigabytes. So only the oldest missiles are
+# sure to have their shapes in the Space, and the others only where there is room.
+SURE_SHAPES: Final = 256
+_MOST_IN_A_SPOT: Final = 16
+_SPOT: Final = 16.0  # missile radii on a side
+_MOST_SPARES: Final = 1_000
+
+
+@mypyc_attr(serializable=True)
+class Sensors:
+    def __init__(
+        self, edits: Edits, handler: CollisionHandler, errors: list[BaseException]
+    ) -> None:
+        self._space = edits.space
+        self._edits = edits
+        self._handler = handler
+        self._errors = errors
+        self._spares: list[MissileShape] = []
+        self.kept: dict[MissileState, None] = {}  # those that have a shape in all of their flight
+        self.lent: list[MissileState] = []  # those that have one for this step
+        self._muted: list[Sensor] = []
+
+    def of(self, missile: MissileState) -> Sensor:
+        """The missile's sensor. If it has none, it gets one until `end_loans`."""
+        if missile.sensor is not None:
+            return missile.sensor
+        shape = self._spares.pop() if self._spares else MissileShape(None, 1)
+        shape.body = missile.body
+        shape.unsafe_set_radius(missile.tuning.radius)
+        shape.sensor = True  # a solid body whose velocity is set each step would pass into walls
+        shape.collision_type, shape.filter = self._handler.collision_type, missile.tuning.filter
+        sensor = missile.sensor = Sensor(shape)
+        shape.link(sensor)
+        if not missile.tuning.keeps_shape:
+            self.lent.append(missile)
+        return sensor
+
+    def keep(self, missile: MissileState) -> None:
+        """Give a new missile the shape that its spec asks for."""
+        sensor = self.of(missile)
+        sensor.is_shown = len(self.kept) < SURE_SHAPES
+        self.kept[missile] = None
+        if sensor.is_shown:
+            self._edits.add(sensor.shape)
+
+    def thin_out(self) -> None:
+        """Before a step, keep the shapes out of the Space where too many are in one spot."""
+        crowds: dict[tuple[int, int], int] = {}
+        for rank, missile in enumerate(self.kept):
+            sensor, has_room = self.of(missile), True
+            sensor.left.clear()
+            if rank >= SURE_SHAPES:
+                (x, y), size = missile.position, _SPOT * missile.tuning.radius
+                spot = floor(x / size), floor(y / size)
+                crowds[spot] = crowds.get(spot, 0) + 1
+                has_room = crowds[spot] <= _MOST_IN_A_SPOT
+            if has_room != sensor.is_shown:
+                sensor.is_shown = has_room
+                self.reset(sensor)
+
+    def mute(self, sensor: Sensor) -> None:
+        """For pymunk's coming step."""
+        if not sensor.is_muted:
+            sensor.is_muted = True
+            self._muted.append(sensor)
+
+    def unmute_all(self) -> None:
+        muted, self._muted = self._muted, []
+        for sensor in muted:
+            self.reset(sensor)
+
+    def reset(self, sensor: Sensor) -> None:
+        """Make pymunk forget this shape's contacts, unheard. They go on by replay."""
+        if sensor.contacts and not self._edits.in_step:
+            self._handler.prepare()  # the game may have registered a callback since the last step
+        sensor.is_muted = True
+        internals.remove_now(self._space, sensor.shape)
+        sensor.is_muted = False
+        for contact in sensor.contacts.values():
+            contact.is_in_pymunk = contact.is_expected = False
+            if contact.deferred is not None:
+                internals.defer(self._space, contact.deferred)
+                contact.deferred = None
+        body = sensor.shape.body
+        if sensor.is_shown and body is not None and body.space is self._space:
+            self._space.add(sensor.shape)
+
+    def begin_contact(self, sensor: Sensor, contact: Contact) -> None:
+        """Call the handlers for a touch, unless pymunk's step has."""
+        if contact.is_heard or contact.is_in_pymunk:
+            return
+        if contact.is_old:
+            self._replay(sensor, contact, ("pre_solve",), "NORMAL")
+        else:
+            self._replay(sensor, contact, ("begin", "pre_solve"), "FIRST_COLLISION")
+        # The handler cannot be called for a target with no shape, nor for a type of the game's.
+        if (
+            contact.other.body is None
+            or sensor.shape.collision_type != self._handler.collision_type
+        ):
+            contact.is_reported = contact.is_heard = self._handler.is_on
+
+    def end_contact(self, sensor: Sensor, contact: Contact, is_removal: bool) -> None:
+        if (contact.is_heard or contact.is_old) and self._handler.game_listens:
+            self._replay(sensor, contact, ("separate",), "INVALIDATED" if is_removal else "CACHED")
+        sensor.contacts.pop(contact.other, None)
+
+    def end_contacts(self, sensor: Sensor) -> None:
+        """Take the shape out of the Space, and send `separate` for all that it touches."""
+        sensor.is_shown = False
+        self.reset(sensor)
+        for contact in list(sensor.contacts.values()):
+            contact.pose = None
+            self.end_contact(sensor, contact, True)
+
+    def end_lent_contacts(self) -> None:
+        for missile in self.lent:
+            if missile.sensor is not None:
+                self.end_contacts(missile.sensor)
+
+    def end_loans(self) -> None:
+        while self.lent:
+            self.take_back(self.lent.pop())
+
+    def take_back(self, missile: MissileState) -> None:
+        sensor = missile.sensor
+        if sensor is None:
+            return
+        self.end_contacts(sensor)
+        shape, missile.sensor = sensor.shape, None
+        shape.body = None
+        if isinstance(shape, MissileShape):
+            shape.link(None)
+            if len(self._spares) < _MOST_SPARES and internals.is_untouched(shape):
+                self._spares.append(shape)
+
+    def relink(self) -> None:
+        """In a copy of the world, the shapes have lost their sensors."""
+        for missile in self.kept:
+            sensor = self.of(missile)
+            if isinstance(sensor.shape, MissileShape):
+                sensor.shape.link(sensor)
+            if sensor.contacts:
+                self.reset(sensor)
+
+    def _replay(
+        self, sensor: Sensor, contact: Contact, phases: tuple[str, ...], stage: str
+    ) -> None:
+        replay(self._space, sensor, contact, phases, stage, self._errors)

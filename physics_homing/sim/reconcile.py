@@ -1,0 +1,88 @@
+"""Brings the world into line with whatever the game has done to the Space."""
+
+from .._vec import ZERO, add, add_scaled, from_angle, is_zero, perpendicular, rotated, subtract
+from . import firing
+from .core import Core
+from .hits import damage
+from .physics import internals
+from .state.target import SHAPE, Lockable, TargetState
+
+
+def read_space(world: Core) -> None:
+    """Read every body, and drop the missiles and targets whose bodies the game took out."""
+    world.walls.keep_boxes()
+    _look(world)
+    while _drop_missiles(world) | _drop_targets(world):
+        _look(world)
+    for thing in world.lockables.values():
+        if thing.present:
+            thing.last_position = thing.position
+
+
+def look_between_steps(world: Core) -> None:
+    """For a query. It changes nothing that the run depends on."""
+    if not world.edits.must_wait():
+        _look(world)
+
+
+def read_changes(world: Core) -> None:
+    """Within a step, take in new missiles, and what the game's own functions may have done."""
+    if world.bodies.rows_are_stale or world.outbox.game_code_ran:
+        world.outbox.game_code_ran = False
+        world.bodies.read()
+        world.colliders.update(world.lockables)
+
+
+def _look(world: Core) -> None:
+    world.flush()
+    world.bodies.read()
+    world.colliders.update(world.lockables)
+    world.outbox.game_code_ran = False
+    world.prey_grids.clear()
+    for thing in world.lockables.values():
+        _see(world, thing)
+
+
+def _see(world: Core, thing: Lockable) -> None:
+    """Note where its aim point is, and how that moves."""
+    if thing.body is None:
+        thing.position, thing.velocity = thing.handle.position, ZERO
+        return
+    body = world.bodies.state_of.get(thing.body)
+    if isinstance(thing, TargetState):
+        thing.present = thing.alive
+    else:
+        thing.present = thing.kind != SHAPE or thing.handle.space is world.space
+    if body is None or not world.bodies.is_listed(body):
+        thing.present = False
+    elif is_zero(thing.aim_offset) and is_zero(body.pivot):
+        thing.position, thing.velocity = body.position, body.velocity
+    else:
+        facing = from_angle(body.angle)
+        arm = rotated(subtract(thing.aim_offset, body.pivot), facing)
+        thing.position = add(body.position, rotated(thing.aim_offset, facing))
+        thing.velocity = add_scaled(body.velocity, perpendicular(arm), body.spin)
+
+
+def _drop_missiles(world: Core) -> bool:
+    listing = world.bodies.listings
+    lost = [missile for missile in world.missiles.values() if missile.listed_in != listing]
+    for missile in lost:
+        missile.body_is_exposed = True
+        if missile.end is None:
+            firing.retire(world, missile)
+    return bool(lost)
+
+
+def _drop_targets(world: Core) -> bool:
+    dropped = False
+    for thing in [each for each in world.lockables.values() if each.present != each.alive]:
+        if not isinstance(thing, TargetState):
+            thing.alive, world.has_broken_locks = thing.present, True
+        # What the game adds from a `separate` handler enters only when pymunk's next step ends.
+        elif thing.body.space is not world.space and not internals.is_about_to_enter(
+            world.space, thing.body
+        ):
+            damage.remove(world, thing)
+            dropped = True
+    return dropped

@@ -1,0 +1,154 @@
+"""Writes specs, handles, bodies and the game's `data` as JSON values.
+
+None, booleans, numbers, strings and lists stand for themselves. Anything else is an object with
+one key, which says what it is. docs/saving.md lists the keys.
+"""
+
+import dataclasses
+import functools
+from collections.abc import Mapping
+from typing import Any
+
+import pymunk
+
+from ... import _checks as checks
+from ..._fields import Spec
+from ...events import EVENTS, Event, field_names
+from ...specs.launcher import LauncherSpec
+from ...specs.missile import Blast, Launch, MissileSpec, Seeker, Split, Thrust, Weave
+from ...specs.motion import MOTIONS, Marker
+from ...specs.target import FlareSpec, Respawn, TargetSpec
+from ...steering.custom import PerMissile, name_of
+from ...steering.rules import RULES
+from ..handles.launcher import Launcher
+from ..handles.missile import Missile
+from ..handles.target import Target
+from ..physics import internals
+from ..state.target import TargetState
+from ..targets.tracking import is_in_a_group
+from .capture import MISSILE_FIELDS, Capture
+
+_SPECS = MissileSpec, Blast, Split, Launch, Weave, Seeker, Thrust, LauncherSpec, TargetSpec
+SPECS: dict[str, Any] = {
+    cls.__name__: cls for cls in (*_SPECS, Respawn, FlareSpec, *MOTIONS, *RULES)
+}
+
+
+def checked_names(names: Any) -> Mapping[str, Any]:
+    if names is not None and not (
+        isinstance(names, Mapping) and all(isinstance(n, str) for n in names)
+    ):
+        raise TypeError(f"names must be a dict from strings to objects, not {checks.brief(names)}.")
+    return names or {}
+
+
+def outline(value: Any) -> Any:
+    """For a digest: a spec's fields, with a function's name in place of the function."""
+    if isinstance(value, Spec):
+        return [
+            type(value).__name__,
+            *(outline(getattr(value, f.name)) for f in dataclasses.fields(value)),
+        ]
+    if isinstance(value, tuple):
+        return [outline(each) for each in value]
+    if value is None or isinstance(value, bool | int | float | str):
+        return value
+    if isinstance(value, PerMissile):
+        return ["per_missile", outline(value.function)]
+    if isinstance(value, functools.partial):
+        return outline((value.func, value.args, tuple(value.keywords.items())))
+    if getattr(value, "__name__", None) == "<lambda>":  # they all have that name
+        code = value.__code__
+        return outline((code.co_firstlineno, code.co_names, code.co_consts))
+    return name_of(value) if hasattr(value, "__qualname__") else type(value).__name__
+
+
+class Encoder:
+    def __init__(self, saved: Capture, names: Mapping[str, Any]) -> None:
+        known: list[tuple[Any, Any]] = [(thing, {"name": name}) for name, thing in names.items()]
+        known.append((internals.existing_static_body(saved.world.space), {"static_body": None}))
+        for index, shape in enumerate(saved.walls):
+            known += [(shape, {"wall": index}), (shape.body, {"body_of": {"wall": index}})]
+        for number, launcher in saved.launchers.items():
+            known.append((launcher.handle, {"launcher": number}))
+        killed = []
+        for index, target in enumerate(saved.lockable_values):
+            if isinstance(target, TargetState):
+                value = {"target": index}
+                known += [(target.handle, value), (target.stand_in, {"stand_in": index})]
+                known += [(target.body, {"body_of": value})] if target.shape else []
+                if target.was_in_a_group and not is_in_a_group(target.source):
+                    killed.append((target.source, {"killed": None}))
+        for missile, values in saved.missile_values.items():
+            value = {"missile": missile.serial}
+            known.append((values[MISSILE_FIELDS.index("handle")], value))
+            known += [(missile.body, {"body_of": value})] if missile.body_is_exposed else []
+        self._known = {id(thing): value for thing, value in killed + known if thing is not None}
+
+    def encode(self, value: Any, where: str) -> Any:
+        """`where` names the value in the error for a missing name."""
+        if value is None or type(value) in (bool, int, float, str):
+            return value
+        if (known := self._known.get(id(value))) is not None:
+            return known
+        if type(value) is list:
+            return [self.encode(each, where) for each in value]
+        if type(value) in (tuple, pymunk.ShapeFilter, pymunk.Vec2d):
+            return {
+                "vec" if type(value) is pymunk.Vec2d else "tuple": self.encode(list(value), where)
+            }
+        if type(value) is dict:
+            return {"dict": [self.encode(list(pair), where) for pair in value.items()]}
+        if type(value) in SPECS.values() or type(value) in EVENTS.values():
+            name = type(value).__name__
+            fields = {each: self._part(value, each, where) for each in field_names(type(value))}
+            return {"event" if isinstance(value, Event) else "spec": [name, fields]}
+        if isinstance(value, PerMissile):
+            return {"per_missile": self.encode(value.function, where)}
+        if isinstance(value, pymunk.Shape) and value.body and id(value.body) in self._known:
+            return {"shape": [self._known[id(value.body)], list(value.body.shapes).index(value)]}
+        if isinstance(value, Missile):
+            pose = [*value.position, value.angle, *value.velocity, value.age]
+            parts = value.spec, value.team, value.data
+            return {
+                "spent": [
+                    value.serial,
+                    pose,
+                    *self.encode(list(parts), where),
+                    self.optional(value.owner),
+                    self.optional(value.launcher),
+                ]
+            }
+        if isinstance(value, Target):
+            spec = dataclasses.replace(value.spec, motion=None)
+            about = [spec, value.team, value.data]
+            return {
+                "gone": [
+                    value.serial,
+                    value.kind,
+                    list(value.position),
+                    *self.encode(about, where),
+                ]
+            }
+        kind = "a marker" if isinstance(value, Marker) else f"a {type(value).__name__}"
+        raise ValueError(
+            f"names has no entry for {checks.brief(value)}, {kind} in {where}: pass "
+            'names={"some name": that object}, both to to_bytes and to World.from_bytes.'
+        )
+
+    def optional(self, value: Any) -> Any:
+        """A body, shape or launcher that the run can go on without."""
+        try:
+            return self.encode(value, "")
+        except ValueError:
+            if isinstance(value, pymunk.Shape):
+                return {"unnamed": list(value.bb)}  # a level that is built alike has it there again
+            return None if isinstance(value, Launcher) else {"unnamed": None}
+
+    def _part(self, whole: Any, field: str, where: str) -> Any:
+        value = getattr(whole, field)
+        if isinstance(whole, Event) and isinstance(value, pymunk.Shape | pymunk.Body):
+            return self.optional(value)
+        return self.encode(
+            value, f"{type(whole).__name__}.{field}" if isinstance(whole, Spec) else where
+        )

@@ -1,0 +1,193 @@
+"""The document of a saved world, in format 2. msgspec checks every type and range against it.
+
+A field that has the name of an attribute in `sim/state` holds that attribute.
+"""
+
+import sys
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+from ..firing import MOST_MISSILES
+
+Number = Annotated[float, Meta(ge=-1e18, le=1e18)]
+Size = Annotated[float, Meta(ge=0, le=1e18)]
+
+Amount = Annotated[float, Meta(ge=0)]
+Count = Annotated[int, Meta(ge=0, le=2**62)]
+Bits = Annotated[int, Meta(ge=0, le=2**32 - 1)]
+Vec = tuple[Number, Number]
+Pose = tuple[Number, Number, Number, Number, Number, Number, Number, Number, Number]
+Team = str | int | None
+Filter = tuple[Bits, Bits, Bits]
+# Elasticity, friction, sensor, collision type and filter.
+Surface = tuple[Size, Size, bool, Annotated[int, Meta(ge=0, le=sys.maxsize)], Filter]
+Value = Any  # see `encoder`
+Key = Count  # of an entry in `objects`
+Lock = Count  # an index into `lockables`
+Spec = Count  # an index into `specs`
+
+
+class Options(Struct):
+    seed: int
+    wrap: Vec | None
+    timestep: float
+    collision_type: int
+    shape_filter: Filter
+
+
+class SpaceSettings(Struct):
+    gravity: Vec
+    damping: Size
+    iterations: Annotated[int, Meta(ge=1, le=10_000)]
+    collision_slop: Size
+    collision_bias: Size
+    sleep_time_threshold: Amount
+    idle_speed_threshold: Size
+    solver_mode: str
+
+
+class Counters(Struct):
+    time: Size
+    steps: Count
+    substeps: Annotated[int, Meta(ge=1, le=10**9)]
+    missiles_made: Count
+    targets_made: Count
+    lives_made: Count
+    launchers_made: Count
+
+
+class Wall(Struct):
+    corners: Annotated[list[Vec], Meta(min_length=2)]
+    radius: Size
+    surface: Surface
+    pose: Pose | None
+
+
+class Missile(Struct):
+    serial: Count
+    spec: Spec
+    pose: Pose | None  # None if the game has taken its body out of the Space
+    born: Size
+    jitter: Number
+    weave_phase: Number
+    current_speed: Size
+    drift: Vec
+    memory: Vec
+    hit_margin: Size
+    turned: Size
+    hardest_turn: Size
+    is_on_detour: bool
+    seeks: bool
+    was_given_lock: bool
+    explodes_on_arrival: bool
+    pierces_left: Count
+    bounces_left: Count
+    team: Team
+    lock: Lock | None
+    owner: Key | None
+    ignored: list[Key]
+    passing: list[Key]
+    struck: list[Count]
+    launcher: Count | None
+    data: Value
+
+
+class OwnBody(Struct):
+    surface: Surface
+    in_space: bool
+    pose: Pose
+
+
+class Target(Struct):
+    serial: Count
+    spec: Spec
+    body: OwnBody | None  # None if the body is the game's or a missile's
+    missile: Count | None  # the serial of the missile that it stands for
+    home: Vec
+    first_velocity: Vec
+    salt: Annotated[int, Meta(ge=0)]
+    followed: bool
+    removed: bool
+    life: Count
+    health: Amount
+    team: Team
+    due: Amount
+    waypoint: Count
+    falling: bool
+    drop_point: Vec
+    drop_velocity: Vec
+    was_in_a_group: bool
+    size: tuple[Size, Size]
+    data: Value
+
+
+class Lockable(Struct):
+    kind: Literal["point", "marker", "body", "shape", "gone", "target", "missile", "flare"]
+    thing: Key | None  # what is followed, or what `World.track` was given
+    last_position: Vec
+    alive: bool = True
+    hidden: bool = False
+    estimate: Vec = (0.0, 0.0)
+    seen_at: Vec = (0.0, 0.0)
+    seen_in_step: Count = 0
+    samples: Count = 0
+    stride: Size = 0.0
+    last_velocity: Vec = (0.0, 0.0)
+    last_change: Vec = (0.0, 0.0)
+    acceleration: Vec = (0.0, 0.0)
+    acceleration_turn: Number = 0.0
+    observed_in_step: Count = 0
+    target: Target | None = None
+
+
+class Launcher(Struct):
+    number: Count
+    spec: Spec
+    mount: Key | None
+    place: Vec
+    angle: Number
+    ammo: Count | None
+    ready_at: Annotated[float, Meta(le=1e18)]
+    salvo: tuple[Vec, ...]
+    carrier: Lock | None
+    aim: Lock | None
+    target: Lock | None
+    sighted: Lock | None
+    data: Value
+
+
+class Burst(Struct):
+    missile: Key
+    point: Vec
+    eye: Vec
+    owner: Key | None
+    ignored: list[Key]
+
+
+class Contact(Struct):
+    missile: Count
+    shape: Value
+    reach: Size | None  # None: the missile's radius
+    is_vetoed: bool
+
+
+class Document(Struct):
+    world: Options
+    space: SpaceSettings
+    counters: Counters
+    owed: Annotated[float, Meta(ge=-1, le=2)] | None
+    random: dict[str, tuple[Bits, ...]]
+    teams: list[Team]
+    specs: list[Value]
+    objects: list[tuple[Key, Value]]
+    walls: list[Wall]
+    missiles: Annotated[list[Missile], Meta(max_length=MOST_MISSILES)]
+    lockables: list[Lockable | None]
+    living: list[Lock]
+    launchers: list[Launcher]
+    bursts: list[Burst]
+    contacts: list[Contact]
+    markers: list[tuple[Key, Vec]]
+    named_poses: dict[str, tuple[Pose, tuple[Vec, Number]]]  # with pymunk's hidden push
+    events: list[Value]

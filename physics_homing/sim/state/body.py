@@ -1,0 +1,71 @@
+"""What the library knows of a pymunk body and of its shapes."""
+
+import pymunk
+from mypy_extensions import mypyc_attr
+
+from ..._vec import ZERO, Vec, add
+from .target import Lockable
+
+
+@mypyc_attr(serializable=True)
+class BodyState:
+    """`physics.bodies` reads one of these for each body in the Space, and writes changes back."""
+
+    def __init__(self, body: pymunk.Body) -> None:
+        # As last read.
+        self.position = ZERO
+        self.angle = 0.0
+        self.velocity = ZERO
+        self.spin = 0.0
+
+        # To be written.
+        self.is_driven = False
+        self.next_velocity = ZERO
+        self.next_spin = 0.0
+        self.is_pushed = False
+        self.force = ZERO
+        self.torque = 0.0
+
+        # Its motion in the latest step, as planned before pymunk moved it.
+        self.start = ZERO
+        self.start_angle = 0.0
+        self.move = ZERO
+        self.turn = 0.0
+        self.moved_in = -1  # the value of `Bodies.writes` for that step
+
+        self.body = body
+        self.id = 0  # `Body.id`, once it has been seen in the Space
+        self.listed_in = -1  # the value of `Bodies.listings` when it was last in the Space
+
+        # `physics.colliders` measures these.
+        self.is_static = False
+        self.is_scenery = False  # it is static, and nothing locks on it
+        self.pivot = ZERO  # its centre of gravity, in its own frame
+        self.lockable: Lockable | None = None
+
+    def drive(self, velocity: Vec, spin: float) -> None:
+        """Set its velocity and spin for the coming step."""
+        self.is_driven, self.next_velocity, self.next_spin = True, velocity, spin
+
+    def push(self, force: Vec, torque: float) -> None:
+        """Add to the force and torque that the game has put on it."""
+        self.is_pushed, self.force, self.torque = True, force, torque
+
+    def planned_end(self) -> Vec:
+        return add(self.start, self.move)
+
+
+@mypyc_attr(serializable=True)
+class Collider:
+    """A shape that can move, or that belongs to a target. pymunk is asked about the others."""
+
+    def __init__(
+        self, shape: pymunk.Shape, owner: BodyState, centre: Vec, radius: float, needs_space: bool
+    ) -> None:
+        self.shape = shape
+        self.owner = owner
+        self.centre = centre  # of a circle that holds it, in the body's frame
+        self.radius = radius
+        self.is_circle = isinstance(shape, pymunk.Circle)
+        self.is_dynamic = owner.body.body_type == pymunk.Body.DYNAMIC
+        self.needs_space = needs_space  # False: it is hit even while it is not in the Space

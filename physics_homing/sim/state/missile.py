@@ -1,0 +1,109 @@
+"""One missile."""
+
+from typing import Any, Final
+
+import pymunk
+from mypy_extensions import mypyc_attr
+
+from ..._vec import ZERO, Vec, add_scaled, from_angle
+from .body import BodyState
+from .contact import Pose, Sensor
+from .launcher import LauncherState
+from .target import Lockable, TargetState, Team
+from .tuning import Tuning
+
+Ignored = tuple[pymunk.Body | pymunk.Shape, ...]
+
+NO_OWNER: Final = ()
+NO_BODY: Final = pymunk.Body()  # for a missile that has never flown in this world
+
+
+def side_of(team: Team, owner: pymunk.Body | None) -> object:
+    """Missiles of one side pass through each other. With no team, the owner is the side."""
+    return team if team is not None else NO_OWNER if owner is None else owner
+
+
+@mypyc_attr(serializable=True)
+class MissileEnd:
+    """What a spent missile's handle goes on showing."""
+
+    def __init__(self, pose: Pose, age: float, target: Any) -> None:
+        self.pose = pose
+        self.age = age
+        self.target = target
+
+
+@mypyc_attr(serializable=True)
+class MissileState(BodyState):
+    def __init__(self, serial: int, tuning: Tuning, body: pymunk.Body, born: float) -> None:
+        super().__init__(body)
+        self.tuning = tuning
+        self.end: MissileEnd | None = None  # None while it flies
+        self.born = born
+        self.lock: Lockable | None = None
+        self.side: object = NO_OWNER  # see `side_of`
+
+        self.current_speed = tuning.launch_speed  # along its heading
+        self.drift = ZERO  # the velocity that it inherited from its owner
+        self.memory = ZERO  # kept for its steering rule
+        self.hit_margin = 1.0  # the share of the hit radius that the assist aims within
+        self.turned = 0.0  # rad turned on this lock while well off its line
+        self.hardest_turn = 0.0  # seen from a game's rule that declares no limit
+        self.jitter = 0.0  # the launch spread that it drew
+        self.weave_phase = 0.0
+        self.is_on_detour = False  # it navigates, and its way to the target is not clear
+
+        self.seeks = tuning.seeks  # it picks a target when it has none
+        self.was_given_lock = False  # so the seeker's limits do not apply
+        self.explodes_on_arrival = False  # at the last place of a target that it lost
+
+        self.pierces_left = tuning.spec.pierce
+        self.bounces_left = tuning.spec.bounces
+        self.team: Team = None
+        self.owner: pymunk.Body | None = None
+        self.ignored: Ignored = ()
+        self.passing: tuple[pymunk.Shape, ...] = ()  # it was let through, and they have not parted
+        self.struck: set[int] | None = None  # the lives that it has pierced
+
+        self.serial = serial
+        self.handle: Any = None
+        self.launcher: LauncherState | None = None
+        self.as_target: TargetState | None = None  # if it has health
+        self.sensor: Sensor | None = None  # for its whole flight, or else only in a step with a hit
+        self.has_body = True  # False once `body` has gone to another missile
+        self.body_is_exposed = False  # the game may hold its body, so that is never reused
+
+    def join(self, team: Team, owner: pymunk.Body | None) -> None:
+        self.team, self.owner, self.side = team, owner, side_of(team, owner)
+        if self.as_target is not None:
+            self.as_target.team, self.as_target.side = team, self.side
+
+    def driven_velocity(self, angle: float) -> Vec:
+        """The velocity that its drive aims for when it faces this way."""
+        return add_scaled(self.drift, from_angle(angle), self.current_speed)
+
+    def has_struck(self, target: TargetState) -> bool:
+        return self.struck is not None and target.life in self.struck
+
+
+# The fields that change in play and hold only numbers. Saves copy them by name.
+MISSILE_NUMBERS: Final = (
+    *("current_speed", "drift", "memory", "hit_margin", "turned", "hardest_turn", "is_on_detour"),
+    *("seeks", "was_given_lock", "explodes_on_arrival", "pierces_left", "bounces_left"),
+)
+MISSILE_CONSTANTS: Final = ("serial", "born", "jitter", "weave_phase")
+
+
+@mypyc_attr(serializable=True)
+class Burst:
+    """The blast of a missile that has exploded."""
+
+    def __init__(self, missile: MissileState, point: Vec, eye: Vec, when: float) -> None:
+        self.handle = missile.handle
+        self.tuning = missile.tuning
+        self.team = missile.team
+        self.owner = missile.owner
+        self.ignored = missile.ignored
+        self.point = point
+        self.eye = eye  # the missile's centre, from which cover is judged
+        self.when = when  # a share of the step

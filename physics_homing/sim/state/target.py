@@ -1,0 +1,114 @@
+"""Things that a missile can lock on."""
+
+from math import inf
+from typing import Any, Final
+
+import pymunk
+from mypy_extensions import mypyc_attr
+
+from ..._vec import ZERO, Vec, add
+from ...specs.target import FlareSpec, TargetSpec
+
+Team = str | int | None
+
+# Kinds. The last three have a Target handle. MISSILE is a missile that has health.
+POINT: Final = "point"
+MARKER: Final = "marker"
+BODY: Final = "body"
+SHAPE: Final = "shape"
+GONE: Final = "gone"  # a missile or a target that was no more when it was given
+TARGET: Final = "target"
+MISSILE: Final = "missile"
+FLARE: Final = "flare"
+
+
+@mypyc_attr(serializable=True)
+class Lockable:
+    """A point, a marker, a plain body, one shape of a body, or a target."""
+
+    def __init__(self, kind: str, handle: Any, body: pymunk.Body | None, position: Vec) -> None:
+        self.kind = kind
+        self.handle = handle  # what the game sees: a Target, Body, Shape, Marker or Vec2d
+        self.body = body
+        self.alive = True  # for a plain body or shape: it is in the Space
+        self.hidden = False
+        self.last_position = position  # its aim point in the last step, or at its death
+
+        # These are read from the Space in each step.
+        self.present = True  # it is alive, and its body is in the Space
+        self.position = position  # of its aim point
+        self.velocity = ZERO
+        self.aim_offset = ZERO  # the aim point, in the body's frame
+        self.solid_radius = 0.0  # the radius round the aim point that is surely solid
+
+        # For things that are moved by position. See `targets.estimates`.
+        self.estimate = ZERO  # its velocity, from its recent moves
+        self.seen_at = ZERO
+        self.seen_in_step = 0
+        self.samples = 0
+        self.stride = 0.0  # the longest recent move
+        self.followed = False  # the library keeps its body on a sprite or a function
+
+        # For `predict="curved"`. See `flight.forecast`.
+        self.last_velocity = ZERO
+        self.last_change = ZERO
+        self.acceleration = ZERO
+        self.acceleration_turn = 0.0  # rad/s
+        self.observed_in_step = 0
+
+    def lead_velocity(self) -> Vec:
+        """The velocity to lead by: the body's, or else the one that its moves show."""
+        return self.velocity if self.followed else add(self.velocity, self.estimate)
+
+    def can_be_followed(self) -> bool:
+        return self.present and self.alive and not self.hidden
+
+
+@mypyc_attr(serializable=True)
+class TargetState(Lockable):
+    """A target, a flare or a missile with health, through all its lives."""
+
+    body: pymunk.Body
+
+    def __init__(
+        self, kind: str, serial: int, spec: TargetSpec, body: pymunk.Body, position: Vec
+    ) -> None:
+        super().__init__(kind, None, body, position)
+        self.serial = serial
+        self.spec = spec
+        self.flare: FlareSpec | None = None
+        self.shape: pymunk.Shape | None = None  # None if the body is the game's or a missile's
+        self.stand_in: pymunk.Circle | None = None  # what is hit if the body has no shape
+        self.source: Any = None  # what `World.track` was given
+        self.missile: Any = None  # the Missile handle that it stands for
+        self.home = position  # where its first life began
+        self.first_velocity = ZERO
+        self.salt = 0  # a flare's random number
+
+        self.removed = False  # gone for good
+        self.life = 0  # a number that no other life in this world has
+        self.health = spec.health
+        self.team: Team = spec.team
+        self.side: object = spec.team  # see `MissileState.side`
+        self.due = inf  # when it respawns, or a flare burns out
+        self.waypoint = 0  # the index of the point that it is heading for
+        self.falling = False  # these three are for `Bounce`
+        self.drop_point = ZERO
+        self.drop_velocity = ZERO
+        self.was_in_a_group = False  # so a sprite that is now in none has been killed
+        self.size = ZERO  # of a sprite's rect
+        self.box_size = ZERO  # the size that its shape was last given
+
+
+# The fields that change in play and hold only numbers. Saves copy them by name.
+LOCKABLE_NUMBERS: Final = (
+    *("alive", "hidden", "last_position"),
+    *("estimate", "seen_at", "seen_in_step", "samples", "stride"),
+    *("last_velocity", "last_change", "acceleration", "acceleration_turn", "observed_in_step"),
+)
+TARGET_NUMBERS: Final = (
+    *LOCKABLE_NUMBERS,
+    *("removed", "life", "health", "due", "waypoint", "falling", "drop_point", "drop_velocity"),
+    *("was_in_a_group", "size"),
+)
+TARGET_CONSTANTS: Final = ("serial", "home", "first_velocity", "salt", "followed")

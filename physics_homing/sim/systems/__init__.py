@@ -1,1 +1,0 @@
-"""The rules of the game, as functions over the state's tables."""

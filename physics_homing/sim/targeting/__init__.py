@@ -1,0 +1,1 @@
+"""What each missile follows: who is hostile, picking a target, sight, and decoys."""

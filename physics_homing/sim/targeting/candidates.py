@@ -1,0 +1,146 @@
+"""Which targets a missile may lock on. Flights, launchers and `can_lock` all ask here."""
+
+from heapq import heappop, heappush
+from math import inf
+from typing import Any, Final
+
+import pymunk
+
+from ..._vec import ZERO, Vec, dot, from_angle, length
+from ..core import Core
+from ..geometry.grid import Entry, Grid, Search
+from ..state.missile import NO_BODY, Ignored, MissileEnd, MissileState, side_of
+from ..state.target import MISSILE, TARGET, Lockable, TargetState
+from ..state.tuning import Tuning
+from .sight import Sight
+from .teams import is_hostile
+
+NO_CONE: Final = -2.0  # a cosine that every bearing passes
+
+
+class LockQuery:
+    """A missile that looks for a target. It may be one that has not been fired."""
+
+    def __init__(
+        self, tuning: Tuning, position: Vec, angle: float, owner: pymunk.Body | None, side: object
+    ) -> None:
+        self.tuning = tuning
+        self.position = position
+        self.angle = angle
+        self.owner = owner
+        self.side = side
+        self.missile: MissileState | None = None
+        self.lock: Lockable | None = None
+        self.ignored: Ignored = ()
+        self.heading = ZERO
+        self.cone_cosine = NO_CONE
+        self.keep_cone_cosine = NO_CONE
+
+    def use_cones(self) -> None:
+        if self.tuning.has_cone:
+            self.heading = from_angle(self.angle)
+            self.cone_cosine = self.tuning.cone_cosine
+            self.keep_cone_cosine = self.tuning.keep_cone_cosine
+
+    def allows(self, target: TargetState, offset: Vec) -> bool:
+        """Whether the target passes every limit but sight."""
+        tuning, distance, is_held = self.tuning, length(offset), target is self.lock
+        if not (tuning.hunts_missiles if target.kind == MISSILE else tuning.hunts_targets):
+            return False
+        if distance > tuning.range or (distance < tuning.min_range and not is_held):
+            return False
+        cosine = self.keep_cone_cosine if is_held else self.cone_cosine
+        if dot(offset, self.heading) < cosine * distance:
+            return False
+        if target.body in self.ignored:
+            return False
+        is_pierced = self.missile is not None and self.missile.has_struck(target)
+        return not is_pierced and is_hostile(target, self.side, self.owner)
+
+    def can_see(self, world: Core, target: Lockable) -> bool:
+        if not self.tuning.needs_sight:
+            return True
+        return Sight(world, self.tuning, self.owner, self.ignored).can_see(self.position, target)
+
+    def handle(self, world: Core) -> Any:
+        """What a scoring function is given. A missile that is not fired looks like a spent one."""
+        if self.missile is not None:
+            return self.missile.handle
+        missile = MissileState(-1, self.tuning, NO_BODY, world.time)
+        missile.has_body, missile.end = (
+            False,
+            MissileEnd((self.position, self.angle, ZERO), 0.0, None),
+        )
+        missile.join(self.tuning.spec.team, self.owner)
+        return world.make_handle(world, missile)
+
+
+def query_for(world: Core, missile: MissileState) -> LockQuery:
+    # The first look is along the barrel, so launch spread cannot spoil a shot that was allowed.
+    angle = missile.angle - (missile.jitter if missile.born == world.time else 0.0)
+    query = LockQuery(missile.tuning, missile.position, angle, missile.owner, missile.side)
+    query.missile, query.lock, query.ignored = missile, missile.lock, missile.ignored
+    if world.is_due(missile.born + missile.tuning.grace):
+        query.use_cones()
+    return query
+
+
+def query_for_shot(
+    tuning: Tuning, position: Vec, angle: float, owner: pymunk.Body | None, with_cones: bool
+) -> LockQuery:
+    query = LockQuery(tuning, position, angle, owner, side_of(tuning.spec.team, owner))
+    if with_cones and not tuning.grace:
+        query.use_cones()
+    return query
+
+
+class Candidates:
+    """The targets that a query allows within a distance, nearest first and then oldest first."""
+
+    def __init__(self, world: Core, query: LockQuery, limit: float) -> None:
+        grids = [_prey_grid(world, TARGET)] if query.tuning.hunts_targets else []
+        if query.tuning.hunts_missiles:
+            grids.append(_prey_grid(world, MISSILE))
+        arena, (x, y), across, down = world.arena, query.position, limit, limit
+        if arena.wraps:
+            across, down = min(limit, arena.size[0] / 2), min(limit, arena.size[1] / 2)
+        box = x - across, y - down, x + across, y + down
+        self._search = Search(grids, query.position, box, query.side)
+        self._arena = arena
+        self._query = query
+        self._limit = limit
+        self._found: list[tuple[float, int, TargetState]] = []  # a heap
+        self._seen: set[TargetState] = set()
+        self.distance = 0.0  # of the latest one
+
+    def next(self) -> TargetState | None:
+        search, found = self._search, self._found
+        while search.distance < inf and search.distance <= self._limit:
+            if found and found[0][0] < search.distance:
+                break
+            for entry in search.advance():
+                self._consider(entry.item)
+        if not found:
+            return None
+        self.distance, _, target = heappop(found)
+        return target
+
+    def _consider(self, target: object) -> None:
+        if isinstance(target, TargetState) and target not in self._seen:
+            offset = self._arena.between(self._query.position, target.position)
+            distance = length(offset)
+            if distance <= self._limit and self._query.allows(target, offset):
+                self._seen.add(target)
+                heappush(self._found, (distance, target.serial, target))
+
+
+def _prey_grid(world: Core, kind: str) -> Grid:
+    grid = world.prey_grids.get(kind)
+    if grid is None:
+        entries = [
+            Entry(target, target.position, 0.0, target.side)
+            for target in world.targets.values()
+            if target.kind == kind and target.can_be_followed()
+        ]
+        grid = world.prey_grids[kind] = Grid(world.arena, entries)
+    return grid

@@ -1,0 +1,131 @@
+"""The three ways to pick a target: the nearest, the least claimed, and the best score."""
+
+from heapq import heapify, heappop, heappush
+from math import inf, isinf, isnan
+from typing import Any, Final
+
+from ... import _checks as checks
+from ..._vec import TINY, length
+from ...steering.custom import RuleError, name_of
+from ..core import Core
+from ..state.target import FLARE, Lockable, TargetState
+from .candidates import Candidates, LockQuery
+
+_BETTER: Final = 0.2  # by this share, before a missile that is not sticky swaps; less would flicker
+
+
+def nearest(world: Core, query: LockQuery) -> Lockable | None:
+    """A missile that has a lock gets only a target that is clearly nearer."""
+    limit = query.tuning.range
+    if query.lock is not None:
+        held = length(world.arena.between(query.position, query.lock.position))
+        limit = min(limit, held * (1 - _BETTER))
+    candidates = Candidates(world, query, limit)
+    while True:
+        target = candidates.next()
+        if target is None or query.can_see(world, target):
+            return target
+
+
+def best_scored(world: Core, query: LockQuery) -> Lockable | None:
+    """If the game's function fails, the missile keeps its lock, and the step raises the error."""
+    candidates, visible = Candidates(world, query, query.tuning.range), []
+    while (target := candidates.next()) is not None:
+        if query.can_see(world, target):
+            visible.append((target.serial, target))
+    if not visible:
+        return None
+    targets = [target for _, target in sorted(visible)]
+    best: Lockable | None = world.outbox.call_or(
+        query.lock, _best_score, query.tuning.score, query.handle(world), targets, query.lock
+    )
+    return best
+
+
+def _best_score(
+    score: Any, missile: Any, targets: list[TargetState], held: Lockable | None
+) -> TargetState | None:
+    best: TargetState | None = None
+    best_value = -inf
+    for target in targets:
+        try:
+            answer = score(missile, target.handle)
+            if answer is None:
+                continue
+            value: float = checks.real("its score", answer)
+            if isnan(value):
+                raise ValueError("its score must be a number or None, not NaN.")
+        except Exception as error:
+            raise RuleError(f"The targeting function {name_of(score)} failed: {error!r}") from error
+        if target is held:
+            value += _BETTER * abs(value)
+        if value > best_value:
+            best, best_value = target, value
+    return best
+
+
+class Chooser:
+    """Picks for the missiles of one step. It keeps count of what "spread" has claimed."""
+
+    def __init__(self, world: Core) -> None:
+        self._world = world
+        self._claims: dict[Lockable | None, float] | None = None  # the damage on its way to each
+        self._most_health = 1.0  # an indestructible target counts as having this much
+        self._last: LockQuery | None = None
+        self._queue: list[tuple[float, float, int, TargetState]] = []  # share, distance, serial
+
+    def pick(self, query: LockQuery) -> Lockable | None:
+        if query.tuning.score is not None:
+            return best_scored(self._world, query)
+        return self._least_claimed(query) if query.tuning.spreads else nearest(self._world, query)
+
+    def _least_claimed(self, query: LockQuery) -> Lockable | None:
+        """The target with the least share of its health claimed. The nearer wins a tie."""
+        claims = self._count_claims() if self._claims is None else self._claims
+        # A salvo that may pick the same targets shares its first missile's list of them.
+        if self._last is None or not _have_same_choices(self._last, query):
+            candidates, self._queue = Candidates(self._world, query, query.tuning.range), []
+            while (target := candidates.next()) is not None:
+                share = claims.get(target, 0.0) / self._health_of(target)
+                self._queue.append((share, candidates.distance, target.serial, target))
+            heapify(self._queue)
+        self._last = query
+        while self._queue:
+            _, distance, serial, best = heappop(self._queue)
+            if query.can_see(self._world, best):
+                claims[best] = claims.get(best, 0.0) + max(query.tuning.damage, TINY)
+                share = claims[best] / self._health_of(best)
+                heappush(self._queue, (share, distance, serial, best))
+                return best
+        return None
+
+    def _health_of(self, target: TargetState) -> float:
+        return self._most_health if isinf(target.health) else target.health
+
+    def _count_claims(self) -> dict[Lockable | None, float]:
+        """A missile that is gone claims nothing, and a harmless one claims a little."""
+        claims: dict[Lockable | None, float] = {}
+        for missile in self._world.missiles.values():
+            if self._world.is_burning(missile):
+                damage = max(missile.tuning.damage, TINY)
+                claims[missile.lock] = claims.get(missile.lock, 0.0) + damage
+        healths = [
+            target.health
+            for target in self._world.targets.values()
+            if target.kind != FLARE and target.can_be_followed() and not isinf(target.health)
+        ]
+        self._claims, self._most_health = claims, max(healths) if healths else 1.0
+        return claims
+
+
+def _have_same_choices(first: LockQuery, second: LockQuery) -> bool:
+    for query in (first, second):
+        has_pierced = query.missile is not None and query.missile.struck is not None
+        if query.tuning.has_limits or query.ignored or has_pierced:
+            return False
+    return (
+        first.side == second.side
+        and first.owner is second.owner
+        and first.tuning.hunts_targets == second.tuning.hunts_targets
+        and first.tuning.hunts_missiles == second.tuning.hunts_missiles
+    )

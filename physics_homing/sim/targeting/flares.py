@@ -1,0 +1,66 @@
+"""Decoys. A roll is a hash of the missile and the flare, so it is the same in every step."""
+
+from typing import Final
+
+from ..core import Core
+from ..geometry.grid import Entry, Grid
+from ..state.missile import MissileState
+from ..state.target import FLARE, MARKER, POINT, TargetState
+from ..targets import lives
+from . import locks
+from .teams import is_hostile
+
+_64_BITS: Final = 2**64 - 1
+
+
+def lure(world: Core, missiles: list[MissileState]) -> None:
+    """Each missile that is fooled follows the oldest flare that fools it."""
+    entries = [
+        Entry(target, target.position, target.flare.range)
+        for target in world.targets.values()
+        if target.flare is not None and not target.hidden
+    ]
+    if not entries:
+        return
+    grid = Grid(world.arena, entries)
+    fooled: dict[int, list[locks.Change]] = {}  # by the flare's serial
+    for missile in missiles:
+        oldest: TargetState | None = None
+        for entry in grid.holding(missile.position) if _can_be_lured(world, missile) else []:
+            flare = entry.item
+            if isinstance(flare, TargetState) and (oldest is None or flare.serial < oldest.serial):
+                oldest = flare if _fools(flare, missile) else oldest
+        if oldest is not None:
+            fooled.setdefault(oldest.serial, []).append((missile, oldest))
+            missile.was_given_lock = True
+    for serial in sorted(fooled):
+        locks.switch(world, fooled[serial])
+
+
+def burn_out(world: Core) -> None:
+    for target in list(world.targets.values()):
+        if target.flare is not None and world.is_due(target.due):
+            lives.remove(world, target)
+
+
+def _can_be_lured(world: Core, missile: MissileState) -> bool:
+    lock = missile.lock
+    is_open = missile.seeks if lock is None else lock.kind not in (POINT, MARKER, FLARE)
+    return is_open and world.is_burning(missile)
+
+
+def _fools(flare: TargetState, missile: MissileState) -> bool:
+    return (
+        flare.flare is not None
+        and is_hostile(flare, missile.side, missile.owner)
+        and not (missile.has_struck(flare) or flare.body in missile.ignored)
+        and _roll(missile.serial, flare.salt) < flare.flare.chance
+    )
+
+
+def _roll(serial: int, salt: int) -> float:
+    """A number in [0, 1), by the SplitMix64 mixing function."""
+    bits = (serial * 0x9E3779B97F4A7C15 + salt) & _64_BITS
+    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 & _64_BITS
+    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB & _64_BITS
+    return ((bits ^ bits >> 31) >> 11) / 2.0**53

@@ -1,0 +1,103 @@
+"""Sets a missile's lock, and tells the game of it."""
+
+from typing import Any
+
+import pymunk
+
+from ..._vec import ZERO, Vec
+from ...specs.motion import Marker
+from ..core import Core
+from ..physics.colliders import outline_of
+from ..state.missile import MissileState
+from ..state.target import BODY, GONE, MARKER, POINT, SHAPE, Lockable
+
+Change = tuple[MissileState, Lockable]  # a missile, and its new lock
+
+
+def point_at(place: Vec) -> Lockable:
+    return Lockable(POINT, pymunk.Vec2d(place[0], place[1]), None, place)
+
+
+def gone(handle: Any) -> Lockable:
+    """A lock on it is lost in the next step, in the usual way."""
+    thing = Lockable(GONE, handle, None, handle.position)
+    thing.alive = False
+    return thing
+
+
+def lockable_for(world: Core, thing: Any) -> Lockable | None:
+    """For None, a point, a body, a shape, a marker, or the handle of something that is gone."""
+    if thing is None:
+        return None
+    if isinstance(thing, tuple):
+        return point_at(thing)
+    found = world.lockables.get(thing)
+    if found is not None:
+        return found
+    if not isinstance(thing, Marker | pymunk.Body | pymunk.Shape):
+        return gone(thing)
+    found = world.lockables[thing] = new_chased(thing)
+    world.chased[found] = None
+    if isinstance(thing, pymunk.Body):
+        world.bodies.changed[thing] = None
+    elif found.kind == SHAPE:
+        whole = world.target_of(found.body)  # a weak point hides when its target dies or hides
+        found.hidden = whole is not None and (whole.hidden or not whole.alive)
+    return found
+
+
+def new_chased(thing: Marker | pymunk.Body | pymunk.Shape) -> Lockable:
+    if isinstance(thing, Marker):
+        return Lockable(MARKER, thing, None, thing.position)
+    if isinstance(thing, pymunk.Body):
+        return Lockable(BODY, thing, thing, thing.position)
+    body, outline = thing.body, outline_of(thing)
+    part = Lockable(SHAPE, thing, body, ZERO if body is None else body.position)
+    part.aim_offset = outline.middle()
+    part.solid_radius = max(outline.depth(part.aim_offset), 0.0)
+    return part
+
+
+def forget_unfollowed(world: Core) -> None:
+    """Drop the markers, bodies and shapes that no missile or launcher follows any more."""
+    if not world.chased:
+        return
+    followed = {missile.lock for missile in world.missiles.values()}
+    for launcher in world.launchers.values():
+        followed.update([launcher.aim, launcher.target, launcher.sighted])
+    for chased in [each for each in world.chased if each not in followed]:
+        del world.chased[chased], world.lockables[chased.handle]
+        if chased.kind == BODY:
+            world.bodies.changed[chased.handle] = None
+
+
+def announce(world: Core, kind: str, missile: MissileState) -> None:
+    """Send "Locked" or "LockLost" for the missile's lock. A point or a marker has no event."""
+    lock = missile.lock
+    if lock is not None and lock.kind != POINT and lock.kind != MARKER:
+        world.emit(kind, missile.handle, lock.handle)
+
+
+def give(world: Core, missile: MissileState, lock: Lockable | None) -> None:
+    """Set a lock that was not the missile's own choice. With None, it chooses again."""
+    old = missile.lock
+    is_new = lock is not old and not (old and lock and old.kind == POINT and lock.kind == POINT)
+    if is_new:
+        announce(world, "LockLost", missile)
+        missile.turned = 0.0
+    missile.lock, missile.seeks = lock, missile.tuning.seeks
+    missile.was_given_lock, missile.explodes_on_arrival = lock is not None, False
+    if lock is not None and (lock.hidden or not lock.alive):
+        world.has_broken_locks = True
+    if is_new:
+        announce(world, "Locked", missile)
+
+
+def switch(world: Core, changes: list[Change]) -> None:
+    """Move missiles to new locks. All the "LockLost" events come before the "Locked" ones."""
+    changes = [each for each in changes if each[0].end is None and each[0].lock is not each[1]]
+    for missile, _ in changes:
+        announce(world, "LockLost", missile)
+    for missile, lock in changes:
+        missile.lock, missile.turned = lock, 0.0
+        announce(world, "Locked", missile)

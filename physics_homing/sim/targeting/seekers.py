@@ -1,0 +1,92 @@
+"""Gains, reviews and loses the locks of the missiles in flight."""
+
+from ..._vec import dot, length
+from ..core import Core
+from ..flight import routes
+from ..hits import explosions
+from ..state.missile import MissileState
+from ..state.target import Lockable, TargetState
+from . import locks
+from .candidates import LockQuery, query_for
+from .choice import Chooser
+
+
+def update(world: Core, missiles: list[MissileState]) -> None:
+    _review(world, missiles)
+    chooser = Chooser(world)
+    picks: list[locks.Change] = []
+    for missile in missiles if world.targets else []:
+        if missile.lock is None and missile.seeks and missile.end is None:
+            target = chooser.pick(query_for(world, missile)) if world.is_burning(missile) else None
+            if target is not None:
+                picks.append((missile, target))
+    locks.switch(world, picks)
+
+
+def drop_broken_locks(world: Core) -> None:
+    """Break the locks on whatever has died, left or hidden."""
+    while world.has_broken_locks:  # a detonation may end a missile that others follow
+        world.has_broken_locks = False
+        lost = []
+        for missile in world.missiles.values():
+            lock = missile.lock
+            if lock is not None and (lock.hidden or not lock.alive):
+                lost.append(missile)
+        _lose(world, lost)
+
+
+def _review(world: Core, missiles: list[MissileState]) -> None:
+    """Drop the locks that have left their seekers' limits, and swap those that can be bettered."""
+    chooser = Chooser(world)
+    swaps: list[locks.Change] = []
+    lost: list[MissileState] = []
+    for missile in missiles:
+        tuning = missile.tuning
+        if tuning.sticky and not tuning.has_keep_cone:
+            continue
+        lock = missile.lock
+        if lock is None or missile.end is not None:
+            continue
+        query, is_roving = query_for(world, missile), not (tuning.sticky or missile.was_given_lock)
+        if not _holds(world, missile, query, lock, is_roving):
+            lost.append(missile)
+        # Swapping a shared target for a better one would undo the sharing.
+        elif is_roving and not tuning.spreads and world.is_burning(missile):
+            better = chooser.pick(query)
+            if better is not None:
+                swaps.append((missile, better))
+            elif tuning.score is not None:
+                lost.append(missile)
+    locks.switch(world, swaps)
+    _lose(world, [missile for missile in lost if missile.end is None])
+
+
+def _holds(
+    world: Core, missile: MissileState, query: LockQuery, lock: Lockable, is_roving: bool
+) -> bool:
+    offset, holds = world.arena.between(missile.position, lock.position), True
+    if missile.tuning.has_keep_cone and not missile.explodes_on_arrival:
+        holds = dot(offset, query.heading) >= query.keep_cone_cosine * length(offset)
+    if holds and is_roving and isinstance(lock, TargetState):
+        holds = query.allows(lock, offset) and query.can_see(world, lock)
+    # On its way round a wall, a missile cannot see or face its target.
+    return holds or (missile.tuning.navigate and routes.is_on_detour(world, missile, offset))
+
+
+def _lose(world: Core, missiles: list[MissileState]) -> None:
+    for missile in missiles:
+        locks.announce(world, "LockLost", missile)
+    detonating = []
+    for missile in missiles:
+        lock, on_lost = missile.lock, missile.tuning.spec.seeker.on_lost
+        missile.lock = None
+        missile.was_given_lock = missile.explodes_on_arrival = on_lost == "last_place"
+        if on_lost == "last_place" and lock is not None:
+            missile.lock = locks.point_at(lock.last_position)
+        elif on_lost == "straight":
+            missile.seeks = False
+        elif on_lost == "detonate":
+            detonating.append(missile)
+    for missile in detonating:
+        if missile.end is None:
+            explosions.detonate(world, missile)

@@ -1,0 +1,158 @@
+"""Adds targets, starts and ends their lives, and removes them."""
+
+from math import inf, isfinite, tau
+
+import pymunk
+
+from ..._vec import Vec, from_angle, length, scaled
+from ...specs.motion import Drift
+from ...specs.target import FlareSpec, TargetSpec
+from ..core import Core
+from ..physics import internals, target_bodies
+from ..physics.colliders import aim_point, outline_of
+from ..state.missile import MissileState
+from ..state.target import FLARE, MISSILE, TARGET, Lockable, TargetState, Team
+from ..targeting import locks
+
+MOST_TARGETS = 50_000
+
+
+def check_room(world: Core) -> None:
+    if len(world.lockables) >= MOST_TARGETS:
+        raise ValueError(f"A world holds at most {MOST_TARGETS:,} targets: remove some first.")
+
+
+def target_spec(spec: TargetSpec | FlareSpec) -> TargetSpec:
+    if isinstance(spec, FlareSpec):
+        return TargetSpec(radius=spec.radius, health=inf, team=spec.team)
+    return spec
+
+
+def add(world: Core, position: Vec, velocity: Vec, spec: TargetSpec | FlareSpec) -> TargetState:
+    """Make a target or a flare with a body of the library's."""
+    check_room(world)
+    as_target, is_flare = target_spec(spec), isinstance(spec, FlareSpec)
+    body, shape = target_bodies.make_target(as_target, world.target_group, is_flare)
+    body.position, body.velocity = world.arena.inside(position), velocity
+    target = enrol(world, FLARE if is_flare else TARGET, as_target, body, shape)
+    if isinstance(spec, FlareSpec):
+        target.flare, target.due = spec, world.time + spec.lifetime
+        target.salt = world.random["flares"].getrandbits(64)
+    return target
+
+
+def add_shootable(world: Core, missile: MissileState) -> None:
+    """Make the target that lets a missile with health be shot down."""
+    spec = missile.tuning.spec
+    as_target = TargetSpec(radius=spec.radius, health=spec.health or 1, team=spec.team)
+    target = missile.as_target = enrol(world, MISSILE, as_target, missile.body, None)
+    target.missile, target.velocity, target.present = missile.handle, missile.velocity, True
+    missile.body_is_exposed = True  # by its Target
+    missile.join(missile.team, missile.owner)
+    world.prey_grids.pop(MISSILE, None)
+
+
+def enrol(
+    world: Core, kind: str, spec: TargetSpec, body: pymunk.Body, shape: pymunk.Shape | None
+) -> TargetState:
+    """Make a body a target, and begin its first life. `shape` is given if the library made both."""
+    target = TargetState(kind, world.targets_made, spec, body, internals.position_of(body))
+    target.shape, target.first_velocity, target.present = shape, internals.velocity_of(body), False
+    target.handle = world.make_handle(world, target)
+    world.targets_made += 1
+    world.note_team(spec.team)
+    chased = world.lockables.get(body)
+    if chased is not None:
+        _replace(world, chased, target)
+    world.targets[target.serial] = world.lockables[body] = target
+    world.bodies.changed[body] = None
+    begin_life(world, target)
+    return target
+
+
+def begin_life(world: Core, target: TargetState) -> None:
+    body, motion = target.body, target.spec.motion
+    world.lives_made += 1
+    target.alive, target.health, target.life = True, target.spec.health, world.lives_made
+    target.seen_in_step = target.observed_in_step = 0
+    if target.kind == TARGET:
+        world.living[target] = None
+        _update_weak_points(world, target)
+    if target.shape is not None:
+        world.edits.add(body)
+        world.edits.add(target.shape)
+    if isinstance(motion, Drift) and motion.speed is not None:
+        body.velocity = scaled(from_angle(world.random["targets"].uniform(0, tau)), motion.speed)
+    if motion is not None:
+        target.waypoint, target.falling = 0, True
+        target.drop_point = internals.position_of(body)
+        target.drop_velocity = internals.velocity_of(body)
+
+
+def end_life(world: Core, target: TargetState) -> None:
+    target.last_position = aim_point_now(world, target)
+    target.alive, world.has_broken_locks = False, True
+    if target.kind == TARGET:
+        del world.living[target]
+        _update_weak_points(world, target)
+    if target.shape is not None:
+        world.edits.remove(target.body)
+
+
+def aim_point_now(world: Core, target: TargetState) -> Vec:
+    """It is measured afresh, since no step may have looked at the target yet."""
+    place: Vec = target.body.position
+    if target.source is target.body:
+        shapes = list(target.body.shapes)
+        shapes = [shape for shape in shapes if shape.space is world.space] or shapes
+        place = target.body.local_to_world(aim_point(shapes, [outline_of(s) for s in shapes])[0])
+    return world.arena.inside(place) if isfinite(length(place)) else target.last_position
+
+
+def remove(world: Core, target: TargetState) -> None:
+    """Take a target away for good."""
+    if target.removed:
+        return
+    target.removed = True
+    del world.targets[target.serial], world.lockables[target.body]
+    if target.followed:
+        world.repair_copy()
+        del world.sources[id(target.source)]
+    world.bodies.changed[target.body] = None
+    if target.alive:
+        end_life(world, target)
+
+
+def set_team(world: Core, target: TargetState, team: Team) -> None:
+    """The missiles of its new team choose again."""
+    if team is not None and team != target.team:
+        for missile in list(world.missiles.values()):
+            lock = missile.lock
+            if lock is not None and lock.body is target.body and missile.team == team:
+                locks.give(world, missile, None)
+    world.note_team(team)
+    target.team = target.side = team
+
+
+def set_hidden(world: Core, target: TargetState, hidden: bool) -> None:
+    target.hidden, world.has_broken_locks = hidden, True
+    _update_weak_points(world, target)
+
+
+def _update_weak_points(world: Core, target: TargetState) -> None:
+    for shape in target.body.shapes if world.chased else []:
+        part = world.lockables.get(shape)
+        if part is not None:
+            part.hidden = target.hidden or not target.alive
+
+
+def _replace(world: Core, chased: Lockable, target: TargetState) -> None:
+    """Whatever follows a plain body goes on to follow its target."""
+    del world.chased[chased]
+    for missile in world.missiles.values():
+        if missile.lock is chased:
+            missile.lock = target
+    for launcher in world.launchers.values():
+        launcher.aim = target if launcher.aim is chased else launcher.aim
+        launcher.target = target if launcher.target is chased else launcher.target
+        launcher.sighted = target if launcher.sighted is chased else launcher.sighted

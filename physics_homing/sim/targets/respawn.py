@@ -1,0 +1,99 @@
+"""Brings dead targets back, each at a seeded random place that is free."""
+
+from typing import Final
+
+from ..._vec import ZERO, Vec, add, subtract
+from ..core import Core
+from ..geometry.arena import Box
+from ..geometry.grid import Entry, Grid
+from ..hits.sweep import Sweep
+from ..physics import internals, target_bodies
+from ..state.target import TargetState
+from . import lives, tracking
+
+_TRIES: Final = 8  # places, for one target in one step
+_SAFE: Final = 1.625  # times its radius from every missile that a place should be, if any is
+
+
+class _Comeback:
+    """A target that is due, a circle round it, and the places to try that circle at."""
+
+    def __init__(self, target: TargetState) -> None:
+        self.target = target
+        self.has_own_shapes = target.shape is None and bool(target.body.shapes)
+        self.centre, self.radius = (
+            target_bodies.circle_round(target.body)
+            if self.has_own_shapes
+            else (ZERO, target.spec.radius)
+        )
+        self.places: list[Entry] = []
+
+
+def due_now(world: Core) -> list[TargetState]:
+    """The targets whose delays are over, longest waiting first."""
+    due = [(t.due, t.serial, t) for t in world.targets.values() if not t.alive]
+    return [target for time, _, target in sorted(due) if world.is_due(time)]
+
+
+def revive(world: Core, targets: list[TargetState], sweep: Sweep) -> None:
+    """A target that finds no free place tries again in the next step."""
+    comebacks = []
+    for target in targets:
+        if target.shape is None and target.body.space is not world.space:
+            lives.remove(world, target)
+        elif not target.removed:
+            comebacks.append(_Comeback(target))
+    if not comebacks:
+        return
+    _draw_places(world, comebacks)
+    grid = Grid(world.arena, [place for each in comebacks for place in each.places])
+    risky = {place for missile in sweep.missiles for place in grid.holding(sweep.end_of(missile))}
+    for comeback in comebacks:
+        safe_first = [place for place in comeback.places if place not in risky]
+        safe_first += [place for place in comeback.places if place in risky]
+        for place in safe_first:
+            if _is_free(world, comeback, place.centre):
+                _respawn(world, comeback, place.centre)
+                break
+        else:
+            comeback.target.due = world.time
+
+
+def _respawn(world: Core, comeback: _Comeback, place: Vec) -> None:
+    target = comeback.target
+    target_bodies.move_to(target.body, subtract(place, comeback.centre))
+    if target.shape is not None:
+        tracking.move_source(target.source, place)
+        internals.set_velocity(target.body, target.first_velocity)
+        internals.set_force(target.body, ZERO, 0.0)
+    lives.begin_life(world, target)
+    world.emit("Respawned", target.handle)
+
+
+def _draw_places(world: Core, comebacks: list[_Comeback]) -> None:
+    draw = world.random["targets"].random
+    across = [[draw() for _ in range(_TRIES)] for _ in comebacks]
+    for index, comeback in enumerate(comebacks):
+        left, top, right, bottom = _area_of(comeback)
+        for share in across[index]:
+            place = left + (right - left) * share, top + (bottom - top) * draw()
+            comeback.places.append(Entry(None, world.arena.inside(place), comeback.radius * _SAFE))
+
+
+def _area_of(comeback: _Comeback) -> Box:
+    respawn = comeback.target.spec.respawn
+    if respawn is not None and respawn.area is not None:
+        return respawn.area
+    x, y = add(comeback.target.home, comeback.centre)
+    return x, y, x, y
+
+
+def _is_free(world: Core, comeback: _Comeback, place: Vec) -> bool:
+    space, body, radius = world.space, comeback.target.body, comeback.radius
+    if comeback.has_own_shapes:
+        return target_bodies.body_fits(space, body, subtract(place, comeback.centre), radius)
+    width, height = world.arena.size
+    for shift in world.arena.shifts((0.0, 0.0, width, height), (0.0, 0.0, width, height)):
+        if not target_bodies.circle_is_free(space, body, add(place, shift), radius):
+            return False
+    return True
