@@ -236,6 +236,9 @@ class Game:
             missile.redirect(angle=missile.angle + 3, owner=contact.target, team="green")
         return [None, None, "bounce", "pass", "pass", "explode"][missile.serial % 6]
 
+    def own_missiles(self):
+        return list(self.world.missiles)
+
     def _act(self, step):
         world, chance = self.world, random.Random(f"{self.seed} {step}")
         self.marker.position = 450 + 200 * math.cos(step / 40), 300 + step / 2
@@ -243,7 +246,7 @@ class Game:
             sprite.rect[:2] = x + step, y - step // 2
             sprite.living = step < 110
         target = chance.choice([*world.targets, None])
-        missile = chance.choice([*world.missiles, None])
+        missile = chance.choice([*self.own_missiles(), None])
         if step % 12 == 0:
             parts = [shape for body in self.bodies for shape in body.shapes]
             aims = [target, missile, self.marker, (300, 300), *self.bodies[:1], *parts[-1:]]
@@ -291,7 +294,7 @@ class Game:
                     self.space.step(DT / self.substeps)
             events = world.after_step() if self.substeps else world.step(DT)
             rows += [[step, *described(event)] for event in events]
-        things = [*world.missiles, *world.targets]
+        things = [*self.own_missiles(), *world.targets]
         return [*rows, [value for each in things for value in (each.serial, *each.position)]]
 
 

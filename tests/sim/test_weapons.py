@@ -404,3 +404,66 @@ def test_every_missile_ends_once_and_hits_no_life_twice(specs, seed):
         elif isinstance(event, ph.Hit) and event.target:
             struck.append((event.missile, event.target, lives[event.target]))
     assert len(struck) == len(set(struck))
+
+
+def test_a_coasting_shell_that_bounces_gains_no_height():
+    world = ph.World(gravity=(0, 500))
+    world.add_wall((-900, 104), (900, 104), 2)
+    spec = ph.MissileSpec(drive="thrust", fuel=0, bounces=20, speed=0, lifetime=20)
+    shell, heights, bounces = world.fire((0, 0), 0, spec), [], 0
+    while bounces < 10:
+        bounces += len(only(ph.Bounced, world.step(DT)))
+        heights += [shell.position.y] * (bounces == 9)
+    assert min(heights) == pytest.approx(0, abs=0.1)
+
+
+@pytest.mark.parametrize(("fuel", "swaps"), [(None, True), (0.1, False)])
+def test_a_missile_with_no_fuel_swaps_no_lock(fuel, swaps):
+    world = ph.World()
+    first = world.add_target((900, 0))
+    missile = world.fire((0, 0), 0, ph.MissileSpec(fuel=fuel, seeker=ph.Seeker(sticky=False)))
+    run(world, 0.2)
+    nearer = world.add_target((300, 100))
+    run(world, 0.1)
+    assert missile.target is (nearer if swaps else first)
+
+
+@pytest.mark.parametrize(("fuel", "fooled"), [(None, True), (0.1, False)])
+def test_a_flare_fools_no_coasting_missile(fuel, fooled):
+    world = ph.World()
+    target, missile = world.add_target((900, 0)), world.fire((0, 0), 0, ph.MissileSpec(fuel=fuel))
+    run(world, 0.2)
+    flare = world.add_flare((150, 80), ph.FlareSpec(chance=1))
+    run(world, 0.1)
+    assert missile.target is (flare if fooled else target)
+
+
+def test_a_bounce_mirrors_inherited_velocity_too():
+    world = ph.World()
+    world.add_wall((200, -900), (200, 900))
+    ship = pymunk.Body(1, 1)
+    ship.velocity = 100, 40
+    spec = ph.MissileSpec(bounces=1, launch=ph.Launch(inherit=1, fade=1e9))
+    missile = world.fire((0, 0), 0, spec, owner=ship)
+    assert len(only(ph.Bounced, run(world, 1))) == 1
+    assert missile.velocity == pytest.approx((-400, 40), abs=1e-3)
+
+
+@pytest.mark.parametrize("lead", [0, 1])
+def test_a_launcher_points_where_its_missile_will_meet_the_target(lead):
+    world = ph.World()
+    world.add_target((400, 0), velocity=(0, 180))
+    launcher = world.add_launcher((0, 0), ph.LauncherSpec(missile=ph.MissileSpec(lead=lead)))
+    world.step(DT)
+    assert launcher.angle == pytest.approx(lead * math.asin(180 / 300))
+
+
+def test_a_target_respawns_away_from_missiles_if_it_can():
+    for seed in range(20):
+        world = ph.World(seed=seed)
+        mines = ph.MissileSpec(speed=0, targeting="none")
+        target = world.add_target((0, 500), ph.TargetSpec(respawn=ph.Respawn(0, (0, 0, 900, 0))))
+        world.fire_many([(x, 0) for x in range(0, 300, 20)], 0, mines)
+        target.destroy()
+        assert "Respawned" in names(world.step(DT))
+        assert target.position.x > 280 + 16 + 3

@@ -85,6 +85,7 @@ def _place(sweep: Sweep, flight: Flight, touch: Touch) -> None:
     contact.is_expected = True
     contacts.show(contact, pose_for_handlers(flight, touch, sweep.dt))
     world.sensors.mute(sensor)
-    if sensor.shape.space is None:
-        world.space.add(sensor.shape)
+    # pymunk names two circles in an order that depends on which was added last. See `replay`.
+    internals.remove_now(world.space, sensor.shape)
+    world.space.add(sensor.shape)
     sweep.placements[missile] = Placement(touch, contact, subtract(start, missile.start))

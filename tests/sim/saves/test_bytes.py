@@ -72,6 +72,17 @@ def test_the_sample_of_format_1_opens_whole():
     assert len(only(ph.Hit, run(world, 2))) > 10
 
 
+def test_the_sample_of_format_2_opens_whole():
+    data = SAMPLE.with_name("world-format-2.bin").read_bytes()
+    world, (version, stored) = loaded(data), container.unpack(data)
+    assert (version, world.time, len(world.walls)) == (2, pytest.approx(62 * DT), 6)
+    assert [[m.serial, m.position.x] for m in world.missiles] == [
+        [row["serial"], row["pose"][0]] for row in stored["missiles"]
+    ]
+    assert world.targets[0].data["tags"] == ["a", None, 1.5]
+    assert len(only(ph.Hit, run(world, 2))) > 10
+
+
 def game():
     space = pymunk.Space()
     space.add(pymunk.Segment(space.static_body, (500, -900), (500, 900), 4))
@@ -128,6 +139,7 @@ def repacked(text, version=1, length=None):
         (lambda data: repacked(b" " * 10**6, length=10), "damaged"),
         (lambda data: repacked(b"[" * 10**5), "damaged"),
         (lambda data: repacked(b"[]"), "damaged"),
+        (lambda data: repacked(b"[" + b"[]," * 2**23 + b"0]"), "too large"),
     ],
 )
 def test_bad_bytes_are_refused(spoil, message):
@@ -167,13 +179,17 @@ def mutate(document, chance):
         parent[key] = chance.choice(wrong)
 
 
-def test_a_mutated_document_is_refused_or_gives_a_world_that_runs():
-    text, refused = json.dumps(container.unpack(SAMPLE.read_bytes())[1]), 0
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_mutated_document_is_refused_or_gives_a_world_that_runs(version):
+    sample = SAMPLE.with_name(f"world-format-{version}.bin")
+    text, refused = json.dumps(container.unpack(sample.read_bytes())[1]), 0
     for seed in range(250):
         document, space = json.loads(text), pymunk.Space()
         mutate(document, random.Random(seed))
         try:
-            world = loaded(repacked(json.dumps(document).encode()), space if seed % 2 else None)
+            world = loaded(
+                repacked(json.dumps(document).encode(), version), space if seed % 2 else None
+            )
         except ValueError:
             refused += 1
             assert not (space.bodies or space.shapes)

@@ -1,0 +1,135 @@
+"""Saves of worlds that share a Space, hold dead sprites, or differ only in a detail."""
+
+import copy
+import dataclasses
+import functools
+import pickle
+
+import pymunk
+import pytest
+from flying import DT, names, only, run
+from random_games import Game, Sprite
+
+import physics_homing as ph
+
+
+def test_an_explosion_is_plain_data_that_still_knows_its_missile():
+    world = ph.World()
+    world.on_contact(lambda contact: None)  # so the world cannot be pickled
+    missile = world.fire((0, 0), 0)
+    missile.destroy()
+    (event,) = world.step(DT)
+    assert dataclasses.asdict(event) == {"time": 0, "point": (0, 0), "radius": 24}
+    assert pickle.loads(pickle.dumps(event)) == event == ph.Explosion((0, 0), 24, time=0)
+    assert len(pickle.dumps(event)) < 200
+    for same in (event, copy.copy(event), dataclasses.replace(event, radius=1)):
+        assert same.missile is missile
+    assert ph.Explosion((0, 0), 1, missile, time=0).missile is missile
+    assert ph.Explosion((0, 0), 1, time=0).missile is None
+
+
+def test_two_worlds_on_one_space_are_both_restored():
+    space = pymunk.Space()
+    worlds = ph.World(space), ph.World(space)
+    for number, world in enumerate(worlds):
+        for n in range(5):
+            world.fire((0, 100 * n + 1000 * number), n, ph.MissileSpec(lifetime=0.1 + n / 20))
+
+    def step():
+        for world in worlds:
+            world.before_step(DT)
+        space.step(DT)
+        for world in worlds:
+            world.after_step()
+        return [[missile.position for missile in world.missiles] for world in worlds]
+
+    step()
+    saves = [world.save() for world in worlds]
+    expected = [step() for _ in range(30)]
+    for order in ((0, 1), (1, 0)):
+        for number in order:
+            worlds[number].restore(saves[number])
+        assert [step() for _ in range(30)] == expected
+
+
+@pytest.mark.parametrize("saved_at", [10, 28, 45])
+def test_a_target_that_bounces_on_seams_between_tiles_goes_on_exactly(saved_at):
+    world = ph.World(gravity=(0, 400))
+    for x in range(-96, 120, 24):
+        world.add_box((x, 120, x + 24, 144))
+    world.add_target((18, 70), ph.TargetSpec(motion=ph.Bounce()), velocity=(-40, 0))
+    run(world, saved_at * DT)
+    saved, twin = world.save(), copy.deepcopy(world)
+    run(world, 80 * DT)
+    expected = world.targets[0].position
+    world.restore(saved)
+    for again in (world, twin, ph.World.from_bytes(saved.to_bytes())):
+        run(again, 80 * DT)
+        assert again.targets[0].position == expected
+
+
+def test_a_sprite_that_was_just_killed_needs_no_name():
+    world, sprites = ph.World(), [Sprite([300, 0, 20, 20]), Sprite([300, 400, 20, 20])]
+    for sprite in sprites:
+        world.track(sprite).data = sprite
+    world.fire((0, 0), 0)
+    world.step(DT)
+    sprites[0].living = False
+    living = {"second": sprites[1]}
+    loaded = ph.World.from_bytes(world.save().to_bytes(living), names=living)
+    assert names(loaded.step(DT)) == names(world.step(DT)) == ["LockLost", "Locked"]
+    assert [target.source for target in loaded.targets] == sprites[1:]
+
+
+def test_the_digest_tells_rules_apart():
+    def left(one):
+        return 1
+
+    def right(one, rate=-1):
+        return rate
+
+    def digest(rule):
+        world = ph.World(seed=1)
+        world.fire((0, 0), 0, ph.MissileSpec(steering=rule))
+        return world.save().digest
+
+    functions = [left, right, lambda one: 2, lambda one: 3]
+    functions += [functools.partial(right, rate=rate) for rate in (4, 5)]
+    rules = [left, *map(ph.per_missile, functions)]
+    assert len({digest(rule) for rule in rules}) == len(rules)
+    assert digest(ph.per_missile(left)) == digest(ph.per_missile(left))
+
+
+@pytest.mark.parametrize("mode", list(pymunk.SolverMode))
+def test_the_solver_mode_is_kept(mode):
+    world = ph.World()
+    world.space.solver_mode = mode
+    assert ph.World.from_bytes(world.save().to_bytes()).space.solver_mode == mode
+
+
+def test_a_pass_through_a_tracked_body_with_no_shape_goes_on():
+    def level():
+        space, body = pymunk.Space(), pymunk.Body(body_type=pymunk.Body.KINEMATIC)
+        body.position = 60, 0
+        space.add(body)
+        return space, {"ghost": body}
+
+    space, named = level()
+    world = ph.World(space)
+    world.track(named["ghost"], ph.TargetSpec(radius=30))
+    world.on_contact(lambda contact: "pass")
+    world.fire((0, 0), 0, ph.MissileSpec(targeting="none"))
+    run(world, 0.2)
+    assert not only(ph.Hit, run(ph.World.from_bytes(world.save().to_bytes(named), *level()), 1))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_random_game_goes_on_exactly_after_a_restore_and_a_load(seed):
+    game = Game(seed)
+    game.play(30 + seed)
+    saved = game.world.save()
+    loaded = Game(seed, saved.to_bytes(game.names))
+    assert loaded.world.save().digest == saved.digest
+    expected = game.play(25)
+    game.world.restore(saved)
+    assert game.play(25) == loaded.play(25) == expected
