@@ -7,7 +7,7 @@ from ._trig import atan2, cos, sin
 
 Vec = tuple[float, float]
 
-ZERO: Final[Vec] = (0.0, 0.0)
+ZERO: Vec = (0.0, 0.0)  # not Final: mypyc 2.5 cannot read a Final tuple of floats
 TINY: Final = 1e-9  # px or rad: below this, a length or an angle is rounding noise
 
 

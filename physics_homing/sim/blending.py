@@ -70,7 +70,7 @@ def launcher_rows(world: Core, alpha: float) -> Rows:
 
 
 def _listed_body(world: Core, target: Lockable) -> BodyState | None:
-    body = None if target.body is None else world.bodies.state_of.get(target.body)
+    body = world.bodies.state_of.get(target.body)
     return body if body is not None and world.bodies.is_listed(body) else None
 
 

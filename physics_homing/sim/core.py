@@ -8,13 +8,13 @@ from mypy_extensions import mypyc_attr
 
 from ..specs.missile import MissileSpec
 from .geometry.arena import Arena
-from .geometry.grid import Grid
 from .physics import batch, internals
 from .physics.bodies import Bodies
 from .physics.colliders import Colliders
 from .physics.collision_handler import CollisionHandler
 from .physics.edits import Edits
 from .physics.missile_bodies import MissileBodies
+from .physics.movers import Movers
 from .physics.parts import CopyFlag
 from .physics.route_maps import RouteMaps
 from .physics.scenery import Scenery
@@ -22,7 +22,7 @@ from .physics.sensors import Sensors
 from .physics.solver_memory import SolverMemory
 from .physics.walls import Walls
 from .state.launcher import LauncherState
-from .state.missile import Burst, MissileState
+from .state.missile import Burst, MissileState, StepUnderWay
 from .state.outbox import Outbox
 from .state.target import Lockable, TargetState, Team
 from .state.tuning import Tuning
@@ -77,13 +77,14 @@ class Core:
         self.lockables: dict[object, Lockable] = {}  # targets and chased things, by body or thing
         self.sources: dict[int, TargetState] = {}  # tracked sprites and functions, by `id`
         self.spent: list[MissileState] = []  # in this step, or since the last
+        self.sweep: StepUnderWay | None = None
         self.has_broken_locks = False  # something may have died or hidden under a lock
-        self.prey_grids: dict[str, Grid] = {}  # by kind of target, until the targets move
 
         self.handler = CollisionHandler(space, collision_type)
         self.target_group: int = self.handler.collision_type + 2**31
         self.edits = Edits(space)
-        self.bodies = Bodies(space)
+        self.movers = Movers(arena)
+        self.bodies = Bodies(space, self.movers)
         self.colliders = Colliders(self.bodies)
         self.scenery = Scenery(self.colliders, arena)
         self.sensors = Sensors(self.edits, self.handler, self.outbox.errors)
@@ -135,7 +136,7 @@ class Core:
         return tuning
 
     def solver_memory(self) -> SolverMemory:
-        """The library's own targets hide nothing, so they have no pushes in it."""
+        """It leaves out the library's targets, whose pushes `settle` has applied already."""
         if self.restored_memory is not None:
             return self.restored_memory
         memory = SolverMemory()

@@ -122,6 +122,8 @@ def forget_spent(world: Core) -> None:
 
 def steer_to(world: Core, missile: MissileState, position: Vec | None, angle: float | None) -> None:
     """Move or turn a flying missile at once."""
+    if world.sweep is not None:
+        world.sweep.interrupt(missile)
     old_position, old_angle, velocity = pose_of(missile)
     new_angle = old_angle if angle is None else angle
     turn = from_angle(new_angle - old_angle)
@@ -136,6 +138,8 @@ def change_side(world: Core, missile: MissileState, team: Team, owner: pymunk.Bo
     """It drops a lock that is no longer hostile."""
     world.note_team(team)
     missile.join(team, owner)
+    if missile.as_target is not None:
+        world.bodies.changed[missile.body] = None
     body = None if missile.lock is None else missile.lock.body
     target = world.target_of(body)  # a weak point is on its target's side
     is_friend = target is not None and not is_hostile(target, missile.side, owner)

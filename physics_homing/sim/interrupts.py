@@ -1,11 +1,9 @@
 """Holds back Ctrl-C and the garbage collector while the world's state is half changed."""
 
-import contextlib
 import gc
 import importlib
 import signal
 import threading
-from collections.abc import Iterator
 from typing import Any, Self
 
 # The C module behind `signal`. The wrappers in `signal` would cost a tenth of a small step.
@@ -49,15 +47,14 @@ class InterruptGuard:
             self.passes_through = at_once
 
 
-@contextlib.contextmanager
-def collector_paused() -> Iterator[None]:
+class CollectorPause:
     """Thousands of objects made with the collector on would bring on a full collection, which
     walks every body. Only the thread that pauses it starts it again, so no lock is needed."""
-    pausing = gc.isenabled()
-    try:
-        if pausing:
-            gc.disable()
-        yield
-    finally:
-        if pausing:
+
+    def __enter__(self) -> None:
+        self._was_on = gc.isenabled()
+        gc.disable()
+
+    def __exit__(self, *exception: object) -> None:
+        if self._was_on:
             gc.enable()

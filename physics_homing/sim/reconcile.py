@@ -1,11 +1,11 @@
 """Brings the world into line with whatever the game has done to the Space."""
 
-from .._vec import ZERO, add, add_scaled, from_angle, is_zero, perpendicular, rotated, subtract
+from .._vec import ZERO, add, add_scaled, from_angle, perpendicular, rotated, subtract
 from . import firing
 from .core import Core
 from .hits import damage
 from .physics import internals
-from .state.target import SHAPE, Lockable, TargetState
+from .state.target import MARKER, SHAPE, Lockable, TargetState
 
 
 def read_space(world: Core) -> None:
@@ -38,14 +38,13 @@ def _look(world: Core) -> None:
     world.bodies.read()
     world.colliders.update(world.lockables)
     world.outbox.game_code_ran = False
-    world.prey_grids.clear()
     for thing in world.lockables.values():
         _see(world, thing)
 
 
 def _see(world: Core, thing: Lockable) -> None:
     """Note where its aim point is, and how that moves."""
-    if thing.body is None:
+    if thing.kind == MARKER:
         thing.position, thing.velocity = thing.handle.position, ZERO
         return
     body = world.bodies.state_of.get(thing.body)
@@ -53,9 +52,9 @@ def _see(world: Core, thing: Lockable) -> None:
         thing.present = thing.alive
     else:
         thing.present = thing.kind != SHAPE or thing.handle.space is world.space
-    if body is None or not world.bodies.is_listed(body):
+    if body is None or body.listed_in != world.bodies.listings:
         thing.present = False
-    elif is_zero(thing.aim_offset) and is_zero(body.pivot):
+    elif thing.aim_offset == (0.0, 0.0) and body.pivot == (0.0, 0.0):
         thing.position, thing.velocity = body.position, body.velocity
     else:
         facing = from_angle(body.angle)

@@ -30,7 +30,7 @@ def before_physics(world: Core, dt: float) -> Sweep:
     reconcile.read_changes(world)
     world.bodies.write(dt)
 
-    sweep = Sweep(world, missiles, dt)
+    sweep = world.sweep = Sweep(world, missiles, dt)
     parting.start_step(sweep)
     placing.place(sweep)
     world.apply_restored_pushes(dt)
@@ -68,7 +68,7 @@ def finish_edits(world: Core) -> None:
     world.sensors.end_lent_contacts()
     internals.run_deferred(world.space, world.outbox.errors)
     world.sensors.end_loans()
-    world.edits.in_step = False
+    world.edits.in_step, world.sweep = False, None
     world.flush()
     while world.run_deferred():
         pass

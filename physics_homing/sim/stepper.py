@@ -10,7 +10,7 @@ from . import step
 from .callbacks import Callbacks, events_from, raise_errors
 from .core import Core
 from .hits.sweep import Sweep
-from .interrupts import InterruptGuard, collector_paused
+from .interrupts import CollectorPause, InterruptGuard
 from .physics import internals
 from .physics.callback_errors import Watch
 
@@ -51,26 +51,22 @@ class Stepper:
 
     def step(self, dt: float) -> list[Event]:
         with InterruptGuard(self._core.outbox.errors) as guard:
-            with collector_paused():
+            with CollectorPause():
                 self._before(dt)
-                try:
-                    self._core.space.step(dt)
-                except BaseException:
-                    self._back_out()
-                    raise
+                self._step_space(dt)
                 events = self._after(game_stepped=False)
             events = self._deliver(events, guard)
         raise_errors(self._core.outbox.errors)
         return events
 
     def before(self, dt: float) -> None:
-        with InterruptGuard(self._core.outbox.errors), collector_paused():
+        with InterruptGuard(self._core.outbox.errors), CollectorPause():
             self._before(dt)
 
     def after(self) -> list[Event]:
         self._require("after_step()", _Phase.PHYSICS)
         with InterruptGuard(self._core.outbox.errors) as guard:
-            with collector_paused():
+            with CollectorPause():
                 events = self._after(game_stepped=True)
             events = self._deliver(events, guard)
         raise_errors(self._core.outbox.errors)
@@ -112,6 +108,16 @@ class Stepper:
         except BaseException:
             self._back_out()
             raise
+
+    def _step_space(self, dt: float) -> None:
+        try:
+            self._phase = _Phase.WORKING
+            self._core.space.step(dt)
+        except BaseException as error:
+            if not internals.drop_failed_post_step(self._core.space, error):
+                self._back_out()
+                raise
+            self._core.outbox.errors.append(error)  # the bodies have moved, so the step goes on
 
     def _after(self, *, game_stepped: bool) -> list[Event]:
         outbox, sweep, self._sweep = self._core.outbox, self._sweep, None

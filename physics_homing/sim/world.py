@@ -195,7 +195,8 @@ class World:
         """Make a launcher. On a `mount`, the position and angle are in that body's frame."""
         self._stepper.require_open("add_launcher()")
         body = checked_body("mount", mount)
-        if body is not None and body.space is not self.space and not self._core.edits.must_wait():
+        is_known = body is None or body.space is self.space or self._core.target_of(body)
+        if not (is_known or self._core.edits.must_wait()):
             raise ValueError("mount is not in this world's Space: call space.add(body) first.")
         pose = checks.pair("position", position), checks.number("angle", angle)
         spec = checks.instance("spec", spec, LauncherSpec)

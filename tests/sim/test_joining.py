@@ -10,7 +10,9 @@ import pytest
 from flying import DT, TOUGH, ball, box, names, only, run
 
 import physics_homing as ph
+from physics_homing.sim.geometry.arena import Arena
 from physics_homing.sim.physics.bodies import Bodies
+from physics_homing.sim.physics.movers import Movers
 
 
 def game(sleeping):
@@ -77,7 +79,7 @@ def test_both_write_paths_give_the_same_events():
 def test_batch_columns_match_the_bodies():
     space, crates = game(sleeping=False)
     crates[2].angular_velocity, crates[2].velocity, crates[2].angle = 3, (4, 5), 6
-    bodies = Bodies(space)
+    bodies = Bodies(space, Movers(Arena(None)))
     bodies.read()
     read = bodies.state_of[crates[2]]
     assert (read.position, read.velocity, read.angle, read.spin) == ((120, 42), (4, 5), 6, 3)

@@ -131,3 +131,21 @@ def test_a_sprite_in_place_of_its_target_or_rect_gets_advice():
             world.fire((0, 0), 0, **{name: enemy})
     with pytest.raises(TypeError, match=r"pass its \.rect"):
         world.add_box(enemy)
+
+
+@pytest.mark.parametrize(("size", "floor", "returns"), [(24, 112, True), (200, 160, False)])
+def test_a_sprite_respawns_if_its_rect_fits(size, floor, returns):
+    world = ph.World()
+    world.add_box((0, floor, 400, 300))
+    target = world.track(sprite((100, 100), (size, size)), ph.TargetSpec(respawn=ph.Respawn(0.1)))
+    target.destroy()
+    run(world, 0.5)
+    assert target.alive == returns
+
+
+def test_a_sprite_whose_rect_was_empty_at_first_is_hit_on_its_later_one():
+    world, enemy = ph.World(), sprite((300, 0), (0, 0))
+    world.track(enemy)
+    enemy.rect = pygame.Rect(300, -100, 20, 200)
+    world.fire((0, 80), 0, ph.MissileSpec(targeting="none"))
+    assert only(ph.Hit, run(world, 2))[0].point == pytest.approx((300, 80))

@@ -13,15 +13,18 @@ _OUTLIERS: Final = 50  # one entry in this many, at each edge, does not stretch 
 class Entry:
     """An item, and a circle that holds it."""
 
-    def __init__(
-        self, item: object, centre: Vec, radius: float, side: object = None, missile: bool = False
-    ) -> None:
+    def __init__(self, item: object, centre: Vec, radius: float) -> None:
         self.item = item
         self.centre = centre
         self.radius = radius
-        self.side = side  # a search for this side skips it
-        self.missile = missile  # then even a search with friendly fire skips it
-        self.shift = ZERO  # from the centre as the grid holds it to the centre as it was given
+        self.side: object = None  # a search for this side skips it
+        self.missile = False  # then even a search with friendly fire skips it
+        self.shift = 0.0, 0.0  # from the centre as the grid holds it to the centre as it was given
+        self.is_removed = False
+
+    def is_in(self, box: Box) -> bool:
+        """A closer test, for an entry whose circle is near the box."""
+        return True
 
 
 class Bucket:
@@ -40,30 +43,50 @@ class Grid:
     """It sizes its cells to fit the entries. The cells at its edges reach outwards for ever."""
 
     def __init__(self, arena: Arena, entries: list[Entry]) -> None:
-        if arena.wraps:
-            for entry in entries:
-                inside = arena.inside(entry.centre)
-                entry.shift, entry.centre = subtract(entry.centre, inside), inside
+        self.arena = arena
+        for entry in entries:
+            self._bring_inside(entry)
+        self._build(entries)
+
+    def _build(self, entries: list[Entry]) -> None:
         count = len(entries)
         xs = sorted([entry.centre[0] for entry in entries]) or [0.0]
         ys = sorted([entry.centre[1] for entry in entries]) or [0.0]
-        total, widest = 0.0, 0.0
+        total = 0.0
         for entry in entries:
-            total, widest = total + entry.radius, max(widest, entry.radius)
+            total += entry.radius
         trim, cells = count // _OUTLIERS, _CELLS_AN_ENTRY * max(count, 1)
         width, height = xs[-1 - trim] - xs[trim], ys[-1 - trim] - ys[trim]
         by_density = max(sqrt(width * height / cells), (width + height) / cells)
 
-        self.arena = arena
         self.count = count
-        self.extent = box_round((xs[0], ys[0]), (xs[-1], ys[-1]), widest)  # holds every circle
+        self.extent: Box = inf, inf, -inf, -inf  # holds every circle
         self.corner = xs[trim], ys[trim]
-        self.cell = max(max(by_density, 4 * total / max(count, 1)), TINY)
+        self.cell = max(max(by_density, 3 * total / max(count, 1)), TINY)
         self.columns = int(width / self.cell) + 1
         self.rows = int(height / self.cell) + 1
         self.cells: list[list[Bucket] | None] = [None] * (self.columns * self.rows)
+        self._entries = entries
+        self._changes_left = 2 * count  # before it is built again
         for entry in entries:
             self._insert(entry)
+
+    def add(self, entry: Entry) -> None:
+        """Call `tidy` before the next search."""
+        self._bring_inside(entry)
+        self._entries.append(entry)
+        self.count, self._changes_left = self.count + 1, self._changes_left - 1
+        if self._changes_left >= 0:
+            self._insert(entry)
+
+    def remove(self, entry: Entry) -> None:
+        entry.is_removed = True
+        self.count, self._changes_left = self.count - 1, self._changes_left - 1
+
+    def tidy(self) -> None:
+        """After many changes, drop the removed entries, and fit the cells to the others."""
+        if self._changes_left < 0:
+            self._build([entry for entry in self._entries if not entry.is_removed])
 
     def column_at(self, x: float) -> int:
         column = (x - self.corner[0]) / self.cell
@@ -107,13 +130,22 @@ class Grid:
                         continue
                     for entry in bucket.entries:
                         (x, y), radius = entry.centre, entry.radius
-                        if left - radius <= x <= right + radius:  # noqa: SIM102
-                            if low - radius <= y <= high + radius:
+                        if left - radius <= x <= right + radius:
+                            is_near = low - radius <= y <= high + radius and not entry.is_removed
+                            if is_near and entry.is_in(box):
                                 return True
         return False
 
+    def _bring_inside(self, entry: Entry) -> None:
+        if self.arena.wraps:
+            inside = self.arena.inside(entry.centre)
+            entry.shift, entry.centre = subtract(entry.centre, inside), inside
+
     def _insert(self, entry: Entry) -> None:
-        (x, y), radius = entry.centre, entry.radius
+        (x, y), radius, (left, low, right, high) = entry.centre, entry.radius, self.extent
+        if x - radius < left or y - radius < low or x + radius > right or y + radius > high:
+            left, low = min(left, x - radius), min(low, y - radius)
+            self.extent = left, low, max(right, x + radius), max(high, y + radius)
         first_column, last_column = self.column_at(x - radius), self.column_at(x + radius)
         for row in range(self.row_at(y - radius), self.row_at(y + radius) + 1):
             for column in range(first_column, last_column + 1):
@@ -175,7 +207,7 @@ class Rings:
         for bucket in cell:
             if not bucket.is_spared_by(side, friendly_fire):
                 for entry in bucket.entries:
-                    if entry not in self._seen:
+                    if not entry.is_removed and entry not in self._seen:
                         self._seen.add(entry)
                         found.append(entry)
 
@@ -202,9 +234,11 @@ class Search:
         self, grids: list[Grid], point: Vec, box: Box, side: object, friendly_fire: bool = False
     ) -> None:
         self._side = side
+        self._box = box
         self._friendly_fire = friendly_fire
         self._walks: list[Rings] = []
         self.distance = inf  # no entry still to come is nearer to the point; inf at the end
+        self.box = box  # moved by `shift`
         self.shift = ZERO  # takes the point to the latest entries' side of any seam
         for grid in grids:
             for shift in grid.arena.shifts(box, grid.extent) if grid.count else []:
@@ -219,7 +253,7 @@ class Search:
             if walk.distance < nearest.distance:
                 nearest = walk
         found = nearest.advance(self._side, self._friendly_fire)
-        self.shift, self.distance = nearest.shift, inf
+        self.shift, self.box, self.distance = nearest.shift, shifted(self._box, nearest.shift), inf
         for walk in self._walks:
             self.distance = min(self.distance, walk.distance)
         return found

@@ -1,6 +1,6 @@
 """Checks on the handles, bodies and points that the game passes in."""
 
-from typing import Any, cast
+from typing import Any, TypeVar, cast
 
 import pymunk
 
@@ -8,7 +8,10 @@ from ... import _checks as checks
 from ..._fields import TEAM
 from ...specs.motion import Marker
 from ..core import Core
+from ..physics.parts import MissileBody, MissileShape
 from ..state.target import Team
+
+T = TypeVar("T")
 
 
 class Handle:
@@ -43,7 +46,7 @@ def checked_target(core: Core, name: str, thing: Any) -> Any:
         if body.space not in (None, core.space):
             raise ValueError(f"{name} is a body in another Space: add it to this world's.")
         checks.pair(f"{name}.position", body.position)
-        return thing
+        return _held(thing)
     _refuse_sprite(name, thing)
     what = "a Target, Missile, pymunk.Body, pymunk.Shape, Marker or (x, y)"
     return checks.pair(name, checks.items(name, thing, 2, what))
@@ -51,11 +54,20 @@ def checked_target(core: Core, name: str, thing: Any) -> Any:
 
 def checked_body(name: str, thing: Any) -> pymunk.Body | None:
     if thing is None or isinstance(thing, pymunk.Body):
-        return thing
+        return _held(thing)
     if isinstance(thing, Handle):
         return thing.body
     _refuse_sprite(name, thing)
     raise TypeError(f"{name} must be a pymunk.Body or a Target, not {checks.brief(thing)}.")
+
+
+def _held(thing: T) -> T:
+    """A missile's body or shape that came from a pymunk query must not be reused either."""
+    body = thing.body if isinstance(thing, pymunk.Shape) else thing
+    for part in (thing, body):
+        if isinstance(part, MissileBody | MissileShape):
+            part.is_held = True
+    return thing
 
 
 def _refuse_sprite(name: str, thing: Any) -> None:
@@ -75,7 +87,7 @@ def checked_ignore(things: Any) -> tuple[Any, ...]:
             raise TypeError(
                 f"ignore must hold bodies, shapes or targets, not {checks.brief(thing)}."
             )
-    return tuple(thing.body if isinstance(thing, Handle) else thing for thing in members)
+    return tuple(thing.body if isinstance(thing, Handle) else _held(thing) for thing in members)
 
 
 def checked_team(team: Any) -> Team:

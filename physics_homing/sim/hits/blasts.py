@@ -8,7 +8,8 @@ from ..core import Core
 from ..geometry.arena import box_round
 from ..geometry.grid import Entry, Grid, Search
 from ..physics import internals, target_bodies
-from ..physics.scenery import BLOCKS, PASSES, Ray
+from ..physics.movers import ShapeEntry
+from ..physics.scenery import BLOCKS, IS_CLEAR, Ray
 from ..state.body import Collider
 from ..state.missile import Burst, MissileState, side_of
 from ..state.target import MISSILE, TARGET, TargetState
@@ -38,7 +39,7 @@ class _Cover(Ray):
 
     def meets(self, shape: pymunk.Shape, share: float) -> int:
         is_clear = shape.sensor or shape in self.spared or shape.body in self.spared
-        return BLOCKS if 0 < share < 1 - 1e-6 and not is_clear else PASSES
+        return BLOCKS if 0 < share < 1 - 1e-6 and not is_clear else IS_CLEAR
 
 
 def land_pending(sweep: Sweep) -> None:
@@ -80,12 +81,14 @@ def _victims(sweep: Sweep, burst: Burst, blast: Blast) -> list[_Victim]:
     """Nearest first, and then oldest first."""
     side, radius = side_of(burst.team, burst.owner), blast.radius
     box = box_round(burst.point, burst.point, radius)
-    search = Search([_grid_for_blasts(sweep)], burst.point, box, side, burst.tuning.friendly_fire)
+    search = Search(_grids_for_blasts(sweep), burst.point, box, side, burst.tuning.friendly_fire)
     nearest: dict[pymunk.Body, _Victim] = {}
     while search.distance <= radius:
         for entry in search.advance():
-            collider = entry.item
-            if isinstance(collider, Collider) and _can_reach(sweep, burst, blast, collider, side):
+            if not isinstance(entry, ShapeEntry) or not entry.is_in(search.box):
+                continue
+            collider = entry.collider
+            if _can_reach(sweep, burst, blast, collider, side):
                 centre = add(burst.point, add(search.shift, entry.shift))
                 victim = _meet(sweep, burst, blast, collider, centre)
                 known = nearest.get(collider.owner.body)
@@ -98,15 +101,19 @@ def _victims(sweep: Sweep, burst: Burst, blast: Blast) -> list[_Victim]:
     return [each[3] for each in sorted(ranked)]
 
 
-def _grid_for_blasts(sweep: Sweep) -> Grid:
-    """The step's grid. If blasts keep finding the dead in it, it is made again without them."""
-    grid = sweep.blast_grid or sweep.grid()
-    if sweep.wrecks_seen > grid.count:
-        colliders = [each for group in sweep.world.bodies.colliders.values() for each in group]
-        entries = [sweep.entry_for(each) for each in colliders if not _is_wreck(each)]
-        grid, sweep.wrecks_seen = Grid(sweep.world.arena, entries), 0
-    sweep.blast_grid = grid
-    return grid
+def _grids_for_blasts(sweep: Sweep) -> list[Grid]:
+    """The step's grids. If blasts keep finding the dead in them, a copy without the dead."""
+    movers = sweep.world.movers
+    if sweep.blast_grids is None:
+        if not sweep.missiles:
+            movers.update(True)
+        sweep.blast_grids = movers.grids()
+    if sweep.wrecks_seen > len(movers.all):
+        entries: list[Entry] = []
+        for mover in movers.all.values():
+            entries += [each.copy() for each in mover.entries if not _is_wreck(each.collider)]
+        sweep.blast_grids, sweep.wrecks_seen = [Grid(sweep.world.arena, entries)], 0
+    return sweep.blast_grids
 
 
 def _is_wreck(collider: Collider) -> bool:
@@ -125,6 +132,8 @@ def _can_reach(sweep: Sweep, burst: Burst, blast: Blast, collider: Collider, sid
     )
     if _is_wreck(collider):
         sweep.wrecks_seen += 1
+        return False
+    if collider.needs_space and shape.space is None:
         return False
     if body is burst.owner or body in burst.ignored or shape in burst.ignored:
         return False

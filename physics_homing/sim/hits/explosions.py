@@ -35,6 +35,8 @@ def explode(
 
 def detonate(world: Core, missile: MissileState) -> None:
     """Explode a missile where it is. Its blast lands when a step next resolves its hits."""
+    if world.sweep is not None:
+        world.sweep.interrupt(missile)
     pose = firing.pose_of(missile)
     burst = explode(world, missile, pose, world.arena.inside(pose[0]), 0.0)
     if burst is not None:

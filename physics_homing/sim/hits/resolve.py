@@ -1,14 +1,17 @@
 """Takes the touches of all missiles in order of time. For each, it does what the handlers say."""
 
 from heapq import heappop, heappush
+from math import floor
 from typing import Final
 
 import pymunk
 
 from ..._vec import from_angle, rotated
 from .. import firing
+from ..geometry.motion import Motion
 from ..physics import contacts, internals
 from ..state.contact import Contact, Pose
+from ..state.missile import MissileState
 from . import outcomes, parting, touches
 from .flight import Flight, Touch
 from .placing import pose_for_handlers
@@ -16,7 +19,7 @@ from .sweep import Sweep
 
 _MOST_TOUCHES: Final = 2_000  # of one missile in one step; an endless loop of portals ends here
 
-_Queue = list[tuple[float, int, Flight, Touch]]  # a heap
+_Queue = list[tuple[int, int, int, Flight, Motion, Touch]]  # a heap
 
 
 def resolve_all(sweep: Sweep) -> None:
@@ -28,10 +31,13 @@ def resolve_all(sweep: Sweep) -> None:
         if missile.end is None:
             _enqueue(queue, flight, _first_touch(sweep, flight))
     while queue:
-        _, _, flight, touch = heappop(queue)
-        missile, path, side = flight.missile, flight.path, flight.missile.side
-        if missile.end is None:  # or it was shot down earlier in this step
-            _meet(sweep, flight, touch)
+        _, _, _, flight, path, touch = heappop(queue)
+        missile, side = flight.missile, flight.missile.side
+        # It may have been shot down, or sent elsewhere, earlier in this step.
+        if missile.end is not None or flight.path is not path:
+            continue
+        sweep.now = touch.when
+        _meet(sweep, flight, touch)
         if missile.end is None and internals.is_about_to_leave(sweep.world.space, missile.body):
             missile.body_is_exposed = True
             firing.retire(sweep.world, missile, flight.pose_at(touch, sweep.dt))
@@ -39,11 +45,26 @@ def resolve_all(sweep: Sweep) -> None:
             if flight.path is not path or missile.side != side:
                 _search_again(sweep, flight)
             _enqueue(queue, flight, touches.next_touch(sweep, flight))
+        while sweep.interrupted:
+            _resume(sweep, sweep.interrupted.popitem()[0], queue)
+    sweep.world.sweep = None
+
+
+def _resume(sweep: Sweep, missile: MissileState, queue: _Queue) -> None:
+    """The game has moved this missile while it was asked about another."""
+    if missile.end is None:
+        flight = sweep.flights.get(missile) or sweep.new_flight(missile)
+        flight.since = max(flight.since, sweep.now)
+        outcomes.change_course(sweep, flight, contacts.pose_of(missile.body))
+        _search_again(sweep, flight)
+        _enqueue(queue, flight, touches.next_touch(sweep, flight))
 
 
 def _enqueue(queue: _Queue, flight: Flight, touch: Touch | None) -> None:
     if touch is not None:  # times are rounded, so that the serial decides between equal ones
-        heappush(queue, (round(touch.when, 9), flight.missile.serial, flight, touch))
+        flight.count += 1
+        when, serial = floor(touch.when * 1e9 + 0.5), flight.missile.serial
+        heappush(queue, (when, serial, flight.count, flight, flight.path, touch))
 
 
 def _first_touch(sweep: Sweep, flight: Flight) -> Touch | None:
@@ -74,12 +95,14 @@ def _meet(sweep: Sweep, flight: Flight, touch: Touch) -> None:
     is_crushed = shape is flight.last_bounce and touch.when <= flight.since + 1e-9
     flight.since, flight.touches_met = touch.when, flight.touches_met + 1
     parting.part(sweep, flight)
+    sweep.shown = missile
     if flight.touches_met > _MOST_TOUCHES or (is_crushed and target is None):
         outcome: str | None = "explode"
     elif is_crushed or not _handlers_report(sweep, flight, touch):
         outcome = "pass"
     else:
         outcome = None if touch.is_zone else _ask_game(sweep, flight, touch)
+    sweep.shown = None
     if missile.end is None and (outcome == "explode" or not touch.is_zone):
         outcomes.carry_out(sweep, flight, touch, outcome)
 

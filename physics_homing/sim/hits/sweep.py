@@ -4,21 +4,20 @@ from math import inf
 
 import pymunk
 
-from ..._vec import ZERO, Vec, add, add_scaled, from_angle, is_zero, length, rotated, subtract
+from ..._vec import ZERO, Vec, add, length, scaled, subtract
 from ..core import Core
-from ..geometry.arena import Box, box_round
-from ..geometry.grid import Entry, Grid
+from ..geometry.arena import box_round
+from ..geometry.grid import Grid
 from ..geometry.motion import Motion
-from ..physics import moving_shapes
+from ..physics import contacts, internals, moving_shapes
 from ..physics.moving_shapes import SPEED_SLACK, MovingCircle, MovingOutline, MovingShape
 from ..state.body import Collider
-from ..state.missile import MissileState
-from ..state.target import MISSILE, SHAPE, TargetState
+from ..state.missile import MissileState, StepUnderWay
+from ..state.target import SHAPE, TargetState
 from .flight import Flight, Placement
-from .rules import living_target
 
 
-class Sweep:
+class Sweep(StepUnderWay):
     """It lasts for one step. A missile has a Flight only if something is near its path."""
 
     def __init__(self, world: Core, missiles: list[MissileState], dt: float) -> None:
@@ -29,12 +28,31 @@ class Sweep:
         self.flights: dict[MissileState, Flight] = {}
         self.placements: dict[MissileState, Placement] = {}
         self.has_stepped = False  # pymunk has moved the bodies
-        self.blast_grid: Grid | None = None  # these three are for `blasts`
+        self.now = 0.0  # the share of the step that the hits have got to
+        self.shown: MissileState | None = None  # the one whose contact the game is asked about
+        self.interrupted: dict[MissileState, None] = {}  # others that the game has moved
+        self.blast_grids: list[Grid] | None = None  # these three are for `blasts`
         self.wrecks_seen = 0
         self.thrust_grid: Grid | None = None
-        self._grid: Grid | None = None
         self._shapes: dict[Collider, MovingShape] = {}
         self._find_flights()
+
+    def interrupt(self, missile: MissileState) -> None:
+        in_pymunks_step = not self.has_stepped and internals.is_locked(self.world.space)
+        is_new = missile.moved_in != self.world.bodies.writes
+        if in_pymunks_step or is_new or missile is self.shown or missile in self.interrupted:
+            return
+        if self.has_stepped:
+            path, self.interrupted[missile] = self.path_of(missile), None
+            velocity = scaled(path.move, 1 / self.dt)
+            contacts.set_pose(
+                missile.body, (path.position_at(self.now), path.angle_at(self.now), velocity)
+            )
+        elif (placement := self.placements.pop(missile, None)) is not None:
+            placement.contact.is_expected = False
+            internals.set_position(
+                missile.body, subtract(internals.position_of(missile.body), placement.shift)
+            )
 
     def follow_true_motion(self, game_stepped: bool) -> None:
         """After pymunk's step. If the game took that step, it may have changed any motion."""
@@ -43,32 +61,20 @@ class Sweep:
             self.world.bodies.read(strict=False)
             for missile in self.missiles:
                 move = true_move(missile, missile.position, missile.velocity, self.dt)
-                missile.move = missile.move if move is None else move
-            self._grid, self.flights = None, {}
+                if move is None:  # the game has put it elsewhere, so it sweeps only its last move
+                    missile.start = subtract(missile.position, missile.move)
+                else:
+                    missile.move = move
+            for mover in self.world.movers.all.values():
+                body = mover.body
+                if (
+                    body.position != body.planned_end()
+                    or body.angle != body.start_angle + body.turn
+                ):
+                    motion = self.motion_of(mover.colliders[0])
+                    body.move, body.turn = motion.move, motion.turn
+            self.flights = {}
             self._find_flights()
-
-    def grid(self) -> Grid:
-        """Each moving shape, in a circle that holds it for the whole step."""
-        if self._grid is None:
-            groups = self.world.bodies.colliders.values()
-            entries = [self.entry_for(collider) for colliders in groups for collider in colliders]
-            self._grid = Grid(self.world.arena, entries)
-        return self._grid
-
-    def entry_for(self, collider: Collider) -> Entry:
-        body = collider.owner
-        start, move, turn = body.start, body.move, body.turn
-        if self.has_stepped:
-            motion = self.motion_of(collider)
-            move, turn = motion.move, motion.turn
-        radius = moving_shapes.room_for(collider) + length(move) / 2
-        if not (is_zero(collider.centre) and is_zero(body.pivot)):
-            start = add(start, rotated(collider.centre, from_angle(body.start_angle)))
-            radius += min(abs(turn), 2.0) * length(subtract(collider.centre, body.pivot))
-        entry, target = Entry(collider, add_scaled(start, move, 0.5), radius), body.lockable
-        if isinstance(target, TargetState) and target.present and target.flare is None:
-            entry.side, entry.missile = target.side, target.kind == MISSILE
-        return entry
 
     def motion_of(self, collider: Collider) -> Motion:
         # A missile's body may have been moved to a surface, so its velocity is trusted instead.
@@ -125,19 +131,22 @@ class Sweep:
         return min(gaps) if gaps else (inf, ZERO)
 
     def _find_flights(self) -> None:
-        has_scenery = self.world.colliders.scenery_count > 0
-        grid = self.grid() if self.missiles and self.world.bodies.colliders else None
+        if not self.missiles:
+            return
+        self.world.movers.update(True)
+        grids, has_scenery = self.world.movers.grids(), self.world.colliders.scenery_count > 0
         for missile in self.missiles:
-            start, end, tuning = missile.start, missile.planned_end(), missile.tuning
+            (x, y), (move_x, move_y), tuning = missile.start, missile.move, missile.tuning
             if has_scenery:
-                scenery = self.scenery_near(missile, start, end)
+                scenery = self.scenery_near(missile, (x, y), (x + move_x, y + move_y))
                 if scenery:
                     self.new_flight(missile).scenery = scenery
                     continue
-            if grid is not None:
-                box: Box = box_round(start, end, tuning.radius + tuning.fuse)
+            box = box_round((x, y), (x + move_x, y + move_y), tuning.radius + tuning.fuse)
+            for grid in grids:
                 if grid.has_any_in(box, spared_side(missile), tuning.friendly_fire):
                     self.new_flight(missile)
+                    break
 
 
 def true_move(missile: MissileState, end: Vec, velocity: Vec, dt: float) -> Vec | None:
@@ -152,9 +161,6 @@ def true_move(missile: MissileState, end: Vec, velocity: Vec, dt: float) -> Vec 
 def spared_side(missile: MissileState) -> object:
     """The side whose shapes the missile need not look at. None if it may be sent at a friend."""
     lock = missile.lock
-    if lock is not None and lock.kind == SHAPE:
-        return None
-    target = living_target(lock)
-    if target is not None and target.side is not None and target.side == missile.side:
-        return None
-    return missile.side
+    if isinstance(lock, TargetState):
+        return None if lock.side is not None and lock.side == missile.side else missile.side
+    return None if lock is not None and lock.kind == SHAPE else missile.side

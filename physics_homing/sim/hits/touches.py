@@ -7,8 +7,8 @@ from typing import Final
 from ..._vec import TINY, ZERO, add, add_scaled, dot, length, subtract
 from ..geometry.arena import box_round
 from ..geometry.grid import Search
+from ..physics.movers import ShapeEntry
 from ..physics.moving_shapes import MovingShape
-from ..state.body import Collider
 from ..targeting.teams import is_hostile
 from .flight import STEP_END, Flight, Obstacle, Touch
 from .rules import ENTERS, HITS, PASSES, can_hit, is_locked_on, living_target
@@ -29,7 +29,8 @@ def start_search(sweep: Sweep, flight: Flight, end: float = STEP_END) -> None:
             consider(sweep, flight, Obstacle(shape, body, shift, None))
     here = flight.path.position_at(flight.since)
     box = box_round(here, flight.path.position_at(1.0), tuning.radius + tuning.fuse)
-    flight.search = Search([sweep.grid()], here, box, spared_side(missile), tuning.friendly_fire)
+    grids = sweep.world.movers.grids()
+    flight.search = Search(grids, here, box, spared_side(missile), tuning.friendly_fire)
 
 
 def next_touch(sweep: Sweep, flight: Flight) -> Touch | None:
@@ -38,9 +39,8 @@ def next_touch(sweep: Sweep, flight: Flight) -> Touch | None:
     while True:
         while search is not None and _may_hold_earlier(flight, search):
             for entry in search.advance():
-                collider = entry.item
-                if isinstance(collider, Collider):
-                    shift = add(search.shift, entry.shift)
+                if isinstance(entry, ShapeEntry) and entry.is_in(search.box):
+                    collider, shift = entry.collider, add(search.shift, entry.shift)
                     if not collider.needs_space or collider.shape.space is not None:
                         body = collider.owner.body
                         consider(sweep, flight, Obstacle(collider.shape, body, shift, collider))

@@ -8,9 +8,10 @@ from librt.strings import BytesWriter, read_f64_le, write_f64_le
 from mypy_extensions import mypyc_attr
 
 from ..._vec import Vec, add
-from ..state.body import BodyState, Collider
+from ..state.body import BodyState
 from . import batch, internals
 from .batch import ANGLE_AT, LOAD_SIZE, POSITION_AT, SPIN_AT, STATE_SIZE, VELOCITY_AT
+from .movers import Movers
 
 _BATCH_GAIN: Final = 10  # a batch writes about this many bodies in the time of one written alone
 
@@ -19,12 +20,12 @@ _BATCH_GAIN: Final = 10  # a batch writes about this many bodies in the time of 
 class Bodies:
     """The game may change any body between steps, so each step reads them all afresh."""
 
-    def __init__(self, space: pymunk.Space) -> None:
+    def __init__(self, space: pymunk.Space, movers: Movers) -> None:
         self.space = space
         self.rows: list[BodyState] = []  # in pymunk's order, as last read
         self.state_of: dict[pymunk.Body, BodyState] = {}
         self.changed: dict[pymunk.Body, None] = {}  # `Colliders` must measure these again
-        self.colliders: dict[BodyState, list[Collider]] = {}
+        self.movers = movers
         self.listings = 0  # how often `rows` has changed
         self.writes = 0
         self.rows_are_stale = True  # a missile has come or gone since the last read
@@ -41,7 +42,7 @@ class Bodies:
             del self.state_of[state.body]
         if self._by_id.get(state.id) is state:
             del self._by_id[state.id]
-        self.colliders.pop(state, None)
+        self.movers.remove(state)
         self.rows_are_stale = True
 
     def forget_ids(self) -> None:
@@ -56,7 +57,7 @@ class Bodies:
         ids, data = batch.read_states(self.space)
         if self.rows_are_stale or ids != self._ids:
             self._list(ids)
-        at = 0
+        at, self.movers.is_stale = 0, True
         for state in self.rows:
             x, y = read_f64_le(data, at + POSITION_AT), read_f64_le(data, at + POSITION_AT + 8)
             vx, vy = read_f64_le(data, at + VELOCITY_AT), read_f64_le(data, at + VELOCITY_AT + 8)

@@ -17,7 +17,7 @@ from .parts import MissileShape, StandIn
 
 @mypyc_attr(serializable=True)
 class Colliders:
-    """It fills `Bodies.colliders`. A body is measured again when it is in `Bodies.changed`."""
+    """It fills `Bodies.movers`. A body is measured again when it is in `Bodies.changed`."""
 
     def __init__(self, bodies: Bodies) -> None:
         self.bodies = bodies
@@ -60,7 +60,8 @@ class Colliders:
     def collider_of(self, shape: pymunk.Shape) -> Collider | None:
         body = shape.stands_for if isinstance(shape, StandIn) else shape.body
         state = None if body is None else self.bodies.state_of.get(body)
-        for collider in [] if state is None else self.bodies.colliders.get(state, []):
+        mover = None if state is None else self.bodies.movers.all.get(state)
+        for collider in [] if mover is None else mover.colliders:
             if collider.shape is shape:
                 return collider
         return None
@@ -92,7 +93,7 @@ class Colliders:
         state.lockable = lockable
         state.is_static = body.body_type == pymunk.Body.STATIC
         state.is_scenery = state.is_static and lockable is None
-        self.bodies.colliders.pop(state, None)
+        self.bodies.movers.remove(state)
         if state.is_static:
             space.reindex_shapes_for_body(body)  # pymunk never looks at a static body again
         if state.is_scenery or was_scenery:
@@ -111,24 +112,28 @@ class Colliders:
             shapes = [special]
         if not shapes:
             return
+        needs_space = special is None or (
+            isinstance(lockable, TargetState) and special is lockable.shape
+        )
         outlines = [outline_of(shape) for shape in shapes]
-        colliders = self.bodies.colliders[state] = []
+        colliders = []
         for shape, outline in zip(shapes, outlines):  # noqa: B905
             centre, radius = outline.bounding_circle()
-            colliders.append(Collider(shape, state, centre, radius, special is None))
+            colliders.append(Collider(shape, state, centre, radius, needs_space))
+        self.bodies.movers.add(state, colliders)
         if lockable is not None:
             lockable.aim_offset, lockable.solid_radius = aim_point(shapes, outlines)
 
     def _special_shape(self, state: BodyState, has_shapes: bool) -> pymunk.Shape | None:
-        """The sensor of a missile that has health, or a circle for a tracked body with no shape."""
+        """The sensor of a missile that has health, or a shape for a target that has none."""
         target = state.lockable
         if not isinstance(target, TargetState):
             return None
         if isinstance(state, MissileState) and state.sensor is not None:
             return state.sensor.shape
-        if has_shapes or target.kind != TARGET or target.shape is not None:
+        if has_shapes or target.kind != TARGET:
             return None
-        return stand_in_for(target)
+        return target.shape or stand_in_for(target)
 
 
 def stand_in_for(target: TargetState) -> pymunk.Circle:

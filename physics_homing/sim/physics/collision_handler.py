@@ -56,7 +56,7 @@ class CollisionHandler:
         if self.collision_type in taken:
             raise ValueError(
                 f"collision_type {collision_type} belongs to another world on this Space: "
-                "pick another, or leave it out."
+                "close that world first, or give this one another collision_type."
             )
         taken.add(self.collision_type)
         self._space, self._key = space, (self.collision_type, None)

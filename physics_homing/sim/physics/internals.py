@@ -18,6 +18,10 @@ from ..state.contact import DeferredWork
 
 ffi: Final[Any] = _chipmunk_cffi.ffi
 lib: Final[Any] = _chipmunk_cffi.lib
+_set_position: Final = lib.cpBodySetPosition
+_query_box: Final = lib.cpSpaceBBQuery
+_add_to_found: Final = lib.ext_cpSpaceBBQueryFunc
+_query_ray: Final = lib.cpSpaceSegmentQueryFirst
 
 HandlerKey = tuple[int | None, int | None]  # two collision types; None is the wildcard
 Callback = tuple[Callable[..., object], Any]  # a collision callback and its `data`
@@ -65,13 +69,34 @@ def call_deferring(work: DeferredWork, callback: Any, arbiter: Any, space: Any, 
         space._add_later, space._remove_later = adds, removals
         for key in list(itertools.islice(reversed(callbacks), len(callbacks) - earlier))[::-1]:
             work.callbacks[key] = callbacks[key]
-            callbacks[key] = id  # it does nothing, and keeps the key from being used twice
+            callbacks[key] = _do_nothing  # which keeps the key from being used twice
+
+
+def _do_nothing(space: pymunk.Space) -> None:
+    pass
 
 
 def defer(space: Any, work: DeferredWork) -> None:
     space._add_later.update(work.adds)
     space._remove_later.update(work.removals)
     space._post_step_callbacks.update(work.callbacks)
+
+
+def drop_failed_post_step(space: pymunk.Space, error: BaseException) -> bool:
+    """Whether `Space.step` failed in a post-step callback. Then only the later ones are kept.
+
+    pymunk would run all of them again in every step.
+    """
+    trace = error.__traceback__
+    while trace is not None and trace.tb_frame.f_code is not pymunk.Space.step.__code__:
+        trace = trace.tb_next
+    if trace is None or "key" not in trace.tb_frame.f_locals:
+        return False
+    for key in list(space._post_step_callbacks):
+        del space._post_step_callbacks[key]
+        if key is trace.tb_frame.f_locals["key"]:
+            break
+    return True
 
 
 def run_deferred(space: pymunk.Space, errors: list[BaseException]) -> bool:
@@ -84,10 +109,13 @@ def run_deferred(space: pymunk.Space, errors: list[BaseException]) -> bool:
         space.add(*adds)
         while space._remove_later:
             remove_now(space, space._remove_later.popitem()[0])
-        for callback in callbacks.values():
-            callback(space)
     except Exception as error:
         errors.append(error)
+    for callback in callbacks.values():
+        try:
+            callback(space)
+        except Exception as error:
+            errors.append(error)
     return True
 
 
@@ -273,7 +301,7 @@ def spin_of(body: pymunk.Body) -> float:
 
 
 def set_position(body: pymunk.Body, position: Vec) -> None:
-    lib.cpBodySetPosition(body._body, position)
+    _set_position(body._body, position)
 
 
 def set_pose(body: pymunk.Body, position: Vec, angle: float) -> None:
@@ -308,14 +336,6 @@ def may_collide(ours: pymunk.ShapeFilter, shape: pymunk.Shape, by_group: bool) -
     return bool(categories & theirs.mask and theirs.categories & mask)
 
 
-def shapes_in_box(space: pymunk.Space, box: Box, only: pymunk.ShapeFilter) -> list[pymunk.Shape]:
-    """`Space.bb_query`."""
-    found: list[pymunk.Shape] = []
-    data = ffi.new_handle((space, found))
-    lib.cpSpaceBBQuery(space._space, box, only, lib.ext_cpSpaceBBQueryFunc, data)
-    return found
-
-
 class RayHit:
     def __init__(self, shape: pymunk.Shape, share: float, normal: Vec) -> None:
         self.shape = shape
@@ -323,24 +343,42 @@ class RayHit:
         self.normal = normal
 
 
-def first_on_ray(
-    space: pymunk.Space, start: Vec, end: Vec, radius: float, only: pymunk.ShapeFilter
-) -> RayHit | None:
-    """`Space.segment_query_first`."""
-    info, radius = ffi.new("cpSegmentQueryInfo *"), max(radius, _THINNEST_RAY)
-    pointer = lib.cpSpaceSegmentQueryFirst(space._space, start, end, radius, only, info)
-    if not pointer:
-        return None
-    normal = info.normal
-    return RayHit(_shape_of(pointer), info.alpha, (normal.x, normal.y))
+class Queries:
+    """A Space's queries. They share one set of buffers, which would cost as much to make anew."""
 
+    def __init__(self, space: pymunk.Space) -> None:
+        self._python_space = space
+        self._c_space = space._space
+        self._found: list[pymunk.Shape] = []
+        self._handle = ffi.new_handle((space, self._found))
+        self._info = ffi.new("cpSegmentQueryInfo *")
 
-def all_on_ray(
-    space: pymunk.Space, start: Vec, end: Vec, radius: float, only: pymunk.ShapeFilter
-) -> list[RayHit]:
-    """`Space.segment_query`, which is in no order."""
-    found = space.segment_query(start, end, max(radius, _THINNEST_RAY), only)
-    return [RayHit(each.shape, each.alpha, (each.normal.x, each.normal.y)) for each in found]
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Queries, (self._python_space,)
+
+    def shapes_in_box(self, box: Box, only: pymunk.ShapeFilter) -> list[pymunk.Shape]:
+        """`Space.bb_query`. The next call empties the list."""
+        self._found.clear()
+        _query_box(self._c_space, box, only, _add_to_found, self._handle)
+        return self._found
+
+    def first_on_ray(
+        self, start: Vec, end: Vec, radius: float, only: pymunk.ShapeFilter
+    ) -> RayHit | None:
+        """`Space.segment_query_first`."""
+        info, radius = self._info, max(radius, _THINNEST_RAY)
+        pointer = _query_ray(self._c_space, start, end, radius, only, info)
+        if not pointer:
+            return None
+        normal = info.normal
+        return RayHit(_shape_of(pointer), info.alpha, (normal.x, normal.y))
+
+    def all_on_ray(
+        self, start: Vec, end: Vec, radius: float, only: pymunk.ShapeFilter
+    ) -> list[RayHit]:
+        """`Space.segment_query`, which is in no order."""
+        found = self._python_space.segment_query(start, end, max(radius, _THINNEST_RAY), only)
+        return [RayHit(each.shape, each.alpha, (each.normal.x, each.normal.y)) for each in found]
 
 
 def shape_on_ray(shape: pymunk.Shape, start: Vec, end: Vec, radius: float) -> float:

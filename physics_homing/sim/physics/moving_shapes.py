@@ -32,14 +32,7 @@ _MOST_CHORDS: Final = 128
 SPEED_SLACK: Final = 1.5
 _SIZE_SLACK: Final = 0.5
 _TURN_SLACK: Final = 0.1  # rad
-# pymunk moves overlapping bodies apart by a tenth of the overlap in a step, on top of their
-# velocity. So a dynamic shape is looked for in a circle that is this much larger.
-_PUSH_ROOM: Final = 1.2
 _STILL: Final = Motion(ZERO, 0.0, ZERO, 0.0)
-
-
-def room_for(collider: Collider) -> float:
-    return collider.radius * (_PUSH_ROOM if collider.is_dynamic else 1 + 1e-6)
 
 
 def planned_motion(collider: Collider) -> Motion:
@@ -58,7 +51,7 @@ def true_motion(collider: Collider, dt: float) -> Motion:
     )
     farthest = max(length(motion.move), length(internals.velocity_of(body)) * dt)
     widest = max(abs(motion.turn), abs(internals.spin_of(body)) * dt)
-    is_near = length(move) <= SPEED_SLACK * farthest + _SIZE_SLACK * room_for(collider)
+    is_near = length(move) <= SPEED_SLACK * farthest + _SIZE_SLACK * collider.room
     if is_near and abs(angle - motion.angle) <= SPEED_SLACK * widest + _TURN_SLACK:
         motion.move, motion.turn = move, angle - motion.angle
     return motion
@@ -142,7 +135,7 @@ class MovingOutline(MovingShape):
     def __init__(self, collider: Collider, motion: Motion) -> None:
         owner = collider.owner
         super().__init__(
-            collider.shape, motion, distance(collider.centre, owner.pivot) + room_for(collider)
+            collider.shape, motion, distance(collider.centre, owner.pivot) + collider.room
         )
         collider.shape.cache_bb()
         angle = internals.angle_of(owner.body)

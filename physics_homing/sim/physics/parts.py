@@ -12,9 +12,13 @@ from . import internals
 class MissileBody(pymunk.Body):
     """The body of a missile of any world."""
 
+    is_held: bool  # once it has this attribute, it is never reused
+
 
 class MissileShape(pymunk.Circle):
     """The sensor shape of a missile of any world."""
+
+    is_held: bool  # once it has this attribute, it is never reused
 
     _sensor: Sensor | None = None  # pymunk leaves a private attribute out of a copy
 

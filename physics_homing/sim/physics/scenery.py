@@ -1,12 +1,11 @@
 """Asks pymunk about static shapes and along rays. No answer is kept, so none can go stale."""
 
-from math import ceil
 from typing import Final
 
 import pymunk
 from mypy_extensions import mypyc_attr
 
-from ..._vec import ZERO, Vec, add, add_scaled, length, subtract
+from ..._vec import ZERO, Vec, add
 from ..geometry.arena import Arena, Box, box_round, shifted
 from . import internals
 from .colliders import Colliders
@@ -18,7 +17,7 @@ _PIECE: Final = 16.0  # radii long
 _MOST_PIECES: Final = 256
 
 # What a shape does to a ray.
-PASSES: Final = 0
+IS_CLEAR: Final = 0
 BLOCKS: Final = 1
 IS_GOAL: Final = 2  # the ray has arrived, and nothing beyond matters
 
@@ -39,6 +38,7 @@ class Scenery:
         self._colliders = colliders
         self._bodies = colliders.bodies
         self._arena = arena
+        self._queries = internals.Queries(colliders.bodies.space)
         self._extent: Box = 0.0, 0.0, 0.0, 0.0
         self._extent_version = -1
 
@@ -55,20 +55,30 @@ class Scenery:
         self, start: Vec, end: Vec, radius: float, only: pymunk.ShapeFilter
     ) -> list[tuple[pymunk.Shape, Vec]]:
         """The static shapes near a path, each with the shift that takes the path to it."""
-        found: dict[tuple[pymunk.Shape, Vec], None] = {}
-        path = subtract(end, start)
-        pieces = max(min(ceil(length(path) / (_PIECE * radius)), _MOST_PIECES), 1)
-        for piece in range(pieces):
-            first = add_scaled(start, path, piece / pieces)
-            box = box_round(first, add_scaled(start, path, (piece + 1) / pieces), radius)
+        found: list[tuple[pymunk.Shape, Vec]] = []
+        (x, y), across, down = start, end[0] - start[0], end[1] - start[1]
+        pieces = min(int((abs(across) + abs(down)) / (_PIECE * radius)) + 1, _MOST_PIECES)
+        for piece in range(1, pieces + 1):
+            last = x + across * piece / pieces, y + down * piece / pieces
+            box, start = box_round(start, last, radius), last
+            if not self._arena.wraps:
+                self._add_shapes(box, (0.0, 0.0), only, found)
+                continue
             for shift in self.shifts(box):
-                for shape in internals.shapes_in_box(self._bodies.space, shifted(box, shift), only):
-                    if self.holds(shape.body):
-                        found[shape, shift] = None
-        return list(found)
+                self._add_shapes(shifted(box, shift), shift, only, found)
+        return found if pieces == 1 else list(dict.fromkeys(found))
+
+    def _add_shapes(
+        self, box: Box, shift: Vec, only: pymunk.ShapeFilter, found: list[tuple[pymunk.Shape, Vec]]
+    ) -> None:
+        for shape in self._queries.shapes_in_box(box, only):
+            if self.holds(shape.body):
+                found.append((shape, shift))
 
     def first_block(self, start: Vec, end: Vec, radius: float, ray: Ray) -> RayHit | None:
         """The first shape, static or not, that blocks a ray before it reaches its goal."""
+        if not self._arena.wraps:
+            return self._first_block(start, end, radius, ray)
         first: RayHit | None = None
         for shift in self.shifts(box_round(start, end, radius)):
             hit = self._first_block(add(start, shift), add(end, shift), radius, ray)
@@ -85,17 +95,16 @@ class Scenery:
         return self._arena.shifts(box, self._extent)
 
     def _first_block(self, start: Vec, end: Vec, radius: float, ray: Ray) -> RayHit | None:
-        space = self._bodies.space
-        first = internals.first_on_ray(space, start, end, radius, ray.only)
+        first = self._queries.first_on_ray(start, end, radius, ray.only)
         if first is None:
             return None
         effect = ray.meets(first.shape, first.share)
-        if effect == PASSES:  # so the shapes behind it are needed too
+        if effect == IS_CLEAR:  # so the shapes behind it are needed too
             first = None
-            for hit in internals.all_on_ray(space, start, end, radius, ray.only):
+            for hit in self._queries.all_on_ray(start, end, radius, ray.only):
                 if first is None or hit.share < first.share:
                     hit_effect = ray.meets(hit.shape, hit.share)
-                    if hit_effect != PASSES:
+                    if hit_effect != IS_CLEAR:
                         first, effect = hit, hit_effect
         return first if effect == BLOCKS else None
 

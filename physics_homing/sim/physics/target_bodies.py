@@ -23,15 +23,16 @@ def make_target(
         body = pymunk.Body(spec.mass, inf)
     else:
         body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
-    shape: pymunk.Shape
-    shape = (
-        pymunk.Circle(body, spec.radius) if is_zero(size) else pymunk.Poly.create_box(body, size)
-    )
+    shape = make_shape(body, spec.radius, size)
     shape.sensor = sensor
     shape.elasticity = 0 if isinstance(spec.motion, Follow | Flee) else 1
     # The library's targets pass through each other, so that each keeps to its own motion.
     shape.filter = pymunk.ShapeFilter(group)
     return body, shape
+
+
+def make_shape(body: pymunk.Body, radius: float, size: Vec) -> pymunk.Shape:
+    return pymunk.Circle(body, radius) if is_zero(size) else pymunk.Poly.create_box(body, size)
 
 
 def resize_box(shape: pymunk.Poly, size: Vec) -> None:
@@ -83,8 +84,8 @@ def body_fits(space: pymunk.Space, body: pymunk.Body, position: Vec, radius: flo
     """By its true shapes: a circle round a crate would cut the floor that it stands on."""
     was, deepest = body.position, 0.0
     body.position = position
-    for shape in body.shapes:
-        for found in [] if shape.sensor else space.shape_query(shape):
+    for shape in [each for each in body.shapes if not each.sensor] or list(body.shapes):
+        for found in space.shape_query(shape):
             other = found.shape
             if other is None or other.sensor or other.body is body:
                 continue

@@ -62,7 +62,6 @@ class Walls:
         if standing is not walls and standing != walls:
             wanted = set(walls)
             self._remove([shape for shape in standing if shape not in wanted])
-            self._all.clear()
             for shape in walls:
                 self.add(shape)
             self._standing = None

@@ -15,8 +15,8 @@ from ..core import Core
 from ..handles.checks import checked_body, checked_team
 from ..physics import internals
 from ..state.launcher import LauncherState
-from ..state.missile import NO_BODY, MissileEnd, MissileState
-from ..state.target import FLARE, MISSILE, TARGET, TargetState
+from ..state.missile import MissileEnd, MissileState
+from ..state.target import FLARE, MISSILE, NO_BODY, TARGET, TargetState
 from .encoder import SPECS
 
 

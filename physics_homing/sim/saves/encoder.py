@@ -82,7 +82,8 @@ class Encoder:
         for missile, values in saved.missile_values.items():
             value = {"missile": missile.serial}
             known.append((values[MISSILE_FIELDS.index("handle")], value))
-            known += [(missile.body, {"body_of": value})] if missile.body_is_exposed else []
+            is_held = missile.body_is_exposed or hasattr(missile.body, "is_held")
+            known += [(missile.body, {"body_of": value})] if is_held and missile.has_body else []
         self._known = {id(thing): value for thing, value in killed + known if thing is not None}
 
     def encode(self, value: Any, where: str) -> Any:

@@ -228,12 +228,7 @@ class Reader:
                 raise MissingName(f"{body!r} is not in the Space: add it, and pass space=.")
         target = TargetState(kind, row.serial, spec, body, outer.last_position)
         _copy({*TARGET_CONSTANTS, *TARGET_NUMBERS, "team"} - {*LOCKABLE_NUMBERS}, row, target)
-        target.side, target.shape, target.source, target.box_size = (
-            row.team,
-            shape,
-            source,
-            row.size,
-        )
+        target.side, target.shape, target.source = row.team, shape, source
         target.flare = given if kind == kinds.FLARE else None
         target.handle = world.make_handle(world, target)
         if missile is not None:

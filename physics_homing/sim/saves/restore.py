@@ -5,7 +5,8 @@ from .. import firing, launchers
 from ..core import CORE_NUMBERS, Core
 from ..hits import damage
 from ..physics import batch, contacts
-from ..state.target import TARGET, TargetState
+from ..state.target import TARGET, Lockable, TargetState
+from ..targets import tracking
 from .capture import LAUNCHER_FIELDS, MISSILE_FIELDS, Capture, Values, fields_of
 
 
@@ -67,8 +68,7 @@ def _restore_core(world: Core, saved: Capture) -> None:
     for name, stream in world.random.items():
         stream.setstate(saved.random[name])
     for _, thing in world.lockables.items() ^ saved.lockables.items():
-        if thing.body is not None:
-            world.bodies.changed[thing.body] = None
+        world.bodies.changed[thing.body] = None
     world.teams = saved.teams.copy()
     world.missiles = saved.missiles.copy()
     world.targets = saved.targets.copy()
@@ -84,7 +84,12 @@ def _restore_core(world: Core, saved: Capture) -> None:
 
 def _restore_targets(world: Core, saved: Capture) -> None:
     for thing, values in saved.lockable_values.items():
+        before, size = _filing_of(thing), thing.size if isinstance(thing, TargetState) else ZERO
         _set(thing, fields_of(thing), values)
+        if isinstance(thing, TargetState) and thing.size != size:
+            tracking.set_size(world, thing, thing.size)
+        if _filing_of(thing) != before:
+            world.bodies.changed[thing.body] = None
         if isinstance(thing, TargetState) and thing.shape is not None:
             if thing in saved.outside:
                 world.edits.remove(thing.body)
@@ -92,6 +97,11 @@ def _restore_targets(world: Core, saved: Capture) -> None:
             elif thing.body.space is None:
                 world.edits.add(thing.body)
                 world.edits.add(thing.shape)
+
+
+def _filing_of(thing: Lockable) -> tuple[bool, bool, object]:
+    """What `Movers` goes by."""
+    return thing.alive, thing.hidden, thing.side if isinstance(thing, TargetState) else None
 
 
 def _restore_missiles(world: Core, saved: Capture) -> None:

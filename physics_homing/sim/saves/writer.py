@@ -144,7 +144,9 @@ class _Simulation:
             | {name: values[name] for name in (*TARGET_NUMBERS, "team") if name not in row}
             | {
                 "spec": self._spec(thing.flare or thing.spec),
-                "missile": None if thing.missile is None else thing.missile.serial,
+                "missile": thing.missile.serial
+                if thing.missile and not values["removed"]
+                else None,
             },
         }
 

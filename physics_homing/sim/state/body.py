@@ -3,7 +3,7 @@
 import pymunk
 from mypy_extensions import mypyc_attr
 
-from ..._vec import ZERO, Vec, add
+from ..._vec import ZERO, Vec, add, length
 from .target import Lockable
 
 
@@ -66,6 +66,10 @@ class Collider:
         self.owner = owner
         self.centre = centre  # of a circle that holds it, in the body's frame
         self.radius = radius
+        # pymunk moves overlapping bodies apart by a tenth of the overlap in a step, on top of their
+        # velocity. So a dynamic shape is looked for in a larger circle.
+        self.room = radius * (1.2 if owner.body.body_type == pymunk.Body.DYNAMIC else 1 + 1e-6)
+        self.arm = length(centre) + length(owner.pivot)  # the most that a radian's turn moves it
         self.is_circle = isinstance(shape, pymunk.Circle)
         self.is_dynamic = owner.body.body_type == pymunk.Body.DYNAMIC
         self.needs_space = needs_space  # False: it is hit even while it is not in the Space

@@ -15,7 +15,6 @@ from .tuning import Tuning
 Ignored = tuple[pymunk.Body | pymunk.Shape, ...]
 
 NO_OWNER: Final = ()
-NO_BODY: Final = pymunk.Body()  # for a missile that has never flown in this world
 
 
 def side_of(team: Team, owner: pymunk.Body | None) -> object:
@@ -107,3 +106,11 @@ class Burst:
         self.point = point
         self.eye = eye  # the missile's centre, from which cover is judged
         self.when = when  # a share of the step
+
+
+class StepUnderWay:
+    """What `firing` needs of a `Sweep`, when the game acts on a missile in the middle of a step."""
+
+    def interrupt(self, missile: MissileState) -> None:
+        """Put its body where it is at this moment of the step."""
+        raise NotImplementedError

@@ -11,6 +11,8 @@ from ...specs.target import FlareSpec, TargetSpec
 
 Team = str | int | None
 
+NO_BODY: Final = pymunk.Body()  # for a point, a marker, or a missile that has never flown
+
 # Kinds. The last three have a Target handle. MISSILE is a missile that has health.
 POINT: Final = "point"
 MARKER: Final = "marker"
@@ -26,7 +28,7 @@ FLARE: Final = "flare"
 class Lockable:
     """A point, a marker, a plain body, one shape of a body, or a target."""
 
-    def __init__(self, kind: str, handle: Any, body: pymunk.Body | None, position: Vec) -> None:
+    def __init__(self, kind: str, handle: Any, body: pymunk.Body, position: Vec) -> None:
         self.kind = kind
         self.handle = handle  # what the game sees: a Target, Body, Shape, Marker or Vec2d
         self.body = body
@@ -44,7 +46,7 @@ class Lockable:
         # For things that are moved by position. See `targets.estimates`.
         self.estimate = ZERO  # its velocity, from its recent moves
         self.seen_at = ZERO
-        self.seen_in_step = 0
+        self.seen_in_step = 0  # the number, from 1, of the step after it was seen; 0: never
         self.samples = 0
         self.stride = 0.0  # the longest recent move
         self.followed = False  # the library keeps its body on a sprite or a function
@@ -67,8 +69,6 @@ class Lockable:
 @mypyc_attr(serializable=True)
 class TargetState(Lockable):
     """A target, a flare or a missile with health, through all its lives."""
-
-    body: pymunk.Body
 
     def __init__(
         self, kind: str, serial: int, spec: TargetSpec, body: pymunk.Body, position: Vec
@@ -97,7 +97,6 @@ class TargetState(Lockable):
         self.drop_velocity = ZERO
         self.was_in_a_group = False  # so a sprite that is now in none has been killed
         self.size = ZERO  # of a sprite's rect
-        self.box_size = ZERO  # the size that its shape was last given
 
 
 # The fields that change in play and hold only numbers. Saves copy them by name.

@@ -8,9 +8,10 @@ import pymunk
 
 from ..._vec import ZERO, Vec, dot, from_angle, length
 from ..core import Core
-from ..geometry.grid import Entry, Grid, Search
-from ..state.missile import NO_BODY, Ignored, MissileEnd, MissileState, side_of
-from ..state.target import MISSILE, TARGET, Lockable, TargetState
+from ..geometry.grid import Search
+from ..physics.movers import ShapeEntry
+from ..state.missile import Ignored, MissileEnd, MissileState, side_of
+from ..state.target import MISSILE, NO_BODY, Lockable, TargetState
 from ..state.tuning import Tuning
 from .sight import Sight
 from .teams import is_hostile
@@ -52,7 +53,7 @@ class LockQuery:
         cosine = self.keep_cone_cosine if is_held else self.cone_cosine
         if dot(offset, self.heading) < cosine * distance:
             return False
-        if target.body in self.ignored:
+        if target.body in self.ignored or not target.can_be_followed():
             return False
         is_pierced = self.missile is not None and self.missile.has_struck(target)
         return not is_pierced and is_hostile(target, self.side, self.owner)
@@ -98,9 +99,11 @@ class Candidates:
     """The targets that a query allows within a distance, nearest first and then oldest first."""
 
     def __init__(self, world: Core, query: LockQuery, limit: float) -> None:
-        grids = [_prey_grid(world, TARGET)] if query.tuning.hunts_targets else []
+        if world.movers.is_stale:
+            world.movers.update(False)
+        grids = [world.movers.targets] if query.tuning.hunts_targets else []
         if query.tuning.hunts_missiles:
-            grids.append(_prey_grid(world, MISSILE))
+            grids.append(world.movers.missiles)
         arena, (x, y), across, down = world.arena, query.position, limit, limit
         if arena.wraps:
             across, down = min(limit, arena.size[0] / 2), min(limit, arena.size[1] / 2)
@@ -119,28 +122,17 @@ class Candidates:
             if found and found[0][0] < search.distance:
                 break
             for entry in search.advance():
-                self._consider(entry.item)
+                if isinstance(entry, ShapeEntry):
+                    self._consider(entry.collider.owner.lockable)
         if not found:
             return None
         self.distance, _, target = heappop(found)
         return target
 
-    def _consider(self, target: object) -> None:
+    def _consider(self, target: Lockable | None) -> None:
         if isinstance(target, TargetState) and target not in self._seen:
             offset = self._arena.between(self._query.position, target.position)
             distance = length(offset)
             if distance <= self._limit and self._query.allows(target, offset):
                 self._seen.add(target)
                 heappush(self._found, (distance, target.serial, target))
-
-
-def _prey_grid(world: Core, kind: str) -> Grid:
-    grid = world.prey_grids.get(kind)
-    if grid is None:
-        entries = [
-            Entry(target, target.position, 0.0, target.side)
-            for target in world.targets.values()
-            if target.kind == kind and target.can_be_followed()
-        ]
-        grid = world.prey_grids[kind] = Grid(world.arena, entries)
-    return grid

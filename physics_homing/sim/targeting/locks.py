@@ -4,23 +4,23 @@ from typing import Any
 
 import pymunk
 
-from ..._vec import ZERO, Vec
+from ..._vec import Vec
 from ...specs.motion import Marker
 from ..core import Core
 from ..physics.colliders import outline_of
 from ..state.missile import MissileState
-from ..state.target import BODY, GONE, MARKER, POINT, SHAPE, Lockable
+from ..state.target import BODY, GONE, MARKER, NO_BODY, POINT, SHAPE, Lockable
 
 Change = tuple[MissileState, Lockable]  # a missile, and its new lock
 
 
 def point_at(place: Vec) -> Lockable:
-    return Lockable(POINT, pymunk.Vec2d(place[0], place[1]), None, place)
+    return Lockable(POINT, pymunk.Vec2d(place[0], place[1]), NO_BODY, place)
 
 
 def gone(handle: Any) -> Lockable:
     """A lock on it is lost in the next step, in the usual way."""
-    thing = Lockable(GONE, handle, None, handle.position)
+    thing = Lockable(GONE, handle, NO_BODY, handle.position)
     thing.alive = False
     return thing
 
@@ -32,15 +32,14 @@ def lockable_for(world: Core, thing: Any) -> Lockable | None:
     if isinstance(thing, tuple):
         return point_at(thing)
     found = world.lockables.get(thing)
-    if found is not None:
-        return found
-    if not isinstance(thing, Marker | pymunk.Body | pymunk.Shape):
-        return gone(thing)
-    found = world.lockables[thing] = new_chased(thing)
-    world.chased[found] = None
-    if isinstance(thing, pymunk.Body):
-        world.bodies.changed[thing] = None
-    elif found.kind == SHAPE:
+    if found is None:
+        if not isinstance(thing, Marker | pymunk.Body | pymunk.Shape):
+            return gone(thing)
+        found = world.lockables[thing] = new_chased(thing)
+        world.chased[found] = None
+        if isinstance(thing, pymunk.Body):
+            world.bodies.changed[thing] = None
+    if found.kind == SHAPE:
         whole = world.target_of(found.body)  # a weak point hides when its target dies or hides
         found.hidden = whole is not None and (whole.hidden or not whole.alive)
     return found
@@ -48,11 +47,11 @@ def lockable_for(world: Core, thing: Any) -> Lockable | None:
 
 def new_chased(thing: Marker | pymunk.Body | pymunk.Shape) -> Lockable:
     if isinstance(thing, Marker):
-        return Lockable(MARKER, thing, None, thing.position)
+        return Lockable(MARKER, thing, NO_BODY, thing.position)
     if isinstance(thing, pymunk.Body):
         return Lockable(BODY, thing, thing, thing.position)
-    body, outline = thing.body, outline_of(thing)
-    part = Lockable(SHAPE, thing, body, ZERO if body is None else body.position)
+    body, outline = thing.body or NO_BODY, outline_of(thing)
+    part = Lockable(SHAPE, thing, body, body.position)
     part.aim_offset = outline.middle()
     part.solid_radius = max(outline.depth(part.aim_offset), 0.0)
     return part

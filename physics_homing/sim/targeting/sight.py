@@ -6,7 +6,7 @@ from ..._vec import Vec, add
 from ..core import Core
 from ..physics import internals
 from ..physics.internals import RayHit
-from ..physics.scenery import BLOCKS, IS_GOAL, PASSES, Ray
+from ..physics.scenery import BLOCKS, IS_CLEAR, IS_GOAL, Ray
 from ..state.missile import Ignored, MissileState
 from ..state.target import Lockable
 from ..state.tuning import Tuning
@@ -35,16 +35,16 @@ class Sight(Ray):
     def meets(self, shape: pymunk.Shape, share: float) -> int:
         body = shape.body
         if body is None or shape.sensor:
-            return PASSES
+            return IS_CLEAR
         if body is self._goal:
             return IS_GOAL
         if body is self._owner:  # of the level's body, only what holds the muzzle is the owner
             is_level = body is internals.existing_static_body(self._world.space)
-            return BLOCKS if is_level and share > 0 else PASSES
+            return BLOCKS if is_level and share > 0 else IS_CLEAR
         target = self._world.target_of(body)
         if target is not None and target.alive:
-            return PASSES
-        return PASSES if shape in self._ignored or body in self._ignored else BLOCKS
+            return IS_CLEAR
+        return IS_CLEAR if shape in self._ignored or body in self._ignored else BLOCKS
 
 
 def sight_of(world: Core, missile: MissileState) -> Sight:

@@ -1,8 +1,9 @@
 """Works out the velocity of things that the game moves by setting their position."""
 
+from math import sqrt
 from typing import Final
 
-from ..._vec import TINY, ZERO, add_scaled, is_zero, length, subtract
+from ..._vec import TINY, ZERO, Vec
 from ..core import Core
 from ..state.target import Lockable
 
@@ -12,25 +13,26 @@ _FORGETTING: Final = 0.8  # for each step, of the longest recent move
 
 
 def update(world: Core, dt: float) -> None:
+    step = world.steps + 1
     for thing in world.lockables.values():
-        shows_no_velocity = thing.followed or is_zero(thing.velocity)
-        if thing.present and (shows_no_velocity or not is_zero(thing.estimate)):
-            if shows_no_velocity and thing.seen_in_step == world.steps + 1:
-                _add_move(world, thing, dt)
+        shows_no_velocity = thing.followed or thing.velocity == (0.0, 0.0)
+        if thing.present and (shows_no_velocity or thing.estimate != (0.0, 0.0)):
+            if shows_no_velocity and thing.seen_in_step == step:
+                _add_move(thing, world.arena.between(thing.seen_at, thing.position), dt)
             else:
                 thing.estimate, thing.samples, thing.stride = ZERO, 0, 0.0
-            thing.seen_at, thing.seen_in_step = thing.position, world.steps + 2
-            if thing.followed and thing.body is not None:
+            thing.seen_at, thing.seen_in_step = thing.position, step + 1
+            if thing.followed:
                 thing.velocity = thing.estimate
                 world.bodies.state_of[thing.body].drive(thing.estimate, 0.0)
 
 
-def _add_move(world: Core, thing: Lockable, dt: float) -> None:
-    move = world.arena.between(thing.seen_at, thing.position)
-    size = length(move)
-    if size <= max(_JUMP * thing.stride, thing.solid_radius / 2):
+def _add_move(thing: Lockable, move: Vec, dt: float) -> None:
+    (move_x, move_y), (x, y), stride = move, thing.estimate, thing.stride
+    size = sqrt(move_x * move_x + move_y * move_y)
+    if size <= _JUMP * stride or size <= thing.solid_radius / 2:
         thing.samples += 1
-        error = subtract((move[0] / dt, move[1] / dt), thing.estimate)
-        estimate = add_scaled(thing.estimate, error, max(1 / thing.samples, _LEARNING_RATE))
-        thing.estimate = ZERO if length(estimate) < TINY else estimate
-    thing.stride = max(size, thing.stride * _FORGETTING)
+        weight = 1 / thing.samples if thing.samples * _LEARNING_RATE < 1 else _LEARNING_RATE
+        x, y = x + (move_x / dt - x) * weight, y + (move_y / dt - y) * weight
+        thing.estimate = (x, y) if x * x + y * y >= TINY * TINY else (0.0, 0.0)
+    thing.stride = size if size > stride * _FORGETTING else stride * _FORGETTING

@@ -49,7 +49,6 @@ def add_shootable(world: Core, missile: MissileState) -> None:
     target.missile, target.velocity, target.present = missile.handle, missile.velocity, True
     missile.body_is_exposed = True  # by its Target
     missile.join(missile.team, missile.owner)
-    world.prey_grids.pop(MISSILE, None)
 
 
 def enrol(
@@ -65,7 +64,6 @@ def enrol(
     if chased is not None:
         _replace(world, chased, target)
     world.targets[target.serial] = world.lockables[body] = target
-    world.bodies.changed[body] = None
     begin_life(world, target)
     return target
 
@@ -73,6 +71,7 @@ def enrol(
 def begin_life(world: Core, target: TargetState) -> None:
     body, motion = target.body, target.spec.motion
     world.lives_made += 1
+    world.bodies.changed[body] = None
     target.alive, target.health, target.life = True, target.spec.health, world.lives_made
     target.seen_in_step = target.observed_in_step = 0
     if target.kind == TARGET:
@@ -92,6 +91,7 @@ def begin_life(world: Core, target: TargetState) -> None:
 def end_life(world: Core, target: TargetState) -> None:
     target.last_position = aim_point_now(world, target)
     target.alive, world.has_broken_locks = False, True
+    world.bodies.changed[target.body] = None
     if target.kind == TARGET:
         del world.living[target]
         _update_weak_points(world, target)
@@ -132,10 +132,12 @@ def set_team(world: Core, target: TargetState, team: Team) -> None:
                 locks.give(world, missile, None)
     world.note_team(team)
     target.team = target.side = team
+    world.bodies.changed[target.body] = None
 
 
 def set_hidden(world: Core, target: TargetState, hidden: bool) -> None:
     target.hidden, world.has_broken_locks = hidden, True
+    world.bodies.changed[target.body] = None
     _update_weak_points(world, target)
 
 

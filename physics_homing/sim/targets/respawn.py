@@ -2,6 +2,8 @@
 
 from typing import Final
 
+import pymunk
+
 from ..._vec import ZERO, Vec, add, subtract
 from ..core import Core
 from ..geometry.arena import Box
@@ -20,7 +22,8 @@ class _Comeback:
 
     def __init__(self, target: TargetState) -> None:
         self.target = target
-        self.has_own_shapes = target.shape is None and bool(target.body.shapes)
+        is_round = isinstance(target.shape, pymunk.Circle)
+        self.has_own_shapes = not is_round and bool(target.body.shapes)
         self.centre, self.radius = (
             target_bodies.circle_round(target.body)
             if self.has_own_shapes
@@ -90,6 +93,8 @@ def _area_of(comeback: _Comeback) -> Box:
 
 def _is_free(world: Core, comeback: _Comeback, place: Vec) -> bool:
     space, body, radius = world.space, comeback.target.body, comeback.radius
+    if comeback.target.followed and not hasattr(comeback.target.source, "rect"):
+        return True  # a function says where it is, and a respawn does not move it
     if comeback.has_own_shapes:
         return target_bodies.body_fits(space, body, subtract(place, comeback.centre), radius)
     width, height = world.arena.size

@@ -1,16 +1,19 @@
 """Targets that the game moves: its bodies, and sprites or functions that the library follows."""
 
-from typing import Any
+from typing import Any, Final
 
 import pymunk
 
 from ... import _checks as checks
-from ..._vec import ZERO, Vec, add_scaled, is_zero
+from ..._vec import ZERO, Vec, is_zero
 from ...specs.target import TargetSpec
 from ..core import Core
 from ..physics import internals, target_bodies
 from ..state.target import TARGET, TargetState
 from . import lives
+
+_NO_RECT: Final = object()
+_LARGEST: Final = 1e9
 
 
 def track(world: Core, thing: Any, spec: TargetSpec) -> TargetState:
@@ -47,35 +50,46 @@ def _track_source(world: Core, source: Any, spec: TargetSpec) -> TargetState:
     body.position = place
     target = world.sources[id(source)] = lives.enrol(world, TARGET, spec, body, shape)
     target.followed, target.was_in_a_group = True, is_in_a_group(source)
-    target.size = target.box_size = size
+    target.size = size
     return target
 
 
 def follow_sources(world: Core) -> None:
     """Put each sprite's body where the sprite is, and remove the sprites that were killed."""
     killed: list[TargetState] = []
-    found: list[tuple[TargetState, bool, Vec, Vec]] = []
-    for target in list(world.sources.values()):  # all are read first, since any may be refused
-        is_grouped = is_in_a_group(target.source)
+    for target in list(world.sources.values()):
+        source = target.source
+        is_grouped = is_in_a_group(source)
         if target.was_in_a_group and not is_grouped:
             killed.append(target)
-        else:
-            place, size = _place_and_size(target.source)
-            found.append((target, is_grouped, place, size))
+            continue
+        place, size = _place_and_size(source)
+        target.was_in_a_group = is_grouped
+        if size != target.size:
+            set_size(world, target, size)
+        internals.set_position(target.body, place)
     for target in killed:
         lives.remove(world, target)
-    for target, is_grouped, place, size in found:
-        target.was_in_a_group, target.size = is_grouped, size
-        if size != target.box_size and not is_zero(size) and isinstance(target.shape, pymunk.Poly):
-            target_bodies.resize_box(target.shape, size)
-            target.box_size, world.bodies.changed[target.body] = size, None
-        internals.set_position(target.body, place)
+
+
+def set_size(world: Core, target: TargetState, size: Vec) -> None:
+    """Fit a sprite's shape to its rect. An empty rect is hit as a circle of the spec's radius."""
+    target.size, old, world.bodies.changed[target.body] = size, target.shape, None
+    if isinstance(old, pymunk.Poly) and not is_zero(size):
+        target_bodies.resize_box(old, size)
+    elif old is not None and (isinstance(old, pymunk.Poly) or not is_zero(size)):
+        new = target.shape = target_bodies.make_shape(target.body, target.spec.radius, size)
+        new.sensor, new.filter, new.collision_type = old.sensor, old.filter, old.collision_type
+        if old.space is not None:
+            world.edits.remove(old)
+            world.edits.add(new)
+        old.body = None
 
 
 def hold_sources(world: Core) -> None:
     """After a step the sprites have not moved, so their bodies go back to them."""
     for target in world.sources.values():
-        if target.present and not is_zero(target.velocity):
+        if target.present and target.velocity != (0.0, 0.0):
             internals.set_position(target.body, target.position)
 
 
@@ -93,13 +107,20 @@ def is_in_a_group(source: Any) -> bool:
 
 def _place_and_size(source: Any) -> tuple[Vec, Vec]:
     """The size is zero for a function."""
-    if not hasattr(source, "rect"):
+    rect: Any = getattr(source, "rect", _NO_RECT)
+    if rect is _NO_RECT:
         return checks.pair("the position that a tracked function returned", source()), ZERO
-    rect = source.rect
-    if hasattr(rect, "bottomright"):
-        rect = rect.left, rect.top, rect.right - rect.left, rect.bottom - rect.top
-    left, top, width, height = checks.items("a tracked sprite's rect", rect, 4, "a pygame.Rect")
-    size = checks.number("rect.width", width, 0), checks.number("rect.height", height, 0)
-    return add_scaled(
-        checks.pair("rect", (left, top)), size, 0.5
-    ), size if width and height else ZERO
+    try:
+        sides = (rect.left, rect.top, rect.width, rect.height) if hasattr(rect, "left") else rect
+        left, top, width, height = sides
+        size = float(width), float(height)
+        x, y = float(left) + size[0] / 2, float(top) + size[1] / 2
+    except (AttributeError, OverflowError, TypeError, ValueError):
+        raise TypeError(
+            f"a tracked sprite's rect must be a pygame.Rect, not {checks.brief(rect)}."
+        ) from None
+    if not (abs(x) + abs(y) <= _LARGEST and 0 <= size[0] <= _LARGEST and 0 <= size[1] <= _LARGEST):
+        checks.pair("rect", (x, y))
+        checks.number("rect.width", size[0], 0)
+        checks.number("rect.height", size[1], 0)
+    return (x, y), size if size[0] and size[1] else (0.0, 0.0)

@@ -147,10 +147,10 @@ def test_the_fast_calls_agree_with_pymunks_own():
     space.reindex_shapes_for_body(body)
     nearest, hit = shape.point_query((0, 0)), space.segment_query_first((0, 0), (200, 0), 2, ALL)
     assert internals.distance_to(shape, (0, 0)) == (nearest.distance, nearest.gradient)
-    ours = internals.first_on_ray(space, (0, 0), (200, 0), 2, ALL)
+    ours = internals.Queries(space).first_on_ray((0, 0), (200, 0), 2, ALL)
     assert (ours.shape, ours.share, ours.normal) == (shape, hit.alpha, hit.normal)
     assert internals.shape_on_ray(shape, (0, 0), (200, 0), 2) == hit.alpha
-    assert internals.shapes_in_box(space, (0, 0, 95, 9), ALL) == [shape]
+    assert internals.Queries(space).shapes_in_box((0, 0, 95, 9), ALL) == [shape]
 
 
 def memory_of(space):

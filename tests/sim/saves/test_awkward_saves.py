@@ -133,3 +133,23 @@ def test_a_random_game_goes_on_exactly_after_a_restore_and_a_load(seed):
     expected = game.play(25)
     game.world.restore(saved)
     assert game.play(25) == loaded.play(25) == expected
+
+
+def test_a_launcher_that_aims_at_a_spent_missile_keeps_the_digest_through_bytes():
+    world = ph.World()
+    prey = world.add_launcher((0, 0)).target = world.fire((0, 50), 0, ph.MissileSpec(health=1))
+    prey.remove()
+    run(world, 2 * DT)
+    saved = world.save()
+    assert ph.World.from_bytes(saved.to_bytes()).save().digest == saved.digest
+
+
+def test_a_wall_that_was_out_of_the_space_at_a_restore_is_still_the_worlds():
+    world = ph.World()
+    door = world.add_wall((0, 0), (0, 100))
+    world.space.remove(door, door.body)
+    saved = world.save()
+    world.add_box((50, 50, 60, 60))
+    world.restore(saved)
+    world.space.add(door.body, door)
+    assert world.walls == [door]
