@@ -78,6 +78,7 @@ class Core:
         self.sources: dict[int, TargetState] = {}  # tracked sprites and functions, by `id`
         self.spent: list[MissileState] = []  # in this step, or since the last
         self.sweep: StepUnderWay | None = None
+        self.checked_listing = -1  # of the bodies, when the missiles were last looked for in it
         self.has_broken_locks = False  # something may have died or hidden under a lock
 
         self.handler = CollisionHandler(space, collision_type)

@@ -27,9 +27,12 @@ def look_between_steps(world: Core) -> None:
 
 def read_changes(world: Core) -> None:
     """Within a step, take in new missiles, and what the game's own functions may have done."""
-    if world.bodies.rows_are_stale or world.outbox.game_code_ran:
+    if world.outbox.game_code_ran:
         world.outbox.game_code_ran = False
         world.bodies.read()
+        world.colliders.update(world.lockables)
+    elif world.bodies.rows_are_stale:
+        world.bodies.relist()
         world.colliders.update(world.lockables)
 
 
@@ -65,6 +68,9 @@ def _see(world: Core, thing: Lockable) -> None:
 
 def _drop_missiles(world: Core) -> bool:
     listing = world.bodies.listings
+    if world.checked_listing == listing:
+        return False
+    world.checked_listing = listing
     lost = [missile for missile in world.missiles.values() if missile.listed_in != listing]
     for missile in lost:
         missile.body_is_exposed = True

@@ -31,21 +31,22 @@ def assisted(
     """
     ahead, aside = chase.ahead, abs(chase.abeam)
     # With the target exactly behind, rounding would pick the side. This always picks the same one.
-    side = -1.0 if chase.abeam < -TINY * max(-ahead, 0.0) else 1.0
+    side = -1.0 if chase.abeam < (TINY * ahead if ahead < 0 else 0.0) else 1.0
     graze = _GRAZE * hit_radius
     along = ahead - lag * chase.speed * chase.dt
     # The arc that just grazes the target needs a spin of `limit * needed / room`.
     needed = 2 * chase.speed * (aside - graze)
-    room = max(along * along + aside * aside - graze * graze, 0.0) * limit
-    if needed > room:
+    room = (along * along + aside * aside - graze * graze) * limit
+    if needed > room and needed > 0:
         # The target is inside the turning circle, and the shortest way to it turns away first.
         # A moving target would keep crossing the circle and flip the turn, so then fly straight.
         swerves = limit * chase.dt < _FASTEST_SWERVE and target_speed <= _STILL * chase.speed
         return -limit * side if swerves else 0.0
-    turns_hardest = urgent or ahead < 0 or 2 * chase.speed * aside > _TIGHT * room
+    turns_hardest = urgent or ahead < 0 or 2 * chase.speed * aside > _TIGHT * max(room, 0.0)
     # Stopping just short of the aim point keeps rounding from flipping the side in the next step.
-    error = max(atan2(aside, ahead + 0.0) - TINY, 0.0)
-    return min(limit if turns_hardest else spin * side, error / chase.dt) * side
+    error, wanted = atan2(aside, ahead + 0.0) - TINY, limit if turns_hardest else spin * side
+    facing = error / chase.dt if error > 0 else 0.0
+    return (wanted if wanted < facing else facing) * side
 
 
 def without_overshoot(chase: Chase, spin: float) -> float:

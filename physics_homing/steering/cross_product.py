@@ -35,8 +35,8 @@ def would_miss(chase: Chase, turn_rate: float, hit_radius: float, lag: float) ->
     if aside <= hit_radius or chase.distance * turn_rate >= _FAR * chase.speed:
         return False
     turn_radius = chase.speed / (turn_rate + TINY) + TINY
-    near = min(hit_radius, turn_radius)
-    distance = max(chase.distance, near)
+    near = hit_radius if hit_radius < turn_radius else turn_radius
+    distance = chase.distance  # which is at least `aside`, and so more than `near`
     closing = (near - distance) / turn_radius
     # In steps the constant drifts, by this much to first order. Without the correction, the assist
     # would step in too late in one flight of a hundred.

@@ -15,7 +15,6 @@ from .forecast import Forecast
 # A missile that has turned this far while off its line has passed its target and come round.
 # From then on the assist aims at a forecast, since chasing where the target is would miss again.
 _LAP: Final = 1.2 * pi
-OFF_LINE: Final = 0.7  # the cosine of the bearing beyond which a turn counts towards a lap
 
 Forecasts = dict[Lockable, Forecast]  # those made so far in this step
 

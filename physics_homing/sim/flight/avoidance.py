@@ -58,7 +58,8 @@ def _pull_out(
     hit = sight.cast(missile.position, scaled(course, reach), radius, lock)
     if hit is None:
         return None
-    distance, (ahead, abeam) = hit.share * reach, unrotated(offset, course)
+    ahead, abeam = unrotated(offset, course)
+    distance = hit.share * reach
     if 0 < ahead < distance + lock.solid_radius and abs(abeam) < lock.solid_radius + radius / 2:
         return None  # it meets the target first
     facing, slope = unrotated(hit.normal, course)

@@ -26,16 +26,21 @@ from ..core import Core
 from ..state.missile import MissileState
 from ..state.tuning import TURN_SHARE
 
+_OFF_LINE: Final = 0.7  # the cosine of the bearing beyond which a turn counts towards a lap
 _TIGHT: Final = 0.6  # of its turn limit; a thrust missile slows so that its turn needs no more
 
 
 def apply(world: Core, missile: MissileState, chase: Chase, spin: float) -> None:
-    if missile.tuning.has_thrust:
+    speed = missile.current_speed = chase.next_speed
+    missile.memory, tuning = chase.memory, missile.tuning
+    if chase.ahead < _OFF_LINE * chase.distance and chase.distance > TINY:
+        missile.turned += abs(spin) * chase.dt
+    if tuning.has_thrust:
         _thrust(world, missile, chase, spin)
-    elif missile.tuning.is_kinematic:  # it turns, and then moves
+    elif tuning.is_kinematic:  # it turns, and then moves
         missile.drive(missile.driven_velocity(missile.angle + spin * chase.dt), spin)
     else:  # it moves along its nose, while pymunk turns it
-        missile.drive(add_scaled(missile.drift, chase.heading, missile.current_speed), spin)
+        missile.drive(add_scaled(missile.drift, chase.heading, speed), spin)
 
 
 def turn_limit(missile: MissileState, limit: float) -> float:

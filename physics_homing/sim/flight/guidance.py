@@ -3,7 +3,7 @@
 from typing import Final
 
 from ..._trig import exp
-from ..._vec import TINY, ZERO, add_scaled, clamp, from_angle, length, scaled
+from ..._vec import ZERO, add_scaled, clamp, from_angle, length, scaled
 from ...steering.assist import assisted, without_overshoot
 from ...steering.chase import Chase, Formula
 from ...steering.cross_product import CrossProductFormula, would_miss
@@ -11,7 +11,7 @@ from ...steering.other_formulas import SeekFormula
 from ..core import Core
 from ..state.missile import MissileState
 from . import drives, game_rules
-from .aim_point import OFF_LINE, Forecasts, aim_offset
+from .aim_point import Forecasts, aim_offset
 
 # Having stepped in, the assist holds on until the plain rule would pass this well inside the hit
 # radius. If it handed back on the very edge, half of the flights would graze past.
@@ -26,12 +26,15 @@ def steer(world: Core, missiles: list[MissileState], dt: float) -> None:
             continue
         chase, formula = _chase_of(world, missile, forecasts, dt, questions), missile.tuning.formula
         if formula is not None:
-            _fly(world, missile, chase, _built_in_spin(missile, chase, formula))
+            spin = formula.spin(chase)
+            if missile.tuning.assist:
+                spin = _assist_built_in(missile, chase, formula, spin)
+            drives.apply(world, missile, chase, spin)
     for question in game_rules.ask_all(world, questions):
         missile, chase, spin = question.missile, question.chase, question.spin
         if question.is_answered and missile.tuning.assist:
             spin = _assisted(missile, chase, spin, question.turn_limit, False)
-        _fly(world, missile, chase, spin)
+        drives.apply(world, missile, chase, spin)
 
 
 def _chase_of(
@@ -72,42 +75,26 @@ def _launch_speed(world: Core, missile: MissileState, dt: float) -> float:
     return tuning.launch_speed + clamp(tuning.speed - tuning.launch_speed, -gained, gained)
 
 
-def _built_in_spin(missile: MissileState, chase: Chase, formula: Formula) -> float:
-    spin = formula.spin(chase)
-    if not missile.tuning.assist:
-        return spin
-    limit = formula.turn_limit(chase)
-    if isinstance(formula, CrossProductFormula):
-        return _assisted_cross_product(missile, chase, spin, limit)
-    if isinstance(formula, SeekFormula):
-        spin = without_overshoot(chase, spin)
-    return _assisted(missile, chase, spin, limit, False)
-
-
-def _assisted_cross_product(missile: MissileState, chase: Chase, spin: float, rate: float) -> float:
-    """The rule keeps its own smooth curve, unless the target is behind or it would miss."""
-    margin = _hit_radius(missile) * missile.hit_margin
-    misses = would_miss(chase, drives.turn_limit(missile, rate), margin, missile.tuning.lag)
+def _assist_built_in(missile: MissileState, chase: Chase, formula: Formula, spin: float) -> float:
+    limit, tuning, lock = formula.turn_limit(chase), missile.tuning, missile.lock
+    if not isinstance(formula, CrossProductFormula):
+        spin = without_overshoot(chase, spin) if isinstance(formula, SeekFormula) else spin
+        return _assisted(missile, chase, spin, limit, False)
+    # This rule keeps its own smooth curve, unless the target is behind or it would miss.
+    margin = (tuning.radius + (0.0 if lock is None else lock.solid_radius)) * missile.hit_margin
+    rate = drives.turn_limit(missile, limit) if tuning.has_thrust else limit
+    misses = would_miss(chase, rate, margin, tuning.lag)
     missile.hit_margin = _SURE_HIT if misses else 1.0
     if misses or chase.ahead < 0:
-        return _assisted(missile, chase, spin, rate, True)
-    return without_overshoot(chase, spin) if rate * chase.dt > 1 else spin
+        return _assisted(missile, chase, spin, limit, True)
+    return without_overshoot(chase, spin) if limit * chase.dt > 1 else spin
 
 
 def _assisted(
     missile: MissileState, chase: Chase, spin: float, limit: float, urgent: bool
 ) -> float:
-    limit = drives.turn_limit(missile, limit)
-    speed = 0.0 if missile.lock is None else length(missile.lock.velocity)
-    return assisted(chase, spin, limit, _hit_radius(missile), missile.tuning.lag, speed, urgent)
-
-
-def _hit_radius(missile: MissileState) -> float:
-    return missile.tuning.radius + (0.0 if missile.lock is None else missile.lock.solid_radius)
-
-
-def _fly(world: Core, missile: MissileState, chase: Chase, spin: float) -> None:
-    missile.current_speed, missile.memory = chase.next_speed, chase.memory
-    if chase.ahead < OFF_LINE * chase.distance and chase.distance > TINY:
-        missile.turned += abs(spin) * chase.dt
-    drives.apply(world, missile, chase, spin)
+    tuning, lock = missile.tuning, missile.lock
+    radius = tuning.radius if lock is None else tuning.radius + lock.solid_radius
+    speed = 0.0 if lock is None else length(lock.velocity)
+    limit = drives.turn_limit(missile, limit) if tuning.has_thrust else limit
+    return assisted(chase, spin, limit, radius, tuning.lag, speed, urgent)

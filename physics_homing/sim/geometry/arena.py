@@ -37,7 +37,8 @@ class Arena:
     def inside(self, point: Vec) -> Vec:
         if not self.wraps:
             return point
-        (x, y), (width, height) = point, self.size
+        x, y = point
+        width, height = self.size
         return x - floor(x / width) * width, y - floor(y / height) * height
 
     def between(self, start: Vec, end: Vec) -> Vec:

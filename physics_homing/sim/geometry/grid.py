@@ -7,6 +7,7 @@ from ..._vec import TINY, ZERO, Vec, add, distance, subtract
 from .arena import Arena, Box, box_round, shifted
 
 _CELLS_AN_ENTRY: Final = 2.0
+_SPARE_CELLS: Final = 30.0
 _OUTLIERS: Final = 50  # one entry in this many, at each edge, does not stretch the grid
 
 
@@ -21,6 +22,7 @@ class Entry:
         self.missile = False  # then even a search with friendly fire skips it
         self.shift = 0.0, 0.0  # from the centre as the grid holds it to the centre as it was given
         self.is_removed = False
+        self.first_column = self.last_column = self.first_row = self.last_row = 0  # of its cells
 
     def is_in(self, box: Box) -> bool:
         """A closer test, for an entry whose circle is near the box."""
@@ -55,7 +57,7 @@ class Grid:
         total = 0.0
         for entry in entries:
             total += entry.radius
-        trim, cells = count // _OUTLIERS, _CELLS_AN_ENTRY * max(count, 1)
+        trim, cells = count // _OUTLIERS, _CELLS_AN_ENTRY * count + _SPARE_CELLS
         width, height = xs[-1 - trim] - xs[trim], ys[-1 - trim] - ys[trim]
         by_density = max(sqrt(width * height / cells), (width + height) / cells)
 
@@ -119,21 +121,18 @@ class Grid:
 
     def _has_any_in(self, box: Box, side: object, friendly_fire: bool) -> bool:
         left, low, right, high = box
+        extent = self.extent
+        if right < extent[0] or high < extent[1] or left > extent[2] or low > extent[3]:
+            return False
         first_column, last_column = self.column_at(left), self.column_at(right)
-        for row in range(self.row_at(low), self.row_at(high) + 1):
-            for column in range(first_column, last_column + 1):
-                cell = self.cells[row * self.columns + column]
-                if cell is None:
-                    continue
-                for bucket in cell:
-                    if bucket.is_spared_by(side, friendly_fire):
-                        continue
-                    for entry in bucket.entries:
-                        (x, y), radius = entry.centre, entry.radius
-                        if left - radius <= x <= right + radius:
-                            is_near = low - radius <= y <= high + radius and not entry.is_removed
-                            if is_near and entry.is_in(box):
-                                return True
+        row, last_row = self.row_at(low), self.row_at(high)
+        while row <= last_row:
+            index, last = row * self.columns + first_column, row * self.columns + last_column
+            while index <= last:
+                cell, index = self.cells[index], index + 1
+                if cell is not None and _holds_any(cell, box, side, friendly_fire):
+                    return True
+            row += 1
         return False
 
     def _bring_inside(self, entry: Entry) -> None:
@@ -142,13 +141,19 @@ class Grid:
             entry.shift, entry.centre = subtract(entry.centre, inside), inside
 
     def _insert(self, entry: Entry) -> None:
-        (x, y), radius, (left, low, right, high) = entry.centre, entry.radius, self.extent
+        x, y = entry.centre
+        left, low, right, high = self.extent
+        radius = entry.radius
         if x - radius < left or y - radius < low or x + radius > right or y + radius > high:
             left, low = min(left, x - radius), min(low, y - radius)
             self.extent = left, low, max(right, x + radius), max(high, y + radius)
-        first_column, last_column = self.column_at(x - radius), self.column_at(x + radius)
-        for row in range(self.row_at(y - radius), self.row_at(y + radius) + 1):
-            for column in range(first_column, last_column + 1):
+        entry.first_column, entry.last_column = (
+            self.column_at(x - radius),
+            self.column_at(x + radius),
+        )
+        entry.first_row, entry.last_row = self.row_at(y - radius), self.row_at(y + radius)
+        for row in range(entry.first_row, entry.last_row + 1):
+            for column in range(entry.first_column, entry.last_column + 1):
                 index = row * self.columns + column
                 cell = self.cells[index]
                 if cell is None:
@@ -160,6 +165,20 @@ class Grid:
                         break
                 else:
                     cell.append(Bucket(entry))
+
+
+def _holds_any(cell: list[Bucket], box: Box, side: object, friendly_fire: bool) -> bool:
+    left, low, right, high = box
+    for bucket in cell:
+        if side is None or not bucket.is_spared_by(side, friendly_fire):
+            for entry in bucket.entries:
+                x, y = entry.centre
+                radius = entry.radius
+                if left - radius <= x <= right + radius and low - radius <= y <= high + radius:
+                    is_found = not entry.is_removed and entry.is_in(box)
+                    if is_found:
+                        return True
+    return False
 
 
 class Rings:
@@ -174,7 +193,6 @@ class Rings:
         self._first_column, self._last_column = grid.column_at(left), grid.column_at(right)
         self._first_row, self._last_row = grid.row_at(low), grid.row_at(high)
         self._ring = 0
-        self._seen: set[Entry] = set()
         left, low, right, high = grid.extent
         self._outside = max(max(left - x, x - right), 0.0), max(max(low - y, y - high), 0.0)
         self.distance = distance(self._outside, ZERO)  # no entry still to come is nearer
@@ -204,16 +222,24 @@ class Rings:
         cell = self.grid.cells[row * self.grid.columns + column]
         if cell is None:
             return
+        middle_column, middle_row = self._column, self._row
         for bucket in cell:
-            if not bucket.is_spared_by(side, friendly_fire):
+            if side is None or not bucket.is_spared_by(side, friendly_fire):
                 for entry in bucket.entries:
-                    if not entry.is_removed and entry not in self._seen:
-                        self._seen.add(entry)
+                    # An entry lies in several cells. It counts in the one nearest to the point.
+                    if (
+                        (column >= middle_column or column == entry.last_column)
+                        and (column <= middle_column or column == entry.first_column)
+                        and (row >= middle_row or row == entry.last_row)
+                        and (row <= middle_row or row == entry.first_row)
+                        and not entry.is_removed
+                    ):
                         found.append(entry)
 
     def _distance_beyond(self, left: int, low: int, right: int, high: int) -> float:
         """The distance to the nearest cell of the box outside these, or inf if there is none."""
-        (x, y), cell = subtract(self._point, self.grid.corner), self.grid.cell
+        x, y = subtract(self._point, self.grid.corner)
+        cell = self.grid.cell
         across = x - left * cell if left > self._first_column else inf
         if right < self._last_column:
             across = min(across, (right + 1) * cell - x)

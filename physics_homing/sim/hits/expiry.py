@@ -9,7 +9,7 @@ from .sweep import Sweep
 
 def end_flights(sweep: Sweep) -> None:
     world, arriving = sweep.world, []
-    for missile in sweep.missiles:
+    for missile in sweep.ending:
         if missile.end is None and world.is_due(missile.born + missile.tuning.lifetime):
             _explode(sweep, missile)
         elif missile.explodes_on_arrival:

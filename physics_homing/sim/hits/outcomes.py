@@ -45,7 +45,8 @@ def carry_out(sweep: Sweep, flight: Flight, touch: Touch, outcome: str | None) -
 
 def change_course(sweep: Sweep, flight: Flight, pose: Pose) -> None:
     """Fly straight from this pose for the rest of the step."""
-    (position, angle, velocity), body = pose, flight.missile.body
+    position, angle, velocity = pose
+    body = flight.missile.body
     move = scaled(velocity, sweep.dt)
     flight.path = Motion(add_scaled(position, move, -flight.since), angle, move, 0.0)
     body.angle, body.angular_velocity = angle, 0.0

@@ -14,9 +14,8 @@ _MARGIN: Final = 1.02  # times its radius; a missile that has just touched is no
 
 def start_step(sweep: Sweep) -> None:
     """The game may have moved anything since the last step, so passes are checked now."""
-    for missile in sweep.missiles:
-        if missile.passing:
-            _end_passes(sweep, missile, missile.start, 0.0)
+    for missile in sweep.passing:
+        _end_passes(sweep, missile, missile.start, 0.0)
 
 
 def part(sweep: Sweep, flight: Flight) -> None:
@@ -52,15 +51,17 @@ def _end_passes(sweep: Sweep, missile: MissileState, here: Vec, when: float) -> 
 
 
 def _go_on_or_end(sweep: Sweep, sensor: Sensor, contact: Contact) -> None:
-    sensors, (position, angle, velocity) = sweep.world.sensors, contacts.pose_of(contact.body)
+    position, angle, velocity = contacts.pose_of(contact.body)
+    sensors = sweep.world.sensors
     gap, shift = sweep.gap_to(contact.other, position, 1.0, contact.reach)
-    contact.pose = contact.first_pose = None
+    contacts.stop_showing(contact)
     if gap > contact.reach * (1 + 1e-9) or not (contact.is_old or contact.is_heard):
         sensors.end_contact(sensor, contact, contact.other.space is None)
         return
-    contacts.show(contact, (add(position, shift), angle, velocity))
+    shown = add(position, shift), angle, velocity
+    contacts.show(contact, shown)
     sensors.begin_contact(sensor, contact)
-    if contact.pose is not None and contact.pose != contact.first_pose:
-        contacts.set_pose(contact.body, contact.pose)
-        target_bodies.move_to(contact.body, subtract(contact.pose[0], shift))
-    contact.pose = contact.first_pose = None
+    left = contacts.stop_showing(contact)
+    if left is not None and left != shown:
+        contacts.set_pose(contact.body, left)
+        target_bodies.move_to(contact.body, subtract(left[0], shift))

@@ -28,20 +28,20 @@ def resolve_all(sweep: Sweep) -> None:
         if placement.contact.is_heard and missile not in sweep.flights:
             sweep.new_flight(missile)
     for missile, flight in sweep.flights.items():
-        if missile.end is None:
+        if missile.is_flying():
             _enqueue(queue, flight, _first_touch(sweep, flight))
     while queue:
         _, _, _, flight, path, touch = heappop(queue)
         missile, side = flight.missile, flight.missile.side
         # It may have been shot down, or sent elsewhere, earlier in this step.
-        if missile.end is not None or flight.path is not path:
+        if not missile.is_flying() or flight.path is not path:
             continue
         sweep.now = touch.when
         _meet(sweep, flight, touch)
-        if missile.end is None and internals.is_about_to_leave(sweep.world.space, missile.body):
+        if missile.is_flying() and internals.is_about_to_leave(sweep.world.space, missile.body):
             missile.body_is_exposed = True
             firing.retire(sweep.world, missile, flight.pose_at(touch, sweep.dt))
-        if missile.end is None:
+        if missile.is_flying():
             if flight.path is not path or missile.side != side:
                 _search_again(sweep, flight)
             _enqueue(queue, flight, touches.next_touch(sweep, flight))
@@ -52,7 +52,7 @@ def resolve_all(sweep: Sweep) -> None:
 
 def _resume(sweep: Sweep, missile: MissileState, queue: _Queue) -> None:
     """The game has moved this missile while it was asked about another."""
-    if missile.end is None:
+    if missile.is_flying():
         flight = sweep.flights.get(missile) or sweep.new_flight(missile)
         flight.since = max(flight.since, sweep.now)
         outcomes.change_course(sweep, flight, contacts.pose_of(missile.body))
@@ -103,7 +103,7 @@ def _meet(sweep: Sweep, flight: Flight, touch: Touch) -> None:
     else:
         outcome = None if touch.is_zone else _ask_game(sweep, flight, touch)
     sweep.shown = None
-    if missile.end is None and (outcome == "explode" or not touch.is_zone):
+    if missile.is_flying() and (outcome == "explode" or not touch.is_zone):
         outcomes.carry_out(sweep, flight, touch, outcome)
 
 
@@ -132,7 +132,7 @@ def _handlers_report(sweep: Sweep, flight: Flight, touch: Touch) -> bool:
 def _ask_game(sweep: Sweep, flight: Flight, touch: Touch) -> str | None:
     """What the `on_contact` functions say. None means the usual."""
     world, missile, obstacle = sweep.world, flight.missile, touch.obstacle
-    if world.outbox.ask_contact is None or missile.end is not None:
+    if world.outbox.ask_contact is None or not missile.is_flying():
         return None
     target = None if obstacle.target is None else obstacle.target.handle
     point, normal = pymunk.Vec2d(*world.arena.inside(touch.point)), pymunk.Vec2d(*touch.normal)
@@ -142,14 +142,14 @@ def _ask_game(sweep: Sweep, flight: Flight, touch: Touch) -> str | None:
         None, world.outbox.ask_contact, missile.handle, target, obstacle.shape, point, normal
     )
     _follow_change(sweep, flight, touch, shown, contacts.swap_pose(missile.body, usual))
-    if outcome is None and missile.end is None and not touches.is_still_valid(sweep, flight, touch):
+    if outcome is None and missile.is_flying() and not touches.is_still_valid(sweep, flight, touch):
         return "pass"  # `redirect` has put it on this target's side
     return outcome
 
 
 def _follow_change(sweep: Sweep, flight: Flight, touch: Touch, shown: Pose, left: Pose) -> None:
     """If the game's code moved or turned the missile, the rest of its path starts from there."""
-    if left == shown or flight.missile.end is not None:
+    if left == shown or not flight.missile.is_flying():
         return
     position, angle, velocity = left
     if position == shown[0]:

@@ -34,6 +34,8 @@ class Sweep(StepUnderWay):
         self.blast_grids: list[Grid] | None = None  # these three are for `blasts`
         self.wrecks_seen = 0
         self.thrust_grid: Grid | None = None
+        self.passing: list[MissileState] = []  # those that are being let through a shape
+        self.ending: list[MissileState] = []  # those that may expire or arrive in this step
         self._shapes: dict[Collider, MovingShape] = {}
         self._find_flights()
 
@@ -135,14 +137,23 @@ class Sweep(StepUnderWay):
             return
         self.world.movers.update(True)
         grids, has_scenery = self.world.movers.grids(), self.world.colliders.scenery_count > 0
+        self.passing, self.ending, soon = [], [], self.began + 2 * self.dt + 1e-6
         for missile in self.missiles:
-            (x, y), (move_x, move_y), tuning = missile.start, missile.move, missile.tuning
+            tuning = missile.tuning
+            if missile.passing:
+                self.passing.append(missile)
+            if missile.born + tuning.lifetime <= soon or missile.explodes_on_arrival:
+                self.ending.append(missile)
+            start = missile.start
+            x, y = start
+            move_x, move_y = missile.move
+            end = x + move_x, y + move_y
             if has_scenery:
-                scenery = self.scenery_near(missile, (x, y), (x + move_x, y + move_y))
+                scenery = self.scenery_near(missile, start, end)
                 if scenery:
                     self.new_flight(missile).scenery = scenery
                     continue
-            box = box_round((x, y), (x + move_x, y + move_y), tuning.radius + tuning.fuse)
+            box = box_round(start, end, tuning.radius + tuning.fuse)
             for grid in grids:
                 if grid.has_any_in(box, spared_side(missile), tuning.friendly_fire):
                     self.new_flight(missile)

@@ -75,7 +75,8 @@ def consider(sweep: Sweep, flight: Flight, obstacle: Obstacle) -> None:
     moving = MovingShape(obstacle.shape) if collider is None else sweep.moving_shape(collider)
     touch = _first_touch(flight, obstacle, moving, since, reach)
     if touch is not None:
-        touch.is_zone, (x, y) = effect == ENTERS, touch.point
+        x, y = touch.point
+        touch.is_zone = effect == ENTERS
         if touch.is_zone:
             obstacle.target = None
         serial = -1 if obstacle.target is None else obstacle.target.serial

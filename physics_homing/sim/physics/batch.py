@@ -31,9 +31,9 @@ _THREAD: Final = threading.local()
 
 
 def _buffer(name: str) -> batch.Buffer:
-    if not hasattr(_THREAD, name):
-        setattr(_THREAD, name, batch.Buffer())
-    buffer: batch.Buffer = getattr(_THREAD, name)
+    buffer: batch.Buffer | None = getattr(_THREAD, name, None)
+    if buffer is None:
+        buffer = vars(_THREAD)[name] = batch.Buffer()
     return buffer
 
 
@@ -43,6 +43,14 @@ def read_states(space: pymunk.Space) -> tuple[bytes, bytes]:
     buffer.clear()
     batch.get_space_bodies(space, _STATE_AND_ID, buffer)
     return buffer.int_buf()[:], buffer.float_buf()[:]
+
+
+def read_ids(space: pymunk.Space) -> bytes:
+    buffer = _buffer("incoming")
+    buffer.clear()
+    batch.get_space_bodies(space, _F.BODY_ID, buffer)
+    data: bytes = buffer.int_buf()[:]
+    return data
 
 
 def read_loads(space: pymunk.Space) -> bytes:

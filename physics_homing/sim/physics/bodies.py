@@ -42,11 +42,14 @@ class Bodies:
             del self.state_of[state.body]
         if self._by_id.get(state.id) is state:
             del self._by_id[state.id]
+        state.id = 0
         self.movers.remove(state)
         self.rows_are_stale = True
 
     def forget_ids(self) -> None:
         self._by_id, self.rows_are_stale = {}, True
+        for state in self.rows:
+            state.id = 0
 
     def is_listed(self, state: BodyState) -> bool:
         """Whether its body was in the Space at the last read."""
@@ -69,35 +72,40 @@ class Bodies:
                 )
             if state.is_static and (state.position != (x, y) or state.angle != angle):
                 self.changed[state.body] = None
-            state.position, state.angle, state.velocity, state.spin = (x, y), angle, (vx, vy), spin
+            state.position, state.angle = (x, y), angle
+            state.velocity, state.spin = (vx, vy), spin
             at += STATE_SIZE
         return data
+
+    def relist(self) -> None:
+        """Take in the missiles that have come and gone since `read`."""
+        self._list(batch.read_ids(self.space))
 
     def write(self, dt: float) -> None:
         """Carry out each `drive` and `push`, and note how every body is about to move."""
         self.writes += 1
-        driven: list[BodyState] = []
+        driven, writes, motions = 0, self.writes, BytesWriter()
         pushed: list[BodyState] = []
-        motions = BytesWriter()
         for state in self.rows:
             if state.is_driven:
                 state.velocity, state.spin = state.next_velocity, state.next_spin
-                state.is_driven = False
-                driven.append(state)
+                state.is_driven, state.driven_in, driven = False, writes, driven + 1
             if state.is_pushed:
                 pushed.append(state)
-            (x, y), spin = state.velocity, state.spin
+            x, y = state.velocity
+            spin = state.spin
             write_f64_le(motions, x)
             write_f64_le(motions, y)
             write_f64_le(motions, spin)
             state.start, state.start_angle = state.position, state.angle
-            state.move, state.turn, state.moved_in = (x * dt, y * dt), spin * dt, self.writes
-        if self.can_batch(len(driven)):
+            state.move, state.turn, state.moved_in = (x * dt, y * dt), spin * dt, writes
+        if self.can_batch(driven):
             batch.write(self.space, batch.MOTION, motions.getvalue())
-        else:
-            for state in driven:
-                internals.set_velocity(state.body, state.velocity)
-                internals.set_spin(state.body, state.spin)
+        elif driven:
+            for state in self.rows:
+                if state.driven_in == writes:
+                    internals.set_velocity(state.body, state.velocity)
+                    internals.set_spin(state.body, state.spin)
         if pushed:
             self._write_forces(pushed)
 
@@ -131,16 +139,20 @@ class Bodies:
             state.is_pushed = False
 
     def _list(self, ids: bytes) -> None:
-        self.listings += 1
-        before, self.rows = self.rows, []
-        for body_id in batch.unpack_ids(ids):
-            state = self._by_id.get(body_id)
-            if state is None:
-                state = self._meet(body_id)
-            state.listed_in = self.listings
-            self.rows.append(state)
-        for state in before:
-            if state.listed_in != self.listings and type(state) is BodyState:
+        """Most bodies keep their rows, so only the others are looked up."""
+        listing = self.listings = self.listings + 1
+        rows, new_ids, moved = self.rows, batch.unpack_ids(ids), []
+        moved += rows[len(new_ids) :]
+        del rows[len(new_ids) :]
+        for row, body_id in enumerate(new_ids):
+            if row == len(rows):
+                rows.append(self._by_id.get(body_id) or self._meet(body_id))
+            elif rows[row].id != body_id:
+                moved.append(rows[row])
+                rows[row] = self._by_id.get(body_id) or self._meet(body_id)
+            rows[row].listed_in = listing
+        for state in moved:
+            if state.listed_in != listing and type(state) is BodyState:
                 self.unregister(state)
         self._ids, self.rows_are_stale = ids, False
 

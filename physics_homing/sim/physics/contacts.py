@@ -43,19 +43,28 @@ def note_separate(first: pymunk.Shape, second: pymunk.Shape, arbiter: pymunk.Arb
     if contact is None:
         return
     if contact.is_expected:
-        contact.is_vetoed = not arbiter.process_collision
+        contact.is_vetoed = internals.is_vetoed(arbiter)
     contact.is_in_pymunk = False
     if not is_muted(first, second):
-        for ours, other in (first, second), (second, first):
-            sensor = sensor_of(ours)
-            if sensor is not None:
-                sensor.contacts.pop(other, None)
-                sensor.left.append(other)
+        _forget(sensor_of(first), second)
+        _forget(sensor_of(second), first)
+
+
+def _forget(sensor: Sensor | None, other: pymunk.Shape) -> None:
+    if sensor is not None:
+        sensor.contacts.pop(other, None)
+        sensor.left.append(other)
 
 
 def show(contact: Contact, pose: Pose) -> None:
     """Have the game's handlers see the missile in this pose."""
     contact.pose = contact.first_pose = pose
+
+
+def stop_showing(contact: Contact) -> Pose | None:
+    """Returns the pose that the handlers left."""
+    left, contact.pose, contact.first_pose = contact.pose, None, None
+    return left
 
 
 def pose_of(body: pymunk.Body) -> Pose:

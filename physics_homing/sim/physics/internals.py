@@ -176,6 +176,11 @@ def new_arbiter(
     return cast(pymunk.Arbiter, arbiter)
 
 
+def is_vetoed(arbiter: pymunk.Arbiter) -> bool:
+    """`process_collision` is declared as a bool and is an int, which compiled code refuses."""
+    return not arbiter._arbiter.processCollision
+
+
 def set_swapped(arbiter: pymunk.Arbiter, swapped: bool) -> None:
     """Make it give its two shapes in the other order."""
     arbiter._arbiter.swapped = swapped

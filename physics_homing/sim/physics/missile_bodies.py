@@ -50,6 +50,7 @@ class MissileBodies:
         _put(missile.body, pose)
         missile.position, missile.angle, missile.velocity = pose
         missile.spin, missile.is_driven, missile.is_pushed = 0.0, False, False
+        missile.moved_in = -1
         self._bodies.register(missile)
         self._edits.add(missile.body)
         internals.skip_mass_check(self._edits.space, missile.body)

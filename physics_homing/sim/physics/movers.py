@@ -29,7 +29,9 @@ class ShapeEntry(Entry):
     def is_in(self, box: Box) -> bool:
         """By the shape's path in this step, without the spare room."""
         collider, body = self.collider, self.collider.owner
-        (x, y), (move_x, move_y), reach = body.start, body.move, collider.room
+        x, y = body.start
+        move_x, move_y = body.move
+        reach = collider.room
         if collider.arm:
             offset_x, offset_y = rotated(collider.centre, from_angle(body.start_angle))
             x, y, reach = (
@@ -99,7 +101,8 @@ class Movers:
 
     def _enter(self, mover: Mover, position: Vec, angle: float) -> None:
         _withdraw(mover)
-        body, (move_x, move_y), size = mover.body, mover.body.move, mover.colliders[0].radius
+        move_x, move_y = mover.body.move
+        body, size = mover.body, mover.colliders[0].radius
         speed = length(body.move)
         # Most of the room lies ahead. A very fast body gets little more than it needs.
         steps = min(_STEPS_OF_ROOM, 1 + 16 * size / speed) if speed else 0.0

@@ -65,9 +65,11 @@ def _key_of(state: BodyState) -> MissileState | pymunk.Body:
 def _unpacked(states: bytes, loads: bytes, row: int) -> FullPose:
     """Adding 0.0 clears the sign of a negative zero, which pymunk does not keep."""
     at, load_at = row * STATE_SIZE, row * LOAD_SIZE
-    (x, y), (vx, vy) = vec_at(states, at + POSITION_AT), vec_at(states, at + VELOCITY_AT)
+    x, y = vec_at(states, at + POSITION_AT)
+    vx, vy = vec_at(states, at + VELOCITY_AT)
     angle, spin = read_f64_le(states, at + ANGLE_AT), read_f64_le(states, at + SPIN_AT)
-    (fx, fy), torque = vec_at(loads, load_at), read_f64_le(loads, load_at + 16)
+    fx, fy = vec_at(loads, load_at)
+    torque = read_f64_le(loads, load_at + 16)
     return x + 0.0, y + 0.0, angle, vx, vy, spin, fx, fy, torque
 
 

@@ -57,7 +57,7 @@ def replay(
         if is_lent:
             internals.remove_now(space, ours)
     if "separate" not in phases:
-        contact.is_vetoed = not arbiter.process_collision
+        contact.is_vetoed = internals.is_vetoed(arbiter)
     contact.is_heard, contact.is_in_pymunk = True, False
 
 

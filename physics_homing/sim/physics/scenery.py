@@ -56,7 +56,8 @@ class Scenery:
     ) -> list[tuple[pymunk.Shape, Vec]]:
         """The static shapes near a path, each with the shift that takes the path to it."""
         found: list[tuple[pymunk.Shape, Vec]] = []
-        (x, y), across, down = start, end[0] - start[0], end[1] - start[1]
+        x, y = start
+        across, down = end[0] - start[0], end[1] - start[1]
         pieces = min(int((abs(across) + abs(down)) / (_PIECE * radius)) + 1, _MOST_PIECES)
         for piece in range(1, pieces + 1):
             last = x + across * piece / pieces, y + down * piece / pieces

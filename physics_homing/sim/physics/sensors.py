@@ -66,7 +66,8 @@ class Sensors:
             sensor, has_room = self.of(missile), True
             sensor.left.clear()
             if rank >= SURE_SHAPES:
-                (x, y), size = missile.position, _SPOT * missile.tuning.radius
+                x, y = missile.position
+                size = _SPOT * missile.tuning.radius
                 spot = floor(x / size), floor(y / size)
                 crowds[spot] = crowds.get(spot, 0) + 1
                 has_room = crowds[spot] <= _MOST_IN_A_SPOT

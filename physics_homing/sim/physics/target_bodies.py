@@ -86,7 +86,7 @@ def body_fits(space: pymunk.Space, body: pymunk.Body, position: Vec, radius: flo
     body.position = position
     for shape in [each for each in body.shapes if not each.sensor] or list(body.shapes):
         for found in space.shape_query(shape):
-            other = found.shape
+            other: pymunk.Shape | None = found.shape
             if other is None or other.sensor or other.body is body:
                 continue
             if not are_jointed(space, body, other.body):

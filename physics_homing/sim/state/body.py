@@ -22,6 +22,7 @@ class BodyState:
         self.is_driven = False
         self.next_velocity = ZERO
         self.next_spin = 0.0
+        self.driven_in = -1  # the value of `Bodies.writes` when it last was
         self.is_pushed = False
         self.force = ZERO
         self.torque = 0.0

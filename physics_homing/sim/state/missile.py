@@ -72,6 +72,10 @@ class MissileState(BodyState):
         self.has_body = True  # False once `body` has gone to another missile
         self.body_is_exposed = False  # the game may hold its body, so that is never reused
 
+    def is_flying(self) -> bool:
+        """For use after a call that may end it. mypyc would trust an earlier test of `end`."""
+        return self.end is None
+
     def join(self, team: Team, owner: pymunk.Body | None) -> None:
         self.team, self.owner, self.side = team, owner, side_of(team, owner)
         if self.as_target is not None:

@@ -76,6 +76,7 @@ class Tuning:
         self.min_range = seeker.min_range
         self.grace = seeker.grace
         self.has_keep_cone = seeker.keep_cone is not None
+        self.reviews_locks = self.has_keep_cone or not seeker.sticky
         self.has_cone = seeker.cone < pi or self.has_keep_cone
         keep_cone = seeker.cone if seeker.keep_cone is None else seeker.keep_cone
         # A cone wider than `keep_cone` would gain a lock and lose it in every step.

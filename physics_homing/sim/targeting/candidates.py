@@ -1,7 +1,7 @@
 """Which targets a missile may lock on. Flights, launchers and `can_lock` all ask here."""
 
 from heapq import heappop, heappush
-from math import inf
+from math import inf, sqrt
 from typing import Any, Final
 
 import pymunk
@@ -98,13 +98,16 @@ def query_for_shot(
 class Candidates:
     """The targets that a query allows within a distance, nearest first and then oldest first."""
 
-    def __init__(self, world: Core, query: LockQuery, limit: float) -> None:
+    def __init__(
+        self, world: Core, query: LockQuery, limit: float, only_first: bool = False
+    ) -> None:
         if world.movers.is_stale:
             world.movers.update(False)
         grids = [world.movers.targets] if query.tuning.hunts_targets else []
         if query.tuning.hunts_missiles:
             grids.append(world.movers.missiles)
-        arena, (x, y), across, down = world.arena, query.position, limit, limit
+        x, y = query.position
+        arena, across, down = world.arena, limit, limit
         if arena.wraps:
             across, down = min(limit, arena.size[0] / 2), min(limit, arena.size[1] / 2)
         box = x - across, y - down, x + across, y + down
@@ -112,6 +115,7 @@ class Candidates:
         self._arena = arena
         self._query = query
         self._limit = limit
+        self._only_first = only_first  # then each find narrows the search
         self._found: list[tuple[float, int, TargetState]] = []  # a heap
         self._seen: set[TargetState] = set()
         self.distance = 0.0  # of the latest one
@@ -122,17 +126,20 @@ class Candidates:
             if found and found[0][0] < search.distance:
                 break
             for entry in search.advance():
-                if isinstance(entry, ShapeEntry):
-                    self._consider(entry.collider.owner.lockable)
+                target = entry.collider.owner.lockable if isinstance(entry, ShapeEntry) else None
+                if isinstance(target, TargetState):
+                    x, y = self._arena.between(self._query.position, target.position)
+                    distance = sqrt(x * x + y * y)
+                    if distance <= self._limit:
+                        self._consider(target, (x, y), distance)
         if not found:
             return None
-        self.distance, _, target = heappop(found)
-        return target
+        self.distance, _, nearest = heappop(found)
+        return nearest
 
-    def _consider(self, target: Lockable | None) -> None:
-        if isinstance(target, TargetState) and target not in self._seen:
-            offset = self._arena.between(self._query.position, target.position)
-            distance = length(offset)
-            if distance <= self._limit and self._query.allows(target, offset):
-                self._seen.add(target)
-                heappush(self._found, (distance, target.serial, target))
+    def _consider(self, target: TargetState, offset: Vec, distance: float) -> None:
+        if target not in self._seen and self._query.allows(target, offset):
+            self._seen.add(target)
+            heappush(self._found, (distance, target.serial, target))
+            if self._only_first:
+                self._limit = distance

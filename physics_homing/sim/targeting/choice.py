@@ -20,7 +20,7 @@ def nearest(world: Core, query: LockQuery) -> Lockable | None:
     if query.lock is not None:
         held = length(world.arena.between(query.position, query.lock.position))
         limit = min(limit, held * (1 - _BETTER))
-    candidates = Candidates(world, query, limit)
+    candidates = Candidates(world, query, limit, not query.tuning.needs_sight)
     while True:
         target = candidates.next()
         if target is None or query.can_see(world, target):

@@ -12,10 +12,21 @@ from .choice import Chooser
 
 
 def update(world: Core, missiles: list[MissileState]) -> None:
-    _review(world, missiles)
+    held: list[MissileState] = []  # those with a lock that they may lose or swap
+    seeking: list[MissileState] = []
+    for missile in missiles:
+        if missile.lock is None:
+            seeking.append(missile)
+        elif missile.tuning.reviews_locks:
+            held.append(missile)
+            seeking.append(missile)
+    if held:
+        _review(world, held)
+    if not (seeking and world.targets):
+        return
     chooser = Chooser(world)
     picks: list[locks.Change] = []
-    for missile in missiles if world.targets else []:
+    for missile in seeking:
         if missile.lock is None and missile.seeks and missile.end is None:
             target = chooser.pick(query_for(world, missile)) if world.is_burning(missile) else None
             if target is not None:
@@ -41,10 +52,7 @@ def _review(world: Core, missiles: list[MissileState]) -> None:
     swaps: list[locks.Change] = []
     lost: list[MissileState] = []
     for missile in missiles:
-        tuning = missile.tuning
-        if tuning.sticky and not tuning.has_keep_cone:
-            continue
-        lock = missile.lock
+        tuning, lock = missile.tuning, missile.lock
         if lock is None or missile.end is not None:
             continue
         query, is_roving = query_for(world, missile), not (tuning.sticky or missile.was_given_lock)

@@ -28,7 +28,9 @@ def update(world: Core, dt: float) -> None:
 
 
 def _add_move(thing: Lockable, move: Vec, dt: float) -> None:
-    (move_x, move_y), (x, y), stride = move, thing.estimate, thing.stride
+    move_x, move_y = move
+    x, y = thing.estimate
+    stride = thing.stride
     size = sqrt(move_x * move_x + move_y * move_y)
     if size <= _JUMP * stride or size <= thing.solid_radius / 2:
         thing.samples += 1
