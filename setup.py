@@ -12,6 +12,7 @@ from setuptools import find_packages, setup
 from setuptools.command.build_ext import build_ext
 
 COMPILED = [
+    "_checks.py",
     "_vec.py",
     "steering/aim.py",
     "steering/assist.py",
@@ -38,6 +39,8 @@ COMPILED = [
 # These define what pymunk copies, subclasses or refers to weakly, which a compiled class forbids.
 PLAIN = {"__init__", "callback_errors", "collision_handler", "gate", "parts", "walls"}
 PLAIN |= {"route_maps", "route_grid"}
+# The first keeps ARM from fusing operations, which would round unlike plain Python.
+GCC_FLAGS = ["-ffp-contract=off", "-fvisibility=hidden", "-finline-small-functions"]
 BUILD = Path("build", "physics_homing")
 ASSETS = "physics_homing.assets"
 
@@ -54,7 +57,7 @@ def extensions():
     try:
         modules = mypycify(
             ["--follow-imports=silent", "--config-file=", f"--cache-dir={BUILD / 'cache'}", *paths],
-            opt_level="2",
+            opt_level="1",  # as fast as 2, and it compiles in half the time
             debug_level="0",
             group_name="physics_homing._compiled",
             target_dir=str(BUILD / "c"),
@@ -66,8 +69,8 @@ def extensions():
         return []
     for module in modules:
         module.optional = choice != "1"
-        if os.name != "nt":  # or ARM would fuse operations, and round unlike plain Python
-            module.extra_compile_args = [*module.extra_compile_args, "-ffp-contract=off"]
+        if os.name != "nt":
+            module.extra_compile_args = [*module.extra_compile_args, *GCC_FLAGS]
     return modules
 
 
@@ -94,5 +97,5 @@ setup(
     py_modules=["physics_homing_start"],
     ext_modules=extensions() if is_build and choice != "0" else [],
     cmdclass={"build_ext": AllOrNothing},
-    options={"build": {"build_base": str(BUILD)}},
+    options={"build": {"build_base": str(BUILD), "parallel": os.cpu_count() or 1}},
 )

@@ -16,4 +16,4 @@ for _ in range(180):
 assert scene.score > 0
 assert any(pygame.image.tobytes(surface, "RGB"))
 assert ph.World.from_bytes(ph.World(seed=1).save().to_bytes()).seed == 1
-print("The frozen game ran.")
+print(f"The frozen game ran. Compiled: {ph.COMPILED}")

@@ -1,10 +1,11 @@
 """What each feature costs, and how that grows with ten times as much: docs/performance.md.
 
-Run: python benchmarks/features.py [names]. It uses only names that release 1.0 has too.
+Run: python benchmarks/features.py [names].
 """
 
 import math
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pymunk
@@ -75,8 +76,49 @@ def spreading(count):
     return lambda: next(worlds).step(DT)
 
 
+def sprites(count):
+    """They walk, and no missile flies."""
+    places = np.random.default_rng(1).integers(0, 60 * count**0.5, (count, 2)).tolist()
+    world, things = ph.World(), [SimpleNamespace(rect=[x, y, 20, 20]) for x, y in places]
+    for thing in things:
+        world.track(thing)
+
+    def walk():
+        for thing in things:
+            thing.rect[1] += 1
+
+    return stepping(world, walk)
+
+
+def pierces(count):
+    world = ph.World()
+    for number in range(count):
+        world.add_target((20 + 10 * number, 0), ph.TargetSpec(radius=4, health=math.inf))
+    spec = ph.MissileSpec(speed=1e6, pierce=count - 1, targeting="none")
+    return stepping(world, lambda: world.fire((0, 0), 0, spec))
+
+
+def in_a_hash(count):
+    world, _ = field(16, count, ph.MissileSpec(speed=1200, targeting="none"), tiles=10)
+    world.space.use_spatial_hash(10, 10_000)
+    return stepping(world)
+
+
+def wide_fuse(count):
+    """A salvo goes off in every step. The targets are ten times as many too."""
+    world, rng = field(count * 5 // 9, 0)
+    angles, spec = rng.uniform(0, math.tau, count), ph.MissileSpec(fuse=1800)
+    return stepping(world, lambda: world.fire_many((SIDE / 2, SIDE / 2), angles, spec))
+
+
 SIGHT = ph.Seeker(line_of_sight=True)
 CASES = {  # name: the maker, the larger count, and the steps to time
+    "cruising missiles": (flying(16, targeting="none"), 10_000, 20),
+    "still targets": (movers(None), 5000, 20),
+    "walking sprites": (sprites, 5000, 20),
+    "pierces by one missile in a step": (pierces, 1000, 10),
+    "missiles at 1,200 px/s in a spatial hash of 10 px": (in_a_hash, 300, 20),
+    "missiles with a fuse of 1,800 px, fired and spent": (wide_fuse, 9000, 3),
     "idle launchers": (launchers, 1000, 20),
     "launcher.fire() calls": (triggers, 100, 20),
     "flares": (flares, 1000, 20),

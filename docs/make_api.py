@@ -15,6 +15,8 @@ Everything in `physics_homing`. Units are pixels, seconds and radians; angle 0 i
 towards +y. Any pair of numbers goes in, and a `pymunk.Vec2d` comes out. A bad value raises
 `ValueError` and a bad type `TypeError`, naming the field, before anything has changed.
 
+`COMPILED` is True if the core was [compiled](shipping.md#the-two-builds) when it was installed.
+
 The other modules have their own pages: [view](drawing.md), [scenes](files.md),
 [testing](testing.md), and tuning under [compare](compare.md) and [tune](tuning.md).
 """

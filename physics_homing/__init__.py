@@ -4,6 +4,7 @@ import importlib as _importlib
 from typing import TYPE_CHECKING
 
 from . import sim as _sim  # noqa: F401 - it checks pymunk's version, so it comes first
+from ._build import COMPILED
 from .events import (
     Bounced,
     Contact,
@@ -36,6 +37,7 @@ from .steering.rules import CrossProduct, EasedTurn, Face, FixedTurn, Seek
 __version__ = "1.1.0"
 
 __all__ = [
+    "COMPILED",
     "Blast",
     "Bounce",
     "Bounced",

@@ -120,12 +120,13 @@ def array(name: str, value: Any, low: float = -LARGEST, high: float = LARGEST) -
         raise ValueError(f"{name} must have rows of one length, not {brief(value)}.") from None
     if result.dtype.kind not in "iuf":
         raise TypeError(f"{name} must hold numbers only, not {brief(value)}.")
+    result = result.astype(np.float64)
     bad = ~((result >= low) & (result <= high))
     if bad.any():
         raise ValueError(
             f"{name} must hold finite numbers from {low:g} to {high:g}, not {result[bad][0]}."
         )
-    return result.astype(np.float64)
+    return result
 
 
 def instance(name: str, value: object, kind: type[T]) -> T:

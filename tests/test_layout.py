@@ -14,7 +14,8 @@ MODULES = {
     for path in sorted(PACKAGE.rglob("*.py"))
 }
 LAYERS = [
-    "_assets", "_trig", "_vec", "_vectors", "_checks", "_files", "_fields", "steering", "specs",
+    "_assets", "_trig", "_vec", "_build", "_vectors", "_checks", "_files", "_fields",
+    "steering", "specs",
     "sim.geometry", "sim.state", "sim.physics", "sim.core", "sim", "sim.handles", "events",
     "sim.callbacks", "sim.saves", "sim.queries", "sim.snapshot", "sim.stepper", "sim.world",
     "sim.handler_log", "__init__", "testing", "scenes", "lab", "tuning", "view", "cli", "__main__",

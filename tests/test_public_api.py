@@ -34,7 +34,11 @@ def signature(function):
 
 def describe(name, thing):
     made_by_the_world = name.endswith((".Missile", ".Target", ".Launcher", ".Snapshot"))
-    if made_by_the_world or (isinstance(thing, type) and issubclass(thing, Exception)):
+    if (
+        made_by_the_world
+        or not callable(thing)
+        or (isinstance(thing, type) and issubclass(thing, Exception))
+    ):
         yield name
     else:
         yield name + signature(thing)

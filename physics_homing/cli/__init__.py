@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from .. import __version__
+from .. import COMPILED, __version__
 from .._checks import suggestion
 from . import compare, listing, play, run, tune
 
@@ -43,7 +43,8 @@ def _run(words: list[str]) -> int:
         prog="physics-homing",
         description="Homing missiles for 2D games. With no command, it plays the first scene.",
     )
-    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    version = f"%(prog)s {__version__} ({'compiled' if COMPILED else 'plain Python'})"
+    parser.add_argument("--version", action="version", version=version)
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for command in _COMMANDS:
         command.register(commands)

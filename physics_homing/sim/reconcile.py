@@ -21,8 +21,17 @@ def read_space(world: Core) -> None:
 
 def look_between_steps(world: Core) -> None:
     """For a query. It changes nothing that the run depends on."""
-    if not world.edits.must_wait():
-        _look(world)
+    if world.edits.must_wait():
+        return
+    world.flush()
+    bodies = world.bodies
+    # A game may ask for each of its launchers, so the cost must not grow with the missiles.
+    if not bodies.changed and bodies.are_few(len(bodies.others) + len(world.lockables)):
+        states = [bodies.state_of.get(thing.body) for thing in world.lockables.values()]
+        if bodies.read_singly([*bodies.others, *(each for each in states if each is not None)]):
+            _take_in(world)
+            return
+    _look(world)
 
 
 def read_changes(world: Core) -> None:
@@ -39,6 +48,10 @@ def read_changes(world: Core) -> None:
 def _look(world: Core) -> None:
     world.flush()
     world.bodies.read()
+    _take_in(world)
+
+
+def _take_in(world: Core) -> None:
     world.colliders.update(world.lockables)
     world.outbox.game_code_ran = False
     for thing in world.lockables.values():

@@ -36,6 +36,7 @@ def summary(capsys):
 def test_version_and_help(capsys):
     assert main(["--version"]) == main(["--help"]) == main(["play", "--help"]) == 0
     out = capsys.readouterr().out
+    assert ("(compiled)" if ph.COMPILED else "(plain Python)") in out
     assert all(word in out for word in (ph.__version__, "compare", "tune", "--record"))
 
 

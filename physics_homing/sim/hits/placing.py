@@ -65,7 +65,11 @@ def _can_place(sweep: Sweep, flight: Flight, touch: Touch) -> bool:
         or touch.gap > missile.tuning.radius * (1 + _DEPTH / 2)
     ):
         return False
-    if shape.space is None or isinstance(shape, MissileShape) or missile.body.space is None:
+    if (
+        not internals.holds(sweep.world.space, shape)
+        or isinstance(shape, MissileShape)
+        or missile.body.space is None
+    ):
         return False
     if missile.sensor is not None and shape in missile.sensor.contacts:
         return False
@@ -87,5 +91,5 @@ def _place(sweep: Sweep, flight: Flight, touch: Touch) -> None:
     world.sensors.mute(sensor)
     # pymunk names two circles in an order that depends on which was added last. See `replay`.
     internals.remove_now(world.space, sensor.shape)
-    world.space.add(sensor.shape)
+    internals.add_now(world.space, sensor.shape)
     sweep.placements[missile] = Placement(touch, contact, subtract(start, missile.start))

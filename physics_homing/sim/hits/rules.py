@@ -23,7 +23,9 @@ def living_target(lockable: Lockable | None) -> TargetState | None:
 
 def is_solid(shape: pymunk.Shape, body: pymunk.Body, target: TargetState | None) -> bool:
     """A target made of sensors alone has them for its hit box. Any other sensor stops nothing."""
-    return not shape.sensor or (target is not None and all(each.sensor for each in body.shapes))
+    return not internals.is_sensor(shape) or (
+        target is not None and all(each.sensor for each in body.shapes)
+    )
 
 
 def is_locked_on(missile: MissileState, body: pymunk.Body) -> bool:

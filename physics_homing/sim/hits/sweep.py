@@ -36,6 +36,7 @@ class Sweep(StepUnderWay):
         self.thrust_grid: Grid | None = None
         self.passing: list[MissileState] = []  # those that are being let through a shape
         self.ending: list[MissileState] = []  # those that may expire or arrive in this step
+        self.grids: list[Grid] = []  # of the shapes that move
         self._shapes: dict[Collider, MovingShape] = {}
         self._find_flights()
 
@@ -136,7 +137,8 @@ class Sweep(StepUnderWay):
         if not self.missiles:
             return
         self.world.movers.update(True)
-        grids, has_scenery = self.world.movers.grids(), self.world.colliders.scenery_count > 0
+        grids = self.grids = self.world.movers.grids()
+        has_scenery = self.world.colliders.scenery_count > 0
         self.passing, self.ending, soon = [], [], self.began + 2 * self.dt + 1e-6
         for missile in self.missiles:
             tuning = missile.tuning

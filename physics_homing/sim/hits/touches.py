@@ -7,6 +7,7 @@ from typing import Final
 from ..._vec import TINY, ZERO, add, add_scaled, dot, length, subtract
 from ..geometry.arena import box_round
 from ..geometry.grid import Search
+from ..physics import internals
 from ..physics.movers import ShapeEntry
 from ..physics.moving_shapes import MovingShape
 from ..targeting.teams import is_hostile
@@ -24,13 +25,14 @@ def start_search(sweep: Sweep, flight: Flight, end: float = STEP_END) -> None:
     missile, tuning = flight.missile, flight.missile.tuning
     flight.latest, flight.searched_from, flight.found = min(flight.until, end), flight.since, []
     for shape, shift in flight.scenery:
-        body = shape.body
-        if body is not None and shape.space is not None:
+        body = internals.body_of(shape)
+        if body is not None and internals.holds(sweep.world.space, shape):
             consider(sweep, flight, Obstacle(shape, body, shift, None))
     here = flight.path.position_at(flight.since)
     box = box_round(here, flight.path.position_at(1.0), tuning.radius + tuning.fuse)
-    grids = sweep.world.movers.grids()
-    flight.search = Search(grids, here, box, spared_side(missile), tuning.friendly_fire)
+    side, friendly_fire = spared_side(missile), tuning.friendly_fire
+    grids = [each for each in sweep.grids if each.has_any_in(box, side, friendly_fire)]
+    flight.search = Search(grids, here, box, side, friendly_fire) if grids else None
 
 
 def next_touch(sweep: Sweep, flight: Flight) -> Touch | None:
@@ -41,7 +43,9 @@ def next_touch(sweep: Sweep, flight: Flight) -> Touch | None:
             for entry in search.advance():
                 if isinstance(entry, ShapeEntry) and entry.is_in(search.box):
                     collider, shift = entry.collider, add(search.shift, entry.shift)
-                    if not collider.needs_space or collider.shape.space is not None:
+                    if not collider.needs_space or internals.holds(
+                        sweep.world.space, collider.shape
+                    ):
                         body = collider.owner.body
                         consider(sweep, flight, Obstacle(collider.shape, body, shift, collider))
         if not found:

@@ -1,9 +1,11 @@
 """All bodies in and out of bytes. The only importer of the experimental `pymunk.batch`."""
 
+import struct
 import threading
 from typing import Any, Final
 
 import pymunk
+from librt.strings import read_i32_le, read_i64_le
 from pymunk import batch
 
 _F: Final[Any] = batch.BodyFields
@@ -11,6 +13,7 @@ _A: Final[Any] = batch.ArbiterFields
 
 # Each is a record of doubles for one body.
 STATE: Final = _F.ANGLE | _F.POSITION | _F.VELOCITY | _F.ANGULAR_VELOCITY
+POSITION: Final = _F.POSITION
 MOTION: Final = _F.VELOCITY | _F.ANGULAR_VELOCITY  # x, y, and then the turning part
 LOAD: Final = _F.FORCE | _F.TORQUE  # likewise
 
@@ -22,8 +25,10 @@ VELOCITY_AT: Final[int] = 8 * _LAYOUT[_F.VELOCITY][0]
 SPIN_AT: Final[int] = 8 * _LAYOUT[_F.ANGULAR_VELOCITY][0]
 STATE_SIZE: Final = 48
 LOAD_SIZE: Final = 24
+ID_SIZE: Final[int] = struct.calcsize("P")
 
-_STATE_AND_ID: Final = STATE | _F.BODY_ID
+# `|` on these flags runs in Python, so it is done once.
+_WITH_ID: Final = {each: each | _F.BODY_ID for each in (STATE, POSITION, LOAD)}
 _TOUCHING: Final = _A.BODY_A_ID | _A.BODY_B_ID | _A.CONTACT_COUNT
 # pymunk never frees a Buffer, so all the worlds of a thread share two. Reading into a Buffer that
 # wraps Python's memory corrupts the heap, so one is only read into and the other only written from.
@@ -37,28 +42,12 @@ def _buffer(name: str) -> batch.Buffer:
     return buffer
 
 
-def read_states(space: pymunk.Space) -> tuple[bytes, bytes]:
-    """Every body's id, and its STATE. The order changes as bodies come, go, sleep and wake."""
+def read(space: pymunk.Space, fields: Any) -> tuple[bytes, bytes]:
+    """Every body's id, and its record. The order changes as bodies come, go, sleep and wake."""
     buffer = _buffer("incoming")
     buffer.clear()
-    batch.get_space_bodies(space, _STATE_AND_ID, buffer)
+    batch.get_space_bodies(space, _WITH_ID[fields], buffer)
     return buffer.int_buf()[:], buffer.float_buf()[:]
-
-
-def read_ids(space: pymunk.Space) -> bytes:
-    buffer = _buffer("incoming")
-    buffer.clear()
-    batch.get_space_bodies(space, _F.BODY_ID, buffer)
-    data: bytes = buffer.int_buf()[:]
-    return data
-
-
-def read_loads(space: pymunk.Space) -> bytes:
-    buffer = _buffer("incoming")
-    buffer.clear()
-    batch.get_space_bodies(space, LOAD, buffer)
-    data: bytes = buffer.float_buf()[:]
-    return data
 
 
 def write(space: pymunk.Space, fields: Any, records: bytes) -> None:
@@ -68,9 +57,9 @@ def write(space: pymunk.Space, fields: Any, records: bytes) -> None:
     batch.set_space_bodies(space, fields, buffer)
 
 
-def unpack_ids(data: bytes) -> list[int]:
-    """`Body.id` is an unsigned address, as wide as the machine's own."""
-    return memoryview(data).cast("P").tolist()
+def id_at(data: bytes, index: int) -> int:
+    """A body's id is an address, as wide as the machine's own."""
+    return read_i64_le(data, index * 8) if ID_SIZE == 8 else read_i32_le(data, index * 4)
 
 
 def touching_ids(space: pymunk.Space) -> set[int]:
@@ -78,9 +67,9 @@ def touching_ids(space: pymunk.Space) -> set[int]:
     buffer = _buffer("incoming")
     buffer.clear()
     batch.get_space_arbiters(space, _TOUCHING, buffer)
-    values, touching = unpack_ids(buffer.int_buf()[:]), set()
-    for first in range(0, len(values), 3):
-        if values[first + 2]:
-            touching.add(values[first])
-            touching.add(values[first + 1])
+    data, touching = buffer.int_buf()[:], set()
+    for first in range(0, len(data) // ID_SIZE, 3):
+        if id_at(data, first + 2):
+            touching.add(id_at(data, first))
+            touching.add(id_at(data, first + 1))
     return touching

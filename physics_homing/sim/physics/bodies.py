@@ -26,6 +26,7 @@ class Bodies:
         self.state_of: dict[pymunk.Body, BodyState] = {}
         self.changed: dict[pymunk.Body, None] = {}  # `Colliders` must measure these again
         self.movers = movers
+        self.others: dict[BodyState, None] = {}  # those that are not missiles
         self.listings = 0  # how often `rows` has changed
         self.writes = 0
         self.rows_are_stale = True  # a missile has come or gone since the last read
@@ -44,6 +45,7 @@ class Bodies:
             del self._by_id[state.id]
         state.id = 0
         self.movers.remove(state)
+        self.others.pop(state, None)
         self.rows_are_stale = True
 
     def forget_ids(self) -> None:
@@ -57,7 +59,7 @@ class Bodies:
 
     def read(self, strict: bool = True) -> bytes:
         """Returns the records. One that is not finite is refused, since it breaks all queries."""
-        ids, data = batch.read_states(self.space)
+        ids, data = batch.read(self.space, batch.STATE)
         if self.rows_are_stale or ids != self._ids:
             self._list(ids)
         at, self.movers.is_stale = 0, True
@@ -77,9 +79,25 @@ class Bodies:
             at += STATE_SIZE
         return data
 
+    def read_singly(self, states: list[BodyState]) -> bool:
+        """`read`, for a few bodies among many. False if one needs more: then call `read`."""
+        self.movers.is_stale = True
+        for state in states:
+            body = state.body
+            position, angle = internals.position_of(body), internals.angle_of(body)
+            has_moved = state.position != position or state.angle != angle
+            is_sound = isfinite(position[0] + position[1] + angle)
+            if (state.is_static and has_moved) or not (is_sound and self.is_listed(state)):
+                return False
+            if not internals.has_body(self.space, body):
+                return False
+            state.position, state.angle = position, angle
+            state.velocity, state.spin = internals.velocity_of(body), internals.spin_of(body)
+        return True
+
     def relist(self) -> None:
         """Take in the missiles that have come and gone since `read`."""
-        self._list(batch.read_ids(self.space))
+        self._list(batch.read(self.space, batch.POSITION)[0])
 
     def write(self, dt: float) -> None:
         """Carry out each `drive` and `push`, and note how every body is about to move."""
@@ -109,9 +127,12 @@ class Bodies:
         if pushed:
             self._write_forces(pushed)
 
+    def are_few(self, count: int) -> bool:
+        return count * _BATCH_GAIN <= len(self.rows)
+
     def can_batch(self, count: int) -> bool:
         """With sleepers, a batch write lands on the wrong bodies and keeps the others awake."""
-        if count * _BATCH_GAIN <= len(self.rows):
+        if self.are_few(count):
             return False
         if self.space.sleep_time_threshold != inf:
             self._may_sleep = True
@@ -121,7 +142,7 @@ class Bodies:
 
     def _write_forces(self, pushed: list[BodyState]) -> None:
         if self.can_batch(len(pushed)):
-            pending, loads, at = batch.read_loads(self.space), BytesWriter(), 0
+            pending, loads, at = batch.read(self.space, batch.LOAD)[1], BytesWriter(), 0
             for state in self.rows:
                 force, torque = vec_at(pending, at), read_f64_le(pending, at + 16)
                 if state.is_pushed:
@@ -141,10 +162,11 @@ class Bodies:
     def _list(self, ids: bytes) -> None:
         """Most bodies keep their rows, so only the others are looked up."""
         listing = self.listings = self.listings + 1
-        rows, new_ids, moved = self.rows, batch.unpack_ids(ids), []
-        moved += rows[len(new_ids) :]
-        del rows[len(new_ids) :]
-        for row, body_id in enumerate(new_ids):
+        rows, count = self.rows, len(ids) // batch.ID_SIZE
+        moved = rows[count:]
+        del rows[count:]
+        for row in range(count):
+            body_id = batch.id_at(ids, row)
             if row == len(rows):
                 rows.append(self._by_id.get(body_id) or self._meet(body_id))
             elif rows[row].id != body_id:
@@ -162,7 +184,7 @@ class Bodies:
         state = self.state_of.get(body)
         if state is None:
             state = self.state_of[body] = BodyState(body)
-            self.changed[body] = None
+            self.changed[body] = self.others[state] = None
         state.id, self._by_id[body_id] = body_id, state
         return state
 

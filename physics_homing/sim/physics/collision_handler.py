@@ -6,7 +6,6 @@ from typing import Any
 import pymunk
 
 from ... import _checks as checks
-from ..state.contact import Contact
 from . import contacts, gate, internals
 
 _FIRST_TYPE = 0x7F00_0000
@@ -25,14 +24,10 @@ class GameCallbacks(dict[str, internals.Callback]):
 def begin(arbiter: pymunk.Arbiter, space: pymunk.Space, game: GameCallbacks) -> None:
     """Report the contact. `hits.resolve` explodes the missile, unless the game vetoes it."""
     ours, other = internals.shapes_of(arbiter)
-    contact = contacts.between(ours, other)
-    if contacts.is_audible(ours, other, contact):
-        sensor, body = contacts.sensor_of(ours), ours.body
-        if contact is None and sensor is not None and body is not None:
-            contact = sensor.contacts[other] = Contact(body, other, sensor.shape.radius)
-        if contact is not None:
-            contact.is_reported = True
-            contacts.note_begin(contact, arbiter)
+    contact = contacts.begun(ours, other)
+    if contact is not None:
+        contact.is_reported = True
+        contacts.note_begin(contact, arbiter)
     game.call("begin", arbiter, space)
 
 

@@ -30,6 +30,17 @@ def is_audible(first: pymunk.Shape, second: pymunk.Shape, contact: Contact | Non
     return (contact is not None and contact.is_expected) or not is_muted(first, second)
 
 
+def begun(ours: pymunk.Shape, other: pymunk.Shape) -> Contact | None:
+    """The contact that pymunk has found, or None if the handlers should not hear of it."""
+    contact, sensor = between(ours, other), sensor_of(ours)
+    if not is_audible(ours, other, contact):
+        return None
+    body = ours.body if contact is None else None
+    if sensor is not None and body is not None:
+        contact = sensor.contacts[other] = Contact(body, other, sensor.shape.radius)
+    return contact
+
+
 def note_begin(contact: Contact, arbiter: pymunk.Arbiter) -> None:
     """pymunk takes a contact that it meets for the first time to be new, even if it is old."""
     contact.is_heard = contact.is_in_pymunk = True

@@ -39,11 +39,11 @@ class Edits:
             adding, part = self._queue.popleft()
             if adding:
                 if part.space is None:
-                    space.add(part)
+                    internals.add_now(space, part)
                 continue
             if isinstance(part, pymunk.Body):
                 for shape in list(part.shapes):
                     internals.remove_now(space, shape)
-                for joint in list(part.constraints) if space.constraints else []:
+                for joint in list(part.constraints):
                     internals.remove_now(space, joint)
             internals.remove_now(space, part)

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Any, Final, cast
 
 import pymunk
+from librt.strings import read_f64_le
 from pymunk import _chipmunk_cffi
 
 from ..._vec import Vec
@@ -22,6 +23,10 @@ _set_position: Final = lib.cpBodySetPosition
 _query_box: Final = lib.cpSpaceBBQuery
 _add_to_found: Final = lib.ext_cpSpaceBBQueryFunc
 _query_ray: Final = lib.cpSpaceSegmentQueryFirst
+_user_data_of: Final = lib.cpShapeGetUserData
+_from_handle: Final = ffi.from_handle
+_NORMAL_AT: Final[int] = ffi.offsetof("cpSegmentQueryInfo", "normal")
+_ALPHA_AT: Final[int] = ffi.offsetof("cpSegmentQueryInfo", "alpha")
 
 HandlerKey = tuple[int | None, int | None]  # two collision types; None is the wildcard
 Callback = tuple[Callable[..., object], Any]  # a collision callback and its `data`
@@ -53,10 +58,30 @@ def is_about_to_leave(space: pymunk.Space, body: pymunk.Body) -> bool:
     return body in space._remove_later
 
 
+def add_now(space: pymunk.Space, part: pymunk.Body | pymunk.Shape) -> None:
+    """`Space.add`, in half the time. The Space must not be locked."""
+    if isinstance(part, pymunk.Body):
+        space._add_body(part)
+    else:
+        space._add_shape(part)
+
+
 def remove_now(space: pymunk.Space, part: Any) -> None:
     """`Space.remove` also does the deferred removals, and raises if one has been done already."""
-    if part in space._shapes or part in space._bodies or part in space._constraints:
-        space._remove(part)
+    if part in space._shapes:
+        space._remove_shape(part)
+    elif part in space._bodies:
+        space._remove_body(part)
+    elif part in space._constraints:
+        space._remove_constraint(part)
+
+
+def has_body(space: pymunk.Space, body: pymunk.Body) -> bool:
+    return body in space._bodies
+
+
+def holds(space: pymunk.Space, shape: pymunk.Shape) -> bool:
+    return shape in space._shapes
 
 
 def call_deferring(work: DeferredWork, callback: Any, arbiter: Any, space: Any, data: Any) -> None:
@@ -199,7 +224,7 @@ def shapes_of(arbiter: pymunk.Arbiter) -> tuple[pymunk.Shape, pymunk.Shape]:
 
 
 def _shape_of(pointer: Any) -> pymunk.Shape:
-    return cast(pymunk.Shape, ffi.from_handle(lib.cpShapeGetUserData(pointer)))
+    return cast(pymunk.Shape, _from_handle(_user_data_of(pointer)))
 
 
 class SolidContact:
@@ -332,13 +357,30 @@ def set_mass(body: pymunk.Body, mass: float, moment: float) -> None:
     lib.cpBodySetMoment(body._body, moment)
 
 
+def make_sensor(shape: pymunk.Circle, radius: float, kind: int, only: pymunk.ShapeFilter) -> None:
+    pointer = shape._shape
+    lib.cpCircleShapeSetRadius(pointer, radius)
+    lib.cpShapeSetSensor(pointer, True)
+    lib.cpShapeSetCollisionType(pointer, kind)
+    lib.cpShapeSetFilter(pointer, only)
+
+
+def is_sensor(shape: pymunk.Shape) -> bool:
+    return bool(lib.cpShapeGetSensor(shape._shape))
+
+
+def body_of(shape: pymunk.Shape) -> pymunk.Body | None:
+    reference = shape._body
+    return None if reference is None else reference()
+
+
 def may_collide(ours: pymunk.ShapeFilter, shape: pymunk.Shape, by_group: bool) -> bool:
     """Whether the filters allow a contact. `ours` has a group."""
     theirs = lib.cpShapeGetFilter(shape._shape)
-    group, categories, mask = ours
-    if by_group and group == theirs.group:
-        return False
-    return bool(categories & theirs.mask and theirs.categories & mask)
+    group: int = theirs.group
+    categories: int = theirs.categories
+    mask: int = theirs.mask
+    return not (by_group and group == ours[0]) and bool(ours[1] & mask and categories & ours[2])
 
 
 class RayHit:
@@ -357,6 +399,9 @@ class Queries:
         self._found: list[pymunk.Shape] = []
         self._handle = ffi.new_handle((space, self._found))
         self._info = ffi.new("cpSegmentQueryInfo *")
+        self._info_bytes = ffi.buffer(self._info)
+        self._filter: object = None
+        self._c_filter: Any = None
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Queries, (self._python_space,)
@@ -364,7 +409,7 @@ class Queries:
     def shapes_in_box(self, box: Box, only: pymunk.ShapeFilter) -> list[pymunk.Shape]:
         """`Space.bb_query`. The next call empties the list."""
         self._found.clear()
-        _query_box(self._c_space, box, only, _add_to_found, self._handle)
+        _query_box(self._c_space, box, self._converted(only), _add_to_found, self._handle)
         return self._found
 
     def first_on_ray(
@@ -372,11 +417,17 @@ class Queries:
     ) -> RayHit | None:
         """`Space.segment_query_first`."""
         info, radius = self._info, max(radius, _THINNEST_RAY)
-        pointer = _query_ray(self._c_space, start, end, radius, only, info)
+        pointer = _query_ray(self._c_space, start, end, radius, self._converted(only), info)
         if not pointer:
             return None
-        normal = info.normal
-        return RayHit(_shape_of(pointer), info.alpha, (normal.x, normal.y))
+        data: bytes = self._info_bytes[:]
+        normal = read_f64_le(data, _NORMAL_AT), read_f64_le(data, _NORMAL_AT + 8)
+        return RayHit(_shape_of(pointer), read_f64_le(data, _ALPHA_AT), normal)
+
+    def _converted(self, only: pymunk.ShapeFilter) -> Any:
+        if only is not self._filter:
+            self._filter, self._c_filter = only, ffi.new("cpShapeFilter *", only)[0]
+        return self._c_filter
 
     def all_on_ray(
         self, start: Vec, end: Vec, radius: float, only: pymunk.ShapeFilter

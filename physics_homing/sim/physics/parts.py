@@ -8,17 +8,21 @@ import pymunk
 from ..state.contact import Sensor
 from . import internals
 
+_SET_ATTRIBUTE: Any = object.__setattr__  # pymunk's own does the same, but through Python
+
 
 class MissileBody(pymunk.Body):
     """The body of a missile of any world."""
 
     is_held: bool  # once it has this attribute, it is never reused
+    __setattr__ = _SET_ATTRIBUTE
 
 
 class MissileShape(pymunk.Circle):
     """The sensor shape of a missile of any world."""
 
     is_held: bool  # once it has this attribute, it is never reused
+    __setattr__ = _SET_ATTRIBUTE
 
     _sensor: Sensor | None = None  # pymunk leaves a private attribute out of a copy
 

@@ -1,7 +1,7 @@
 """A copy of every body's pose, velocity and pending force, which can be written back."""
 
 import pymunk
-from librt.strings import read_f64_le
+from librt.strings import BytesWriter, read_f64_le, write_f64_le
 
 from ..state.body import BodyState
 from ..state.missile import MissileState
@@ -19,7 +19,7 @@ class Poses:
 
     def __init__(self, bodies: Bodies) -> None:
         self._states = bodies.read(strict=False)
-        self._loads = batch.read_loads(bodies.space)
+        self._loads = batch.read(bodies.space, batch.LOAD)[1]
         self.row_of: dict[MissileState | pymunk.Body, int] = {}
         for row, state in enumerate(bodies.rows):
             # Another world's missiles trade bodies too, and that world restores them.
@@ -36,7 +36,7 @@ class Poses:
 
     def write(self, bodies: Bodies) -> None:
         """A body that has not changed is left alone, so that it stays asleep."""
-        states, loads = bodies.read(strict=False), batch.read_loads(bodies.space)
+        states, loads = bodies.read(strict=False), batch.read(bodies.space, batch.LOAD)[1]
         rows = [self.row_of.get(_key_of(state), -1) for state in bodies.rows]
         if bodies.can_batch(len(rows)):
             batch.write(bodies.space, batch.STATE, _merged(self._states, states, rows, STATE_SIZE))
@@ -75,8 +75,9 @@ def _unpacked(states: bytes, loads: bytes, row: int) -> FullPose:
 
 def _merged(saved: bytes, present: bytes, rows: list[int], size: int) -> bytes:
     """For each body in the Space, its saved record, or else its present one."""
-    records = [
-        present[now * size : (now + 1) * size] if row < 0 else saved[row * size : (row + 1) * size]
-        for now, row in enumerate(rows)
-    ]
-    return b"".join(records)
+    records = BytesWriter()
+    for now, row in enumerate(rows):
+        source, start = (present, now * size) if row < 0 else (saved, row * size)
+        for at in range(start, start + size, 8):
+            write_f64_le(records, read_f64_le(source, at))
+    return records.getvalue()

@@ -73,7 +73,7 @@ class Scenery:
         self, box: Box, shift: Vec, only: pymunk.ShapeFilter, found: list[tuple[pymunk.Shape, Vec]]
     ) -> None:
         for shape in self._queries.shapes_in_box(box, only):
-            if self.holds(shape.body):
+            if self.holds(internals.body_of(shape)):
                 found.append((shape, shift))
 
     def first_block(self, start: Vec, end: Vec, radius: float, ray: Ray) -> RayHit | None:

@@ -42,9 +42,9 @@ class Sensors:
             return missile.sensor
         shape = self._spares.pop() if self._spares else MissileShape(None, 1)
         shape.body = missile.body
-        shape.unsafe_set_radius(missile.tuning.radius)
-        shape.sensor = True  # a solid body whose velocity is set each step would pass into walls
-        shape.collision_type, shape.filter = self._handler.collision_type, missile.tuning.filter
+        # A sensor, since a solid body whose velocity is set in each step would pass into walls.
+        tuning = missile.tuning
+        internals.make_sensor(shape, tuning.radius, self._handler.collision_type, tuning.filter)
         sensor = missile.sensor = Sensor(shape)
         shape.link(sensor)
         if not missile.tuning.keeps_shape:
@@ -98,9 +98,9 @@ class Sensors:
             if contact.deferred is not None:
                 internals.defer(self._space, contact.deferred)
                 contact.deferred = None
-        body = sensor.shape.body
-        if sensor.is_shown and body is not None and body.space is self._space:
-            self._space.add(sensor.shape)
+        body = sensor.shape.body if sensor.is_shown else None
+        if body is not None and body.space is self._space:
+            internals.add_now(self._space, sensor.shape)
 
     def begin_contact(self, sensor: Sensor, contact: Contact) -> None:
         """Call the handlers for a touch, unless pymunk's step has."""

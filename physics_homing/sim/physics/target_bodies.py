@@ -68,7 +68,8 @@ def are_jointed(space: pymunk.Space, body: pymunk.Body, other: pymunk.Body | Non
     """Whether a joint with `collide_bodies=False` keeps these two from colliding."""
     joints = space.constraints
     for joint in body.constraints if joints else []:
-        if joint in joints and not joint.collide_bodies and other in (joint.a, joint.b):
+        collides = getattr(joint, "collide_bodies")  # noqa: B009 - it is an int, declared as bool
+        if joint in joints and not collides and other in (joint.a, joint.b):
             return True
     return False
 

@@ -11,20 +11,15 @@ from ..physics import contacts
 from ..physics.poses import Poses
 from ..state.contact import Contact, Pose
 from ..state.launcher import LAUNCHER_LOCKS, LAUNCHER_NUMBERS, LauncherState
-from ..state.missile import MISSILE_NUMBERS, MissileState
+from ..state.missile import MissileState
 from ..state.target import LOCKABLE_NUMBERS, MARKER, TARGET_NUMBERS, Lockable, TargetState
 
 # The attributes that change in play. A capture holds a tuple of their values for each object.
-MISSILE_FIELDS: Final = (
-    *MISSILE_NUMBERS,
-    *("handle", "tuning", "lock", "team", "owner", "side", "passing"),
-)
 TARGET_FIELDS: Final = (*TARGET_NUMBERS, "team", "side")
 LAUNCHER_FIELDS: Final = (*LAUNCHER_NUMBERS, *LAUNCHER_LOCKS, "spec", "tuning", "removed")
 
 Values = tuple[Any, ...]
 _of_core: Final = attrgetter(*CORE_NUMBERS)
-_of_missile: Final = attrgetter(*MISSILE_FIELDS)
 _of_lockable: Final = attrgetter(*LOCKABLE_NUMBERS)
 _of_target: Final = attrgetter(*TARGET_FIELDS)
 _of_launcher: Final = attrgetter(*LAUNCHER_FIELDS)
@@ -56,11 +51,10 @@ class Capture:
         self.bursts = world.bursts.copy()
         self.messages = world.outbox.messages.copy()
 
-        self.missile_values: dict[MissileState, Values] = {}
+        self.missile_copies: dict[MissileState, MissileState] = {}
         self.lockable_values: dict[Lockable, Values] = {}  # with removed ones that are still held
         self.launcher_values: dict[LauncherState, Values] = {}
         self.data: dict[Any, Any] = {}  # by handle
-        self.struck: dict[MissileState, set[int]] = {}
         self.contacts: list[tuple[MissileState, Contact]] = []
         self.outside: dict[TargetState, Pose] = {}  # the targets whose bodies are not in the Space
         self.markers: dict[Marker, pymunk.Vec2d] = {}
@@ -75,11 +69,11 @@ class Capture:
                 self._add_lockable(getattr(launcher, name))
 
     def _add_missile(self, missile: MissileState) -> None:
-        self.missile_values[missile] = _of_missile(missile)
+        copy = MissileState(missile.serial, missile.tuning, missile.body, missile.born)
+        missile.copy_to(copy)
+        self.missile_copies[missile] = copy
         self.data[missile.handle] = missile.handle.data
         self._add_lockable(missile.lock)
-        if missile.struck is not None:
-            self.struck[missile] = missile.struck.copy()
         if missile.sensor is not None:
             for contact in missile.sensor.contacts.values():
                 self.contacts.append((missile, contact.resumed(missile.body)))

@@ -26,7 +26,7 @@ from ..handles.target import Target
 from ..physics import internals
 from ..state.target import TargetState
 from ..targets.tracking import is_in_a_group
-from .capture import MISSILE_FIELDS, Capture
+from .capture import Capture
 
 _SPECS = MissileSpec, Blast, Split, Launch, Weave, Seeker, Thrust, LauncherSpec, TargetSpec
 SPECS: dict[str, Any] = {
@@ -79,9 +79,9 @@ class Encoder:
                 known += [(target.body, {"body_of": value})] if target.shape else []
                 if target.was_in_a_group and not is_in_a_group(target.source):
                     killed.append((target.source, {"killed": None}))
-        for missile, values in saved.missile_values.items():
+        for missile, copy in saved.missile_copies.items():
             value = {"missile": missile.serial}
-            known.append((values[MISSILE_FIELDS.index("handle")], value))
+            known.append((copy.handle, value))
             is_held = missile.body_is_exposed or hasattr(missile.body, "is_held")
             known += [(missile.body, {"body_of": value})] if is_held and missile.has_body else []
         self._known = {id(thing): value for thing, value in killed + known if thing is not None}

@@ -4,10 +4,10 @@ from ..._vec import ZERO
 from .. import firing, launchers
 from ..core import CORE_NUMBERS, Core
 from ..hits import damage
-from ..physics import batch, contacts
+from ..physics import batch, contacts, internals
 from ..state.target import TARGET, Lockable, TargetState
 from ..targets import tracking
-from .capture import LAUNCHER_FIELDS, MISSILE_FIELDS, Capture, Values, fields_of
+from .capture import LAUNCHER_FIELDS, Capture, Values, fields_of
 
 
 def check(world: Core, saved: Capture) -> None:
@@ -48,7 +48,7 @@ def _remove_later_things(world: Core, saved: Capture) -> bool:
     for missile in list(world.sensors.kept):
         if missile.sensor is not None and missile.sensor.contacts:
             world.sensors.end_contacts(missile.sensor)
-    missiles = [each for each in world.missiles.values() if each not in saved.missile_values]
+    missiles = [each for each in world.missiles.values() if each not in saved.missile_copies]
     targets = [
         each for each in world.targets.values() if saved.targets.get(each.serial) is not each
     ]
@@ -106,23 +106,21 @@ def _filing_of(thing: Lockable) -> tuple[bool, bool, object]:
 
 def _restore_missiles(world: Core, saved: Capture) -> None:
     sensors = world.sensors
-    for missile, values in saved.missile_values.items():
-        _set(missile, MISSILE_FIELDS, values)
-        struck = saved.struck.get(missile)
-        missile.struck = None if struck is None else struck.copy()
-        if missile.end is not None or missile.body.space is None:
+    for missile, copy in saved.missile_copies.items():
+        copy.copy_to(missile)
+        if missile.end is not None or not internals.has_body(world.space, missile.body):
             missile.end = None
             world.missile_bodies.launch(missile, (ZERO, 0.0, ZERO))
-    sensors.kept = {each: None for each in saved.missile_values if each.tuning.keeps_shape}
+    sensors.kept = {each: None for each in saved.missile_copies if each.tuning.keeps_shape}
     for missile, contact in saved.contacts:
         sensors.of(missile).contacts[contact.other] = contact.resumed(missile.body)
 
 
 def _restore_space(world: Core, saved: Capture) -> None:
     space = world.space
-    for missile in saved.poses.absent(list(saved.missile_values)):
+    for missile in saved.poses.absent(list(saved.missile_copies)):
         world.edits.remove(missile.body)
-    world.bodies.read(strict=False)
+    world.bodies.relist()
     world.colliders.update(world.lockables)
     world.walls.restore(saved.walls, world.colliders.scenery_version)
     saved.poses.write(world.bodies)

@@ -22,7 +22,7 @@ from ..state.target import (
     Lockable,
     TargetState,
 )
-from .capture import LAUNCHER_FIELDS, MISSILE_FIELDS, Capture, fields_of
+from .capture import LAUNCHER_FIELDS, Capture, fields_of
 from .encoder import Encoder, checked_names, outline
 
 SPACE_SETTINGS = (
@@ -105,7 +105,7 @@ class _Simulation:
             "teams": list(saved.teams),
             "lockables": [self._lockable(each) for each in saved.lockable_values],
             "living": [self._index_of[target] for target in saved.living],
-            "missiles": [self._missile(each) for each in saved.missile_values],
+            "missiles": [self._missile(each) for each in saved.missile_copies],
             "launchers": [self._launcher(each) for each in saved.launcher_values],
             "bursts": [self._burst(each) for each in saved.bursts],
             "markers": [[self._key(each, True), place] for each, place in saved.markers.items()],
@@ -114,18 +114,18 @@ class _Simulation:
 
     def _missile(self, missile: MissileState) -> Json:
         saved, launcher = self._saved, missile.launcher
-        values = dict(zip(MISSILE_FIELDS, saved.missile_values[missile], strict=True))
+        copy = saved.missile_copies[missile]
         return (
             {name: getattr(missile, name) for name in MISSILE_CONSTANTS}
-            | {name: values[name] for name in (*MISSILE_NUMBERS, "team")}
+            | {name: getattr(copy, name) for name in (*MISSILE_NUMBERS, "team")}
             | {
-                "spec": self._spec(values["tuning"].spec),
+                "spec": self._spec(copy.tuning.spec),
                 "pose": saved.poses.of(missile),
-                "lock": self._index_of.get(values["lock"]),
-                "owner": self._key(values["owner"]),
+                "lock": copy.lock and self._index_of[copy.lock],
+                "owner": self._key(copy.owner),
                 "ignored": [self._key(each) for each in missile.ignored],
-                "passing": [self._key(each, False) for each in values["passing"]],
-                "struck": sorted(saved.struck.get(missile, ())),
+                "passing": [self._key(each, False) for each in copy.passing],
+                "struck": sorted(copy.struck or ()),
                 "launcher": launcher.number if launcher in saved.launcher_values else None,
             }
         )
@@ -188,9 +188,8 @@ class _Simulation:
 
 def _add_data(saved: Capture, encoder: Encoder, result: Json) -> None:
     """Add each handle's `data` to its row, and the bodies that the library made to the targets'."""
-    for row, values in zip(result["missiles"], saved.missile_values.values(), strict=True):
-        handle = values[MISSILE_FIELDS.index("handle")]
-        row["data"] = encoder.encode(saved.data[handle], "a missile's data")
+    for row, copy in zip(result["missiles"], saved.missile_copies.values(), strict=True):
+        row["data"] = encoder.encode(saved.data[copy.handle], "a missile's data")
     for row, launcher in zip(result["launchers"], saved.launcher_values, strict=True):
         row["data"] = encoder.encode(saved.data[launcher.handle], "a launcher's data")
     for row, target in zip(result["lockables"], saved.lockable_values, strict=True):

@@ -3,7 +3,7 @@
 import pymunk
 from mypy_extensions import mypyc_attr
 
-from ..._vec import ZERO, Vec, add, length
+from ..._vec import Vec, add, length
 from .target import Lockable
 
 
@@ -13,24 +13,24 @@ class BodyState:
 
     def __init__(self, body: pymunk.Body) -> None:
         # As last read.
-        self.position = ZERO
+        self.position = 0.0, 0.0
         self.angle = 0.0
-        self.velocity = ZERO
+        self.velocity = 0.0, 0.0
         self.spin = 0.0
 
         # To be written.
         self.is_driven = False
-        self.next_velocity = ZERO
+        self.next_velocity = 0.0, 0.0
         self.next_spin = 0.0
         self.driven_in = -1  # the value of `Bodies.writes` when it last was
         self.is_pushed = False
-        self.force = ZERO
+        self.force = 0.0, 0.0
         self.torque = 0.0
 
         # Its motion in the latest step, as planned before pymunk moved it.
-        self.start = ZERO
+        self.start = 0.0, 0.0
         self.start_angle = 0.0
-        self.move = ZERO
+        self.move = 0.0, 0.0
         self.turn = 0.0
         self.moved_in = -1  # the value of `Bodies.writes` for that step
 
@@ -41,7 +41,7 @@ class BodyState:
         # `physics.colliders` measures these.
         self.is_static = False
         self.is_scenery = False  # it is static, and nothing locks on it
-        self.pivot = ZERO  # its centre of gravity, in its own frame
+        self.pivot = 0.0, 0.0  # its centre of gravity, in its own frame
         self.lockable: Lockable | None = None
 
     def drive(self, velocity: Vec, spin: float) -> None:

@@ -5,7 +5,7 @@ from typing import Any, Final
 import pymunk
 from mypy_extensions import mypyc_attr
 
-from ..._vec import ZERO, Vec, add_scaled, from_angle
+from ..._vec import Vec, add_scaled, from_angle
 from .body import BodyState
 from .contact import Pose, Sensor
 from .launcher import LauncherState
@@ -43,8 +43,8 @@ class MissileState(BodyState):
         self.side: object = NO_OWNER  # see `side_of`
 
         self.current_speed = tuning.launch_speed  # along its heading
-        self.drift = ZERO  # the velocity that it inherited from its owner
-        self.memory = ZERO  # kept for its steering rule
+        self.drift = 0.0, 0.0  # the velocity that it inherited from its owner
+        self.memory = 0.0, 0.0  # kept for its steering rule
         self.hit_margin = 1.0  # the share of the hit radius that the assist aims within
         self.turned = 0.0  # rad turned on this lock while well off its line
         self.hardest_turn = 0.0  # seen from a game's rule that declares no limit
@@ -56,8 +56,8 @@ class MissileState(BodyState):
         self.was_given_lock = False  # so the seeker's limits do not apply
         self.explodes_on_arrival = False  # at the last place of a target that it lost
 
-        self.pierces_left = tuning.spec.pierce
-        self.bounces_left = tuning.spec.bounces
+        self.pierces_left = tuning.pierce
+        self.bounces_left = tuning.bounces
         self.team: Team = None
         self.owner: pymunk.Body | None = None
         self.ignored: Ignored = ()
@@ -71,6 +71,18 @@ class MissileState(BodyState):
         self.sensor: Sensor | None = None  # for its whole flight, or else only in a step with a hit
         self.has_body = True  # False once `body` has gone to another missile
         self.body_is_exposed = False  # the game may hold its body, so that is never reused
+
+    def copy_to(self, other: "MissileState") -> None:
+        """Copy all that changes in flight, for a save or a restore."""
+        other.tuning, other.handle, other.lock = self.tuning, self.handle, self.lock
+        other.team, other.owner, other.side = self.team, self.owner, self.side
+        other.current_speed, other.drift = self.current_speed, self.drift
+        other.memory, other.hit_margin, other.turned = self.memory, self.hit_margin, self.turned
+        other.hardest_turn, other.is_on_detour = self.hardest_turn, self.is_on_detour
+        other.seeks, other.was_given_lock = self.seeks, self.was_given_lock
+        other.explodes_on_arrival, other.passing = self.explodes_on_arrival, self.passing
+        other.pierces_left, other.bounces_left = self.pierces_left, self.bounces_left
+        other.struck = None if self.struck is None else self.struck.copy()
 
     def is_flying(self) -> bool:
         """For use after a call that may end it. mypyc would trust an earlier test of `end`."""
@@ -89,7 +101,7 @@ class MissileState(BodyState):
         return self.struck is not None and target.life in self.struck
 
 
-# The fields that change in play and hold only numbers. Saves copy them by name.
+# The fields that change in play and hold only numbers. Bytes hold them by name.
 MISSILE_NUMBERS: Final = (
     *("current_speed", "drift", "memory", "hit_margin", "turned", "hardest_turn", "is_on_detour"),
     *("seeks", "was_given_lock", "explodes_on_arrival", "pierces_left", "bounces_left"),

@@ -7,6 +7,7 @@ import pymunk
 from mypy_extensions import mypyc_attr
 
 from ..._vec import ZERO, Vec, add
+from ...specs.motion import SOLID_MOTIONS
 from ...specs.target import FlareSpec, TargetSpec
 
 Team = str | int | None
@@ -76,6 +77,8 @@ class TargetState(Lockable):
         super().__init__(kind, None, body, position)
         self.serial = serial
         self.spec = spec
+        self.motion: Any = spec.motion
+        self.is_solid = isinstance(spec.motion, SOLID_MOTIONS)  # walls push it
         self.flare: FlareSpec | None = None
         self.shape: pymunk.Shape | None = None  # None if the body is the game's or a missile's
         self.stand_in: pymunk.Circle | None = None  # what is hit if the body has no shape

@@ -89,6 +89,8 @@ class Tuning:
         self.radius = spec.radius
         self.fuse = spec.fuse
         self.arming = spec.arming
+        self.pierce = spec.pierce
+        self.bounces = spec.bounces
         self.damage = spec.damage
         self.friendly_fire = spec.friendly_fire
         self.explosion_radius = explosion_radius(spec)

@@ -33,7 +33,8 @@ class LockQuery:
         self.missile: MissileState | None = None
         self.lock: Lockable | None = None
         self.ignored: Ignored = ()
-        self.heading = ZERO
+        self.heading = 0.0, 0.0
+        self._sight: Sight | None = None
         self.cone_cosine = NO_CONE
         self.keep_cone_cosine = NO_CONE
 
@@ -61,7 +62,9 @@ class LockQuery:
     def can_see(self, world: Core, target: Lockable) -> bool:
         if not self.tuning.needs_sight:
             return True
-        return Sight(world, self.tuning, self.owner, self.ignored).can_see(self.position, target)
+        if self._sight is None:
+            self._sight = Sight(world, self.tuning, self.owner, self.ignored)
+        return self._sight.can_see(self.position, target)
 
     def handle(self, world: Core) -> Any:
         """What a scoring function is given. A missile that is not fired looks like a spent one."""

@@ -33,8 +33,8 @@ class Sight(Ray):
         return self.cast(eye, self._world.arena.between(eye, thing.position), 0.0, thing) is None
 
     def meets(self, shape: pymunk.Shape, share: float) -> int:
-        body = shape.body
-        if body is None or shape.sensor:
+        body = internals.body_of(shape)
+        if body is None or internals.is_sensor(shape):
             return IS_CLEAR
         if body is self._goal:
             return IS_GOAL

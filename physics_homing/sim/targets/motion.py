@@ -25,7 +25,7 @@ from ..._vec import (
     scaled,
     subtract,
 )
-from ...specs.motion import SOLID_MOTIONS, Bounce, Circling, Drift, Flee, Follow, Waypoints
+from ...specs.motion import Bounce, Circling, Drift, Flee, Follow, Waypoints
 from ..core import Core
 from ..geometry.arena import Arena
 from ..geometry.grid import Entry, Grid
@@ -37,11 +37,14 @@ from ..targeting.teams import is_hostile
 
 
 def move(world: Core, missiles: list[MissileState], dt: float) -> None:
+    moving = [target for target in world.living if target.motion is not None]
+    if not moving:
+        return
     gravity: Vec = world.space.gravity
-    urges = _urges_to_flee(world, missiles)
-    for target in world.living:
-        motion = target.spec.motion
-        if motion is None or not target.present:
+    urges = _urges_to_flee(world, moving, missiles)
+    for target in moving:
+        motion = target.motion
+        if not target.present:
             continue
         body = world.bodies.state_of[target.body]
         if isinstance(motion, Waypoints):
@@ -63,7 +66,7 @@ def move(world: Core, missiles: list[MissileState], dt: float) -> None:
 
 def solve_contacts(world: Core) -> dict[TargetState, Vec]:
     """After pymunk's step, for the solid targets that touch something. See `solver_memory`."""
-    solid = [target for target in world.living if isinstance(target.spec.motion, SOLID_MOTIONS)]
+    solid = [target for target in world.living if target.is_solid]
     touching = batch.touching_ids(world.space) if solid else set()
     pushes: dict[TargetState, Vec] = {}
     for target in solid:
@@ -138,12 +141,14 @@ def _follow(arena: Arena, body: BodyState, motion: Follow, dt: float) -> Vec:
     return scaled(gap, speed / max(distance, TINY))
 
 
-def _urges_to_flee(world: Core, missiles: list[MissileState]) -> dict[TargetState, Vec]:
+def _urges_to_flee(
+    world: Core, targets: list[TargetState], missiles: list[MissileState]
+) -> dict[TargetState, Vec]:
     urges: dict[TargetState, Vec] = {}
     entries = [
-        Entry(target, target.position, target.spec.motion.range)
-        for target in world.living
-        if isinstance(target.spec.motion, Flee)
+        Entry(target, target.position, target.motion.range)
+        for target in targets
+        if isinstance(target.motion, Flee)
     ]
     if not entries:
         return urges

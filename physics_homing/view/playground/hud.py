@@ -6,8 +6,12 @@ from typing import NamedTuple
 
 import pygame
 
+from ..._build import COMPILED
 from ...scenes import Scene
 from . import pen
+
+_SWARM = 300  # missiles
+_PLAIN_NOTE = "Plain Python build: a compiled one is much faster. See docs/shipping.md."
 
 
 class Hint(NamedTuple):
@@ -37,7 +41,9 @@ class Hud:
             score = f"Hits {sum(battery.hits for battery in scene.batteries):,}"
         top = pen.write(surface, score, 26 * scale, pen.GOLD, True, topright=frame.topright)
         below = pen.write(surface, tally, 15 * scale, pen.DIM, topright=top.bottomright)
-        pen.write(surface, timings, 12 * scale, pen.DIM, topright=below.bottomright)
+        below = pen.write(surface, timings, 12 * scale, pen.DIM, topright=below.bottomright)
+        if not COMPILED and count >= _SWARM:
+            pen.write(surface, _PLAIN_NOTE, 12 * scale, pen.GOLD, topright=below.bottomright)
         corner, room = title.bottomleft, frame.width - 190 * scale
         for line in pen.wrapped(scene.spec.about, 15 * scale, room):
             corner = pen.write(surface, line, 15 * scale, pen.DIM, topleft=corner).bottomleft

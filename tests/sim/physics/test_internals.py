@@ -79,9 +79,8 @@ def test_shapes_are_numbered_in_the_order_of_adding():
 
 def test_an_id_leads_back_to_its_body():
     space, (first, _), (second, _) = overlapping()
-    ids = batch.unpack_ids(batch.read_states(space)[0])
-    assert {internals.body_with_id(each) for each in ids} == {first, second}
-    assert batch.unpack_ids(b"\xff" * 8)[0] > 0
+    ids = batch.read(space, batch.STATE)[0]
+    assert {internals.body_with_id(batch.id_at(ids, row)) for row in (0, 1)} == {first, second}
 
 
 def test_a_made_arbiter_reads_as_pymunks_own_does():

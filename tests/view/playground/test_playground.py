@@ -14,7 +14,7 @@ import pytest
 import physics_homing as ph
 from physics_homing.scenes import Scene, SceneSpec, list_scenes, load_scene, load_weapon
 from physics_homing.sim import diagrams
-from physics_homing.view.playground import history
+from physics_homing.view.playground import history, hud
 from physics_homing.view.playground.app import Playground
 from physics_homing.view.playground.knobs import PAGES, Scale, knobs, tuned
 from physics_homing.view.playground.window import Window
@@ -374,3 +374,14 @@ def test_without_pygame_gui_the_panel_says_what_to_install(play, monkeypatch):
     player = play("heat-seeker")
     player.key(pygame.K_TAB)
     assert "pygame_gui" in player.app.notice and not player.app.tuning
+
+
+def test_the_swarm_says_so_when_the_build_is_plain(monkeypatch):
+    scene, pictures = Scene(load_scene("swarm"), seed=1), []
+    scene.run(0.6)
+    for compiled in (True, False):
+        monkeypatch.setattr(hud, "COMPILED", compiled)
+        surface = pygame.Surface(SIZE)
+        hud.Hud(surface).heading(scene, "")
+        pictures.append(pygame.image.tobytes(surface, "RGB"))
+    assert pictures[0] != pictures[1]

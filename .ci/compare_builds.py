@@ -1,0 +1,40 @@
+"""Checks that the compiled and the plain build agree, bit for bit, and load each other's saves.
+
+Run it with the compiled build's Python, and give it the plain build's.
+"""
+
+import pickle
+import subprocess
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
+from random_games import Game
+
+import physics_homing as ph
+
+SEEDS = range(150)
+
+
+def play(game, steps):
+    return game.play(steps), game.world.save().digest
+
+
+def first_half(seed):
+    game = Game(seed)
+    return play(game, 70), game.world.save().to_bytes(game.names), play(game, 50)
+
+
+if __name__ == "__main__" and len(sys.argv) == 1:
+    assert not ph.COMPILED
+    theirs = pickle.load(sys.stdin.buffer)
+    ours = [(first_half(seed), play(Game(seed, theirs[seed][1]), 50)) for seed in SEEDS]
+    pickle.dump(ours, sys.stdout.buffer)
+elif __name__ == "__main__":
+    assert ph.COMPILED
+    compiled = [first_half(seed) for seed in SEEDS]
+    answer = subprocess.check_output([sys.argv[1], __file__], input=pickle.dumps(compiled))
+    for seed, ((start, data, end), from_compiled_save) in enumerate(pickle.loads(answer)):
+        assert (start, end) == compiled[seed][::2], f"Game {seed} differs."
+        assert play(Game(seed, data), 50) == from_compiled_save == end, f"Save {seed} differs."
+    print(f"The two builds agree in {len(SEEDS)} games.")
