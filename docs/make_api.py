@@ -23,10 +23,11 @@ The other modules have their own pages: [view](drawing.md), [scenes](files.md),
 SECTIONS = {
     "The world and its handles": "World Missile Target Launcher Marker Snapshot SavedWorld",
     "Events": (
-        "Event Hit Explosion Destroyed Respawned Expired Locked LockLost Bounced Fired Damaged"
+        "Event Hit Explosion Destroyed Respawned Expired Locked LockLost Bounced Caught "
+        "Fired Damaged Pushed"
     ),
     "Questions for the game": "Contact Damage",
-    "Missile specs": "MissileSpec Blast Split Launch Weave Seeker Thrust LauncherSpec",
+    "Missile specs": "MissileSpec Blast Split Then Launch Weave Seeker Thrust LauncherSpec",
     "Target specs": "TargetSpec Respawn FlareSpec Drift Bounce Circling Waypoints Follow Flee",
     "Steering": "CrossProduct FixedTurn EasedTurn Seek Face Pursuit per_missile RuleError",
 }

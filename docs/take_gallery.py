@@ -11,7 +11,14 @@ from physics_homing.scenes import list_scenes, load_scene
 from physics_homing.view.playground.app import Playground
 
 IMAGES, SIZE = Path(__file__).parent / "images", (1280, 720)
-SECONDS = {"cross-product": 1.2, "orbit": 4.2, "race": 1.0, "arsenal": 18.3, "maze": 4.7}
+SECONDS = {
+    "cross-product": 1.2,
+    "orbit": 4.2,
+    "race": 1.0,
+    "arsenal": 18.3,
+    "maze": 4.7,
+    "boss": 7.9,
+}
 
 
 def take(name, file, keys, size):

@@ -7,6 +7,7 @@ from . import sim as _sim  # noqa: F401 - it checks pymunk's version, so it come
 from ._build import COMPILED
 from .events import (
     Bounced,
+    Caught,
     Contact,
     Damage,
     Damaged,
@@ -18,6 +19,7 @@ from .events import (
     Hit,
     Locked,
     LockLost,
+    Pushed,
     Respawned,
 )
 from .sim.handles.launcher import Launcher
@@ -27,7 +29,7 @@ from .sim.saves.saved_world import SavedWorld
 from .sim.snapshot import Snapshot
 from .sim.world import World
 from .specs.launcher import LauncherSpec
-from .specs.missile import Blast, Launch, MissileSpec, Seeker, Split, Thrust, Weave
+from .specs.missile import Blast, Launch, MissileSpec, Seeker, Split, Then, Thrust, Weave
 from .specs.motion import Bounce, Circling, Drift, Flee, Follow, Marker, Waypoints
 from .specs.target import FlareSpec, Respawn, TargetSpec
 from .steering.custom import RuleError, per_missile
@@ -41,6 +43,7 @@ __all__ = [
     "Blast",
     "Bounce",
     "Bounced",
+    "Caught",
     "Circling",
     "Contact",
     "CrossProduct",
@@ -68,6 +71,7 @@ __all__ = [
     "Missile",
     "MissileSpec",
     "Pursuit",
+    "Pushed",
     "Respawn",
     "Respawned",
     "RuleError",
@@ -78,6 +82,7 @@ __all__ = [
     "Split",
     "Target",
     "TargetSpec",
+    "Then",
     "Thrust",
     "Waypoints",
     "Weave",

@@ -80,7 +80,7 @@ class Respawned(Event):
 
 @dataclass(frozen=True, slots=True)
 class Expired(Event):
-    """A missile's lifetime ended. Its `Explosion` follows."""
+    """A missile's lifetime ended, or it left the bounds. Unless it fizzles, it then explodes."""
 
     missile: Missile
 
@@ -131,6 +131,24 @@ class Damaged(Event):
 
 
 @dataclass(frozen=True, slots=True)
+class Pushed(Event):
+    """A knockback or a blast pushed a target. Use it to move a sprite.
+
+    Sent only while a callback is registered for this very class.
+    """
+
+    target: Target
+    impulse: pymunk.Vec2d
+
+
+@dataclass(frozen=True, slots=True)
+class Caught(Event):
+    """A missile with `targeting="owner"` reached its owner. It is spent, with no explosion."""
+
+    missile: Missile
+
+
+@dataclass(frozen=True, slots=True)
 class Contact:
     """What `World.on_contact` asks about. `target` is None for scenery."""
 
@@ -164,6 +182,8 @@ EVENTS: dict[str, type[Event]] = {
         Bounced,
         Fired,
         Damaged,
+        Pushed,
+        Caught,
     )
 }
 

@@ -17,7 +17,7 @@ from typing import Any, TypeVar, overload
 import pymunk
 
 from . import _checks as checks
-from .events import Damaged, Event, Fired, check_kind, field_names
+from .events import Damaged, Event, Fired, Pushed, check_kind, field_names
 from .sim.handler_log import PHASES, HandlerCall, HandlerLog
 from .sim.handles.missile import Missile
 from .sim.handles.target import Target
@@ -66,8 +66,8 @@ class Stage:
 
     `step(dt)` is the game's own update, if that does more than `world.step`. An exception in a raw
     pymunk handler, which pymunk would swallow, is raised from `run` and `run_until`.
-    `events` holds the events so far, and `calls` the `HandlerCall`s. `Fired` and `Damaged` are
-    recorded only if `also` names them.
+    `events` holds the events so far, and `calls` the `HandlerCall`s. `Fired`, `Damaged` and
+    `Pushed` are recorded only if `also` names them.
     """
 
     def __init__(
@@ -191,7 +191,7 @@ class Stage:
 
     def _like(self, expected: type[Record] | Like) -> Like:
         like = expected if isinstance(expected, Like) else Like(expected)
-        if like._kind in (Fired, Damaged) and like._kind not in self._also:
+        if like._kind in (Fired, Damaged, Pushed) and like._kind not in self._also:
             name = like._kind.__name__
             raise ValueError(f"{name} is sent only on request: use Stage(..., also=[{name}]).")
         return like

@@ -13,6 +13,7 @@ import physics_homing as ph
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 RUN_ELSEWHERE = {
+    "horde.py",
     "platformer.py",
     "pyglet_drawing.py",
     "tower_defence.py",

@@ -3,6 +3,7 @@
 import dataclasses
 from typing import Any
 
+from ..specs.missile import MissileSpec
 from .battery import Battery
 from .cast import SWITCHED_FIELDS
 from .spec import SceneSpec
@@ -16,12 +17,13 @@ class Switchboard:
         self._weapons = [n for n, switch in enumerate(spec.switches) if switch.weapon is not None]
         self.replaced: dict[int, dict[str, Any]] = {}  # by switch: the fields as it found them
         self.cycling = spec.cycle is not None
+        self._tuned: dict[int, MissileSpec] = {}  # by switch: its weapon, as it was put away
 
     def save(self) -> tuple[Any, ...]:
-        return self.replaced.copy(), self.cycling
+        return self.replaced.copy(), self.cycling, self._tuned.copy()
 
     def restore(self, saved: tuple[Any, ...]) -> None:
-        self.replaced, self.cycling = saved[0].copy(), saved[1]
+        self.replaced, self.cycling, self._tuned = saved[0].copy(), saved[1], saved[2].copy()
 
     def toggle(self, index: int) -> None:
         self._flip(index)
@@ -60,6 +62,10 @@ class Switchboard:
     def _flip(self, index: int) -> None:
         switch, battery = self._spec.switches[index], self._batteries[0]
         if index in self.replaced:
+            if switch.weapon is not None:
+                undone = [self.replaced[n] for n in reversed(self.replaced) if n != index]
+                fields = {name: value for each in undone for name, value in each.items()}
+                self._tuned[index] = dataclasses.replace(battery.weapon, **fields)
             self._change(self.replaced.pop(index))
             if switch.share_target:
                 for missile in battery.missiles:
@@ -69,7 +75,10 @@ class Switchboard:
         if switch.weapon is not None:
             for other in reversed(list(self.replaced)):
                 self._flip(other)
-            changes = vars(self._armed(index)).copy()
+            weapon = self._tuned.get(index) or self._armed(index)
+            changes = {
+                field.name: getattr(weapon, field.name) for field in dataclasses.fields(weapon)
+            }
         changes |= {n: v for n in SWITCHED_FIELDS if (v := getattr(switch, n)) is not None}
         self.replaced[index] = {name: getattr(battery.weapon, name) for name in changes}
         self._change(changes)

@@ -14,7 +14,7 @@ from .._files import FilePath, write_whole
 
 FORMAT = 1
 MOST_BYTES = 512_000
-DEEPEST = 16
+DEEPEST = 32
 _MOST_ACCENTS = 200
 
 Table = dict[str, Any]

@@ -107,7 +107,7 @@ class Battery:
                 launcher.fire()
 
     def _has_room(self) -> bool:
-        family = 1 + family_size(self.weapon.split)[1]
+        family = 1 + family_size(self.weapon)[1]
         return len(self._world.missiles) * family < MOST_MISSILES
 
     def _refit(self) -> None:

@@ -20,6 +20,7 @@ _TOUR = (
     "swarm",
     "dogfight",
     "arsenal",
+    "boss",
     "maze",
     "race",
 )

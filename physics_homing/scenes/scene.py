@@ -45,7 +45,7 @@ class Scene:
     def __init__(self, spec: SceneSpec, *, seed: int | None = None) -> None:
         self.spec = checks.instance("spec", spec, SceneSpec)
         wrap = spec.size if spec.edges == "wrap" else None
-        self.world = world = World(seed=seed, gravity=spec.gravity, wrap=wrap)
+        self.world = world = World(seed=seed, gravity=spec.gravity, wrap=wrap, bounds=spec.bounds)
         self.score = 0
         arena = (0.0, 0.0, *spec.size)
         if spec.edges == "walls":

@@ -55,6 +55,9 @@ class SceneSpec(Spec):
         Number("s", 0.1),
         "While it plays itself, it turns on the next switch with a `weapon` this often.",
     )
+    bounds: tuple[float, float, float, float] | None = param(
+        None, AREA, "A missile that leaves this area fizzles. None: no limit."
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -67,7 +70,7 @@ class SceneSpec(Spec):
                 1 if launcher.mount is None else groups[launcher.mount]
             )
             weapons = [launcher.missile, *(switched if number == 1 else ())]
-            family = 1 + max(family_size(weapon.split)[1] for weapon in weapons)
+            family = 1 + max(family_size(weapon)[1] for weapon in weapons)
             launchers, missiles = launchers + count, missiles + count * launcher.salvo * family
         for what, count, most in (
             ("targets", sum(group.headcount for group in self.targets), MOST_TARGETS),

@@ -5,8 +5,8 @@ from typing import Any
 from librt.strings import BytesWriter, write_f64_le
 
 from .._vec import add, add_scaled, length, subtract
-from . import launchers
 from .core import Core
+from .launching import aiming
 from .state.body import BodyState
 from .state.target import Lockable
 
@@ -58,7 +58,7 @@ def launcher_rows(world: Core, alpha: float) -> Rows:
         carrier = world.target_of(launcher.mount)
         if carrier is not None and not carrier.alive:
             continue
-        place, angle = launchers.pose_of(launcher)
+        place, angle = aiming.pose_of(launcher)
         body = None if carrier is None else _listed_body(world, carrier)
         if carrier is not None and body is not None:
             x, y, _ = _blended(world, body, carrier.solid_radius, alpha)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import _checks as checks
-from ..events import EVENTS, Contact, Damage, Damaged, Event, Fired
+from ..events import EVENTS, Contact, Damage, Damaged, Event, Fired, Pushed
 from ..steering.custom import RuleError, name_of
 from .interrupts import InterruptGuard
 from .state.outbox import Message, Outbox
@@ -61,6 +61,7 @@ class Callbacks:
         vars(self).update(changes)
         self._outbox.wants_fired = any(kind is Fired for kind, _ in self.listeners)
         self._outbox.wants_damaged = any(kind is Damaged for kind, _ in self.listeners)
+        self._outbox.wants_pushed = any(kind is Pushed for kind, _ in self.listeners)
         self._outbox.ask_contact = self._ask_contact if self.contact_rules else None
         self._outbox.ask_damage = self._ask_damage if self.damage_rules else None
 

@@ -7,7 +7,7 @@ import pymunk
 from mypy_extensions import mypyc_attr
 
 from ..specs.missile import MissileSpec
-from .geometry.arena import Arena
+from .geometry.arena import Arena, Box
 from .physics import batch, internals
 from .physics.bodies import Bodies
 from .physics.colliders import Colliders
@@ -32,7 +32,7 @@ _MOST_TUNINGS: Final = 64
 STREAMS: Final = ("launch", "targets", "flares")
 # The fields that change in play and hold only numbers. Saves copy them by name.
 CORE_NUMBERS: Final = (
-    *("time", "steps", "substeps", "owed"),
+    *("time", "steps", "substeps", "owed", "last_step", "bounds"),
     *("missiles_made", "targets_made", "lives_made", "launchers_made"),
 )
 
@@ -57,6 +57,8 @@ class Core:
         self.time = 0.0
         self.steps = 0
         self.substeps = 1  # the game's calls of `space.step` in the last step; each clears forces
+        self.last_step = 1 / 60  # its length
+        self.bounds: Box | None = None
         self.owed: float | None = None  # the time that `advance` has yet to step
         self.missiles_made = 0
         self.targets_made = 0
@@ -77,6 +79,7 @@ class Core:
         self.lockables: dict[object, Lockable] = {}  # targets and chased things, by body or thing
         self.sources: dict[int, TargetState] = {}  # tracked sprites and functions, by `id`
         self.spent: list[MissileState] = []  # in this step, or since the last
+        self.to_refit: dict[MissileState, None] = {}  # see `stages.refit`
         self.sweep: StepUnderWay | None = None
         self.checked_listing = -1  # of the bodies, when the missiles were last looked for in it
         self.has_broken_locks = False  # something may have died or hidden under a lock
@@ -100,14 +103,11 @@ class Core:
         return time <= self.time + _CLOCK_SLACK
 
     def is_burning(self, missile: MissileState) -> bool:
-        return missile.born + missile.tuning.fuel > self.time + _CLOCK_SLACK
+        return missile.stage_began + missile.tuning.fuel > self.time + _CLOCK_SLACK
 
     def tick(self, dt: float, substep: float) -> None:
-        self.time, self.steps, self.substeps = (
-            self.time + dt,
-            self.steps + 1,
-            round(dt / substep) or 1,
-        )
+        self.time, self.steps = self.time + dt, self.steps + 1
+        self.last_step, self.substeps = dt, round(dt / substep) or 1
 
     def emit(self, kind: str, *fields: Any) -> None:
         self.outbox.messages.append((kind, self.time, fields))

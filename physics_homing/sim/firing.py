@@ -70,6 +70,7 @@ def _fire_one(world: Core, position: Vec, angle: float, drift: Vec, salvo: Salvo
     if spec.weave is not None:
         missile.weave_phase = random.uniform(0, tau)
     position, angle = world.arena.inside(position), angle + missile.jitter
+    missile.home = position
     world.missile_bodies.launch(missile, (position, angle, missile.driven_velocity(angle)))
     if salvo.owner is not None and salvo.owner is internals.existing_static_body(world.space):
         missile.passing = _turret_shapes(world, position, tuning.radius)
@@ -143,5 +144,5 @@ def change_side(world: Core, missile: MissileState, team: Team, owner: pymunk.Bo
     body = None if missile.lock is None else missile.lock.body
     target = world.target_of(body)  # a weak point is on its target's side
     is_friend = target is not None and not is_hostile(target, missile.side, owner)
-    if is_friend or (body is not None and body is owner):
+    if is_friend or missile.is_going_home() or (body is not None and body is owner):
         locks.give(world, missile, None)

@@ -32,8 +32,8 @@ def pick(
             return None
         offset = core.arena.between(query.position, target.position)
         return only if query.allows(target, offset) and query.can_see(core, target) else None
-    errors = core.outbox.errors
-    earlier, found = len(errors), Chooser(core).pick(query) if query.tuning.seeks else None
+    errors, picks = core.outbox.errors, query.tuning.seeks and not query.tuning.follows_owner
+    earlier, found = len(errors), Chooser(core).pick(query) if picks else None
     if len(errors) > earlier:
         raise errors.pop()
     return None if found is None else found.handle

@@ -1,10 +1,11 @@
 """The order of a step, in the two halves that lie either side of `space.step`."""
 
-from . import firing, launchers, reconcile, wrapping
+from . import firing, reconcile, stages, wrapping
 from .core import Core
 from .flight import guidance
 from .hits import blasts, expiry, parting, placing, resolve
 from .hits.sweep import Sweep
+from .launching import launchers
 from .physics import internals
 from .targeting import flares, locks, seekers
 from .targets import estimates, motion, respawn, tracking
@@ -15,6 +16,7 @@ def before_physics(world: Core, dt: float) -> Sweep:
     world.handler.prepare()
     world.outbox.call(tracking.follow_sources, world)
     reconcile.read_space(world)
+    stages.advance(world)
     launchers.update(world, dt)
     seekers.drop_broken_locks(world)
 
@@ -70,5 +72,6 @@ def finish_edits(world: Core) -> None:
     world.sensors.end_loans()
     world.edits.in_step, world.sweep = False, None
     world.flush()
+    stages.refit(world)
     while world.run_deferred():
-        pass
+        stages.refit(world)

@@ -15,7 +15,7 @@ from ..specs.launcher import LauncherSpec
 from ..specs.missile import MissileSpec, check_filter
 from ..specs.motion import Marker
 from ..specs.target import FlareSpec, TargetSpec
-from . import firing, launchers, queries, snapshot, step
+from . import firing, queries, snapshot, step
 from .callbacks import Callbacks
 from .core import Core
 from .geometry.arena import Arena
@@ -26,6 +26,7 @@ from .handles.live_view import LiveView
 from .handles.missile import Missile
 from .handles.target import Target
 from .hits import damage
+from .launching import launchers
 from .saves import restore
 from .saves.capture import Capture
 from .saves.saved_world import SavedCapture, SavedWorld
@@ -45,7 +46,8 @@ class World:
     """Missiles, targets and launchers in a pymunk Space: a new one, or the game's own.
 
     `wrap=(width, height)` joins the arena's opposite edges. `timestep` is the step that `advance`
-    takes. `collision_type` and `shape_filter` are those of the missiles' shapes.
+    takes. `collision_type` and `shape_filter` are those of the missiles' shapes. A missile that
+    leaves `bounds` fizzles.
 
     >>> world = World(seed=1)
     >>> target = world.add_target((200, 50))
@@ -64,6 +66,7 @@ class World:
         timestep: float = 1 / 60,
         collision_type: int | None = None,
         shape_filter: pymunk.ShapeFilter | None = None,
+        bounds: Any = None,
     ) -> None:
         seed = secrets.randbits(63) if seed is None else checks.seed(seed)
         arena = Arena(None if wrap is None else checks.size("wrap", wrap))
@@ -72,6 +75,7 @@ class World:
         check_filter(
             "shape_filter", checks.instance("shape_filter", shape_filter, pymunk.ShapeFilter)
         )
+        area = None if bounds is None else checks.area("bounds", bounds)
         if space is None:
             pull = checks.pair("gravity", (0, 0) if gravity is None else gravity)
             space = pymunk.Space()
@@ -81,6 +85,7 @@ class World:
             raise ValueError("gravity is the game's to set on its own Space: use space.gravity.")
         checks.instance("space", space, pymunk.Space)
         self._core = Core(space, seed, arena, collision_type, shape_filter, make_handle)
+        self._core.bounds, self._core.last_step = area, self._timestep
         self._callbacks = Callbacks(self._core.outbox)
         self._stepper = Stepper(self._core, self._callbacks)
 
@@ -118,6 +123,15 @@ class World:
     def wrap(self) -> pymunk.Vec2d | None:
         """The size of a wrapping arena."""
         return pymunk.Vec2d(*self._core.arena.size) if self._core.arena.wraps else None
+
+    @property
+    def bounds(self) -> tuple[float, float, float, float] | None:
+        """A missile that leaves (left, top, right, bottom) fizzles. Set it as the view scrolls."""
+        return self._core.bounds
+
+    @bounds.setter
+    def bounds(self, area: Any) -> None:
+        self._core.bounds = None if area is None else checks.area("bounds", area)
 
     @property
     def timestep(self) -> float:
@@ -168,12 +182,15 @@ class World:
             "add_target()", position, velocity, checks.instance("spec", spec, TargetSpec)
         )
 
-    def track(self, body: Any, spec: TargetSpec = _TARGET) -> Target:
+    def track(self, body: Any, spec: TargetSpec = _TARGET, hitbox: str = "rect") -> Target:
         """Make a target of something that the game moves: a pymunk Body, an object with a `rect`
-        such as a Sprite, or a function that returns a position."""
+        such as a Sprite, or a function that returns a position. `hitbox` names the attribute that
+        holds a sprite's box, or is "circle" for the spec's radius."""
         self._stepper.require_open("track()")
         spec = checks.instance("spec", spec, TargetSpec)
-        target: Target = tracking.track(self._core, body, spec).handle
+        target: Target = tracking.track(
+            self._core, body, spec, checks.instance("hitbox", hitbox, str)
+        ).handle
         return target
 
     def add_flare(
@@ -288,9 +305,13 @@ class World:
             raise TypeError(f"target must be a Target, Missile, Body or Marker, not {target!r}.")
         return queries.incoming(self._core, checked_target(self._core, "target", target))
 
-    def find(self, body: pymunk.Body) -> Missile | Target | None:
-        """The missile or target that a body stands for, as in a pymunk handler or query."""
-        missile = self._core.missile_of(checks.instance("body", body, pymunk.Body))
+    def find(self, body: Any) -> Missile | Target | None:
+        """The missile or target that a body stands for, as in a pymunk handler or query. It takes
+        a tracked sprite or function too."""
+        if not isinstance(body, pymunk.Body):
+            target = tracking.find(self._core, body)
+            return None if target is None else target.handle
+        missile = self._core.missile_of(body)
         if missile is not None:
             missile.body_is_exposed = True
         found = missile or self._core.target_of(body)

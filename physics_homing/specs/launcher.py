@@ -21,6 +21,19 @@ class LauncherSpec(Spec):
     automatic: bool = param(False, Flag(), "It fires whenever it is ready and can get a lock.")
     salvo: int = param(1, Whole(1, 10_000), "How many missiles one shot fires.")
     fan: float = param(
-        0.0, Number("rad", 0, math.tau), "The angle from a salvo's first missile to its last."
+        0.0,
+        Number("rad", 0, math.tau),
+        "The angle from a salvo's first missile to its last. A whole turn gives an even ring.",
     )
     interval: float = param(0.0, Number("s"), "The time between the missiles of a salvo.")
+    arc: float | None = param(
+        None,
+        Number("rad", 0, math.pi),
+        "The barrel turns, and picks targets, at most this far to either side of the angle that it "
+        "was added with. None: all round.",
+    )
+    aim_tolerance: float | None = param(
+        None,
+        Number("rad", 0, math.pi),
+        "Automatic fire waits until the barrel is this near to its aim. None: it does not wait.",
+    )

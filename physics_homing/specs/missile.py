@@ -21,12 +21,12 @@ from .._fields import (
     Whole,
     param,
 )
-from ..steering.custom import SteeringRule, declared_limit
+from ..steering.custom import SteeringRule, declared_limit, needs_target
 from ..steering.rules import RULES, CrossProduct
 
 DRIVES = ("physics", "kinematic", "thrust")
 EXPLOSION_RADIUS = 24.0
-DEEPEST_SPLIT, MOST_CHILDREN = 3, 1000
+DEEPEST_SPLIT, MOST_CHILDREN, MOST_STAGES = 3, 1000, 8
 
 
 def check_filter(name: str, value: Any) -> ShapeFilter:
@@ -77,7 +77,7 @@ class Split(Spec):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        depth, total = family_size(self)
+        depth, total = _family_of(self)
         if depth > DEEPEST_SPLIT or total > MOST_CHILDREN:
             raise ValueError(
                 f"count and missile.split give {total:,} missiles in {depth} generations. The "
@@ -85,12 +85,47 @@ class Split(Spec):
             )
 
 
-def family_size(split: Split | None) -> tuple[int, int]:
-    """The generations that a split gives, and the missiles in all of them."""
-    if split is None:
-        return 0, 0
-    depth, total = family_size(split.missile.split)
+def _family_of(split: Split) -> tuple[int, int]:
+    depth, total = family_size(split.missile)
     return depth + 1, split.count * (total + 1)
+
+
+def family_size(spec: "MissileSpec") -> tuple[int, int]:
+    """The most generations that any of its stages splits into, and the most missiles in them."""
+    own = (0, 0) if spec.split is None else _family_of(spec.split)
+    later = (0, 0) if spec.then is None else family_size(spec.then.missile)
+    return max(own[0], later[0]), max(own[1], later[1])
+
+
+@dataclass(frozen=True)
+class Then(Spec):
+    """The next stage of a flight. Whichever of `after` and `within` comes first starts it."""
+
+    missile: "MissileSpec" = param(
+        REQUIRED, Nested(lambda: (MissileSpec,)), "The spec that it takes. That may have a `then`."
+    )
+    after: float | None = param(
+        None, Number("s", slider=(0, 5)), "The time under the present spec. None: no timer."
+    )
+    within: float | None = param(
+        None, Number("px", slider=(0, 600)), "The distance to its target's centre. None: any."
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.after is None and self.within is None:
+            raise ValueError("after and within are both missing: give one, to start the stage.")
+        if _stages_in(self.missile) >= MOST_STAGES:
+            raise ValueError(
+                f"missile makes a chain of more than {MOST_STAGES} stages: use fewer, or set "
+                "missile.spec from the game."
+            )
+
+
+def _stages_in(spec: "MissileSpec") -> int:
+    """The longest chain, which goes on through a split's children."""
+    later = 0 if spec.then is None else _stages_in(spec.then.missile)
+    return max(1 + later, 1 if spec.split is None else _stages_in(spec.split.missile))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -206,8 +241,9 @@ class MissileSpec(Spec):
     lead: float = param(0.0, Number("", 0, 1, (0, 1)), "0 chases; 1 aims at the meeting point.")
     targeting: str | Callable[[Any, Any], float | None] = param(
         "nearest",
-        Choice(("nearest", "spread", "none"), or_function=True),
-        "How it picks a target. A function takes (missile, target) and returns a score, "
+        Choice(("nearest", "spread", "none", "owner"), or_function=True),
+        'How it picks a target. "owner" flies back, and is caught. '
+        "A function takes (missile, target) and returns a score, "
         "highest first, or None to pass.",
     )
     damage: float = param(1.0, Number(slider=(0, 10)), "Health taken by a direct hit.")
@@ -261,10 +297,32 @@ class MissileSpec(Spec):
         'What `lead` assumes. "curved" follows the target\'s fall, its bounces and its turn.',
     )
     navigate: bool = param(False, Flag(), "It follows a route round static scenery.")
+    then: Then | None = param(None, Nested((Then,)), "Its next stage.")
+    curl: float = param(
+        0.0,
+        Number("rad/s", -checks.LARGEST, slider=(-math.tau, math.tau)),
+        "Its spin while it has no target.",
+    )
+    orbit: float | None = param(
+        None,
+        Number("px", SMALLEST, slider=(10, 400)),
+        "It circles its target at this distance. None: it closes in.",
+    )
+    rehit: float | None = param(
+        None,
+        Number("s", SMALLEST, slider=(0.05, 3)),
+        "It may pick and hit a target that it has pierced again after this long. None: never.",
+    )
+    on_expiry: str = param(
+        "explode",
+        Choice(("explode", "fizzle")),
+        'How its lifetime ends. "fizzle" gives no explosion, blast or split.',
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
         declared_limit(self.steering)
+        needs_target(self.steering)
 
 
 def explosion_radius(spec: MissileSpec) -> float:

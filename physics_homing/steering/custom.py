@@ -54,6 +54,12 @@ def declared_limit(rule: SteeringRule) -> float | None:
     return None if limit is None else checks.number(f"{name_of(rule)}.turn_limit", limit, 0)
 
 
+def needs_target(rule: SteeringRule) -> bool:
+    """False if the rule's `needs_target` attribute asks for calls with no target too."""
+    value = getattr(rule.function if isinstance(rule, PerMissile) else rule, "needs_target", True)
+    return checks.instance(f"{name_of(rule)}.needs_target", value, bool)
+
+
 def run_rule(rule: SteeringRule, pursuit: Pursuit) -> Command:
     try:
         answer = rule(pursuit)

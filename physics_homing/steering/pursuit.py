@@ -15,6 +15,8 @@ def _read_only(values: Any, shape: tuple[int, ...]) -> Floats:
 class Pursuit:
     """Read-only arrays, one row for each missile that has something to aim at.
 
+    A rule with `needs_target = False` also gets the others, with `distance` and `error` at 0.
+
     `position`, `aim`, `heading`, `velocity`, `target_velocity` and `memory` have shape (n, 2).
     `angle`, `error`, `distance`, `speed`, `top_speed` and `age` have shape (n,). Make one yourself
     to test a rule.

@@ -24,6 +24,13 @@ def of(kind, events):
     return [event for event in events if isinstance(event, kind)]
 
 
+def fizzled(scene, missile):
+    left, top, right, bottom = scene.world.bounds or (-math.inf, -math.inf, math.inf, math.inf)
+    x, y = missile.position
+    is_inside = left + 0.01 < x < right - 0.01 and top + 0.01 < y < bottom - 0.01
+    return missile.spec.on_expiry == "fizzle" or not is_inside
+
+
 def test_every_file_is_listed():
     assert sorted(list_scenes()) == sorted(path.stem for path in asset_path("scenes").iterdir())
 
@@ -38,6 +45,7 @@ def test_the_events_add_up(name):
     assert summary["respawned"] == counts[ph.Respawned] <= summary["destroyed"]
     assert summary["expired"] == counts[ph.Expired]
     spent = summary["fired"] - summary["flying"]
+    spent -= counts[ph.Caught] + sum(fizzled(scene, e.missile) for e in of(ph.Expired, events))
     assert summary["explosions"] == counts[ph.Explosion] == spent + summary["destroyed"]
     assert sum(battery.hits for battery in scene.batteries) == summary["hits"]
     assert [event.time for event in events] == sorted(event.time for event in events)

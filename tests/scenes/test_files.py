@@ -79,7 +79,7 @@ def test_a_file_loads_the_same_however_it_was_saved(file, form):
         ("speed = 1,5", "with no comma"),
         ("drive = \u201cthrust\u201d", "straight quotes"),
         ('drive = "trust"', "Did you mean 'thrust'?"),
-        ('targeting = "os.system"', '"nearest", "spread" or "none", not'),
+        ('targeting = "os.system"', '"nearest", "spread", "none" or "owner", not'),
         ("steering.turn_rate = 3", "Did you mean 'turn_rate_deg'? Files give angles in degrees"),
         ('steering = "seek"', 'steering = { rule = "cross_product" }'),
         ('steering.rule = "seak"', "Did you mean 'seek'?"),
@@ -124,8 +124,8 @@ def test_a_mistake_in_a_scene_names_key_and_fix(file, old, new, message):
 
 PAST_LIMITS = {
     "512,000 bytes": "#" * 512_000,
-    "16 levels": "a = " + "[" * 100_000,
-    "limit of 16": "a" + ".a" * 100_000 + " = 1",
+    "32 levels": "a = " + "[" * 100_000,
+    "limit of 32": "a" + ".a" * 100_000 + " = 1",
     "0 to 1,000": "[[targets]]\ncount = 1001",
     "limit is 5,000": "[[targets]]\ncount = 1000\n" * 6,
     "limit is 100.": "[[launchers]]\n" * 101,

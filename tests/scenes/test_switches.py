@@ -54,11 +54,11 @@ def test_the_shield_parries_and_takes_the_missile_to_its_side():
 
 def test_the_demo_picks_each_weapon_until_one_is_tuned():
     scene, picked = Scene(dataclasses.replace(load_scene("arsenal"), cycle=0.2), seed=1), []
-    for _ in range(6):
+    for _ in range(8):
         scene.run(0.1)
         picked += scene.switched_on
         scene.run(0.1)
-    assert picked == [0, 1, 2, 3, 4, 0]
+    assert picked == [0, 1, 2, 3, 4, 5, 6, 0]
     tuned = scene.batteries[0].weapon = dataclasses.replace(scene.batteries[0].weapon, speed=123)
     scene.run(1)
     assert scene.batteries[0].weapon == tuned

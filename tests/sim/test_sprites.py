@@ -1,6 +1,7 @@
 """Targets that are a game's sprites, rects and functions, and walls that are its tiles."""
 
 import math
+import types
 
 import pygame
 import pytest
@@ -149,3 +150,78 @@ def test_a_sprite_whose_rect_was_empty_at_first_is_hit_on_its_later_one():
     enemy.rect = pygame.Rect(300, -100, 20, 200)
     world.fire((0, 80), 0, ph.MissileSpec(targeting="none"))
     assert only(ph.Hit, run(world, 2))[0].point == pytest.approx((300, 80))
+
+
+@pytest.mark.parametrize(("hitbox", "edge"), [("rect", 250), ("core", 295), ("circle", 284)])
+def test_a_sprite_is_hit_on_the_hitbox_that_was_named(hitbox, edge):
+    world, enemy = ph.World(), sprite((300, 0), (100, 100))
+    enemy.core = pygame.Rect(295, -5, 10, 10)
+    spec = ph.TargetSpec(respawn=ph.Respawn(0, (700, 50, 700, 50)))
+    assert world.track(enemy, spec, hitbox=hitbox) is world.find(enemy)
+    world.fire((0, 0), 0)
+    world = ph.World.from_bytes(world.save().to_bytes({"e": enemy}), names={"e": enemy})
+    assert only(ph.Hit, run(world, 2))[0].point == pytest.approx((edge, 0))
+    assert enemy.rect.center == (700, 50) == (enemy.core if hitbox == "core" else enemy.rect).center
+    assert world.find(sprite((0, 0))) is None
+
+
+def test_a_wrong_hitbox_is_named():
+    with pytest.raises(ValueError, match=r"hitbox must name.*'hit_box'"):
+        ph.World().track(sprite((0, 0)), hitbox="hit_box")
+
+
+def test_a_sprite_with_an_alive_flag_of_its_own_is_seen_to_be_killed():
+    world, enemy = ph.World(), sprite((300, 0), group=pygame.sprite.Group())
+    enemy.alive = True
+    target = world.track(enemy)
+    enemy.kill()
+    world.step(DT)
+    assert not target.alive
+
+
+def test_a_pooled_sprite_can_be_tracked_again_in_the_frame_of_its_death():
+    world, group = ph.World(), pygame.sprite.Group()
+    enemy = sprite((300, 0), group=group)
+    first = world.track(enemy)
+    enemy.kill()
+    group.add(enemy)
+    second = world.track(enemy)
+    world.step(DT)
+    assert (first.alive, list(world.targets)) == (False, [second])
+
+
+class ArcadeLike:
+    """What the library reads of an arcade sprite, in which y grows upwards."""
+
+    def __init__(self):
+        self.position, self.sprite_lists = (300, 40), ["enemies"]
+
+    center_x = property(lambda self: self.position[0])
+    center_y = property(lambda self: self.position[1])
+
+    @property
+    def rect(self):
+        x, y = self.position
+        return types.SimpleNamespace(left=x - 10, right=x + 10, bottom=y - 50, top=y + 50)
+
+
+def test_an_arcade_sprite_is_hit_respawned_and_killed():
+    world, enemy = ph.World(), ArcadeLike()
+    target = world.track(enemy, ph.TargetSpec(respawn=ph.Respawn(0, (9, 500, 9, 500))))
+    world.fire((0, 0), 0, ph.MissileSpec(targeting="none"))
+    assert only(ph.Hit, run(world, 1.5))[0].point == pytest.approx((290, 0))
+    assert enemy.position == (9, 500)
+    enemy.sprite_lists.clear()
+    world.step(DT)
+    assert not target.alive
+
+
+def test_pushed_reports_a_knock_and_a_blast_only_to_those_who_ask():
+    def pushes(asks):
+        world = ph.World()
+        world.track(sprite((110, 0)), ph.TargetSpec(health=9))
+        world.on(ph.Pushed if asks else ph.Event, id)
+        world.fire((0, 0), 0, ph.MissileSpec(knockback=80, blast=ph.Blast(50, 0, 30)))
+        return [value for push in only(ph.Pushed, run(world, 1)) for value in push.impulse]
+
+    assert (pushes(True), pushes(False)) == (pytest.approx([80, 0, 30, 0]), [])

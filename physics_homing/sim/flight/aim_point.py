@@ -4,8 +4,9 @@ from math import pi
 from typing import Final
 
 from ..._trig import sin
-from ..._vec import ZERO, Vec, add_scaled, is_zero, subtract
+from ..._vec import ZERO, Vec, add_scaled, is_zero, scaled, subtract
 from ...steering.aim import led, woven
+from ...steering.circling import orbit_course
 from ..core import Core
 from ..state.missile import MissileState
 from ..state.target import POINT, Lockable
@@ -28,7 +29,9 @@ def aim_offset(
         return ZERO
     offset, lead = world.arena.between(position, lock.position), tuning.lead
     has_lapped = missile.turned > _LAP and tuning.assist and not is_zero(lock.velocity)
-    if (has_lapped or tuning.predicts_curves) and lock.kind != POINT:
+    if tuning.orbit:
+        offset = _round_the_target(missile, lock, offset, heading, dt)
+    elif (has_lapped or tuning.predicts_curves) and lock.kind != POINT:
         if lock not in forecasts:
             forecasts[lock] = Forecast(world, lock, dt)
             forecasts[lock].observe()
@@ -45,3 +48,14 @@ def aim_offset(
     if is_near_walls or tuning.avoid_walls:
         offset = avoidance.steer_clear(world, missile, lock, offset, heading, dt)
     return offset
+
+
+def _round_the_target(
+    missile: MissileState, lock: Lockable, offset: Vec, heading: Vec, dt: float
+) -> Vec:
+    """A far point along the course that it should have in the middle of its next move."""
+    tuning, speed, velocity = missile.tuning, missile.current_speed, lock.lead_velocity()
+    later = add_scaled(offset, add_scaled(velocity, heading, -speed), (1 + tuning.lag) * dt)
+    turn_radius = max(speed / tuning.turn_rate, 4 * speed * dt)
+    course = orbit_course(later, heading, velocity, speed, tuning.orbit, turn_radius)
+    return scaled(course, 20 * turn_radius + tuning.orbit)

@@ -83,7 +83,8 @@ def _thrust(world: Core, missile: MissileState, chase: Chase, spin: float) -> No
     most_twist = tuning.spin_acceleration
     if is_burning or not tuning.follows_arc:
         most_spin = turn_limit(missile, abs(spin))
-        if tuning.assist:  # slow enough to stop turning by the time that it faces the target
+        if tuning.assist and missile.lock is not None:
+            # Slow enough to stop turning by the time that it faces the target.
             most_spin = min(most_spin, sqrt(most_twist * abs(bearing(chase))))
         spin = copysign(most_spin, spin)
     else:
@@ -97,5 +98,5 @@ def _thrust(world: Core, missile: MissileState, chase: Chase, spin: float) -> No
         change = add_scaled(change, _slip(missile), expm1(-tuning.grip * dt))
         change = add_scaled(change, missile.velocity, 1 - kept)
         force = scaled(capped(scaled(change, 1 / dt), tuning.acceleration), tuning.mass)
-    torque = twist * tuning.mass * (tuning.radius * tuning.radius) / 2
-    missile.push(scaled(force, float(world.substeps)), torque * world.substeps)
+    torque = twist * tuning.moment
+    world.bodies.push(missile, scaled(force, float(world.substeps)), torque * world.substeps)

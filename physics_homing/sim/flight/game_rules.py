@@ -15,11 +15,14 @@ _NO_LIMIT: Final = 1e18
 class Question:
     """One missile's row of a Pursuit, and the rule's answer for it."""
 
-    def __init__(self, missile: MissileState, chase: Chase, position: Vec, angle: float) -> None:
+    def __init__(
+        self, missile: MissileState, chase: Chase, position: Vec, angle: float, is_steering: bool
+    ) -> None:
         self.missile = missile
         self.chase = chase
         self.position = position
         self.angle = angle
+        self.is_asked = chase.distance > TINY or (is_steering and not missile.tuning.needs_target)
         self.is_answered = False  # if not, the missile flies straight on at its present speed
         self.spin = 0.0
         self.turn_limit = _NO_LIMIT
@@ -30,7 +33,7 @@ def ask_all(world: Core, questions: list[Question]) -> list[Question]:
     """A rule that fails is left unanswered for this step, and its error is raised at the end."""
     by_rule: dict[object, list[Question]] = {}
     for question in questions:
-        if question.chase.distance > TINY:
+        if question.is_asked:
             by_rule.setdefault(_key_of(question.missile.tuning.spec.steering), []).append(question)
     for group in by_rule.values():
         _ask(world, group[0].missile.tuning.spec.steering, group)
@@ -85,6 +88,8 @@ def _offset_to_show(question: Question, limit_is_unknown: bool) -> Vec:
 def _learn_limit(question: Question) -> float:
     """The limit is taken to be the hardest turn since the target was first to one side."""
     missile, chase = question.missile, question.chase
+    if chase.distance <= TINY:
+        return _NO_LIMIT
     if not missile.hardest_turn and chase.ahead >= 0.2 * chase.distance:
         return _NO_LIMIT
     missile.hardest_turn = max(missile.hardest_turn, abs(question.spin))

@@ -27,12 +27,20 @@ def steer(world: Core, missiles: list[MissileState], dt: float) -> None:
         chase, formula = _chase_of(world, missile, forecasts, dt, questions), missile.tuning.formula
         if formula is not None:
             spin = formula.spin(chase)
-            if missile.tuning.assist:
+            if missile.lock is None:
+                spin, missile.hit_margin = spin + _curl(world, missile), 1.0
+            elif missile.tuning.orbit:
+                spin = _assisted(missile, chase, spin, formula.turn_limit(chase), True)
+            elif missile.tuning.assist:
                 spin = _assist_built_in(missile, chase, formula, spin)
             drives.apply(world, missile, chase, spin)
     for question in game_rules.ask_all(world, questions):
         missile, chase, spin = question.missile, question.chase, question.spin
-        if question.is_answered and missile.tuning.assist:
+        if missile.lock is None:
+            spin += _curl(world, missile)
+        elif question.is_answered and missile.tuning.orbit:
+            spin = _assisted(missile, chase, spin, missile.tuning.turn_rate, True)
+        elif question.is_answered and missile.tuning.assist:
             spin = _assisted(missile, chase, spin, question.turn_limit, False)
         drives.apply(world, missile, chase, spin)
 
@@ -49,18 +57,20 @@ def _chase_of(
         position, angle = add_scaled(position, missile.velocity, dt), angle + missile.spin * dt
     heading, top_speed = from_angle(angle), tuning.speed
     offset = aim_offset(world, missile, position, heading, forecasts, dt)
-    if tuning.has_phases:
-        top_speed = _launch_speed(world, missile, dt)
-        if not (world.is_burning(missile) and world.is_due(missile.born + tuning.delay)):
+    is_steering = True
+    if tuning.has_phases or missile.has_changed:
+        top_speed, is_steering = _launch_speed(world, missile, dt), _is_steering(world, missile)
+        if not is_steering:
             offset = ZERO
-        if offset == ZERO:  # only a rule that is homing may hold it below its top speed
+        # Only a rule that is in use may hold it below its top speed.
+        if offset == ZERO and (tuning.needs_target or not is_steering):
             missile.current_speed = top_speed
     if tuning.has_thrust:
         offset = drives.lean_against_slip(missile, offset)
         top_speed = drives.speed_for_turn(missile, heading, offset, top_speed)
     chase = Chase(heading, offset, missile.current_speed, top_speed, missile.memory, dt)
     if tuning.formula is None:
-        questions.append(game_rules.Question(missile, chase, position, angle))
+        questions.append(game_rules.Question(missile, chase, position, angle, is_steering))
     return chase
 
 
@@ -71,8 +81,17 @@ def _launch_speed(world: Core, missile: MissileState, dt: float) -> float:
         missile.drift = scaled(missile.drift, exp(-dt / tuning.fade))
     if not world.is_burning(missile):
         return missile.current_speed
-    gained = tuning.launch_acceleration * age
-    return tuning.launch_speed + clamp(tuning.speed - tuning.launch_speed, -gained, gained)
+    gained = tuning.launch_acceleration * (world.time - missile.stage_began)
+    return missile.start_speed + clamp(tuning.speed - missile.start_speed, -gained, gained)
+
+
+def _is_steering(world: Core, missile: MissileState) -> bool:
+    return world.is_burning(missile) and world.is_due(missile.stage_began + missile.tuning.delay)
+
+
+def _curl(world: Core, missile: MissileState) -> float:
+    curl = missile.tuning.curl
+    return curl if curl and _is_steering(world, missile) else 0.0
 
 
 def _assist_built_in(missile: MissileState, chase: Chase, formula: Formula, spin: float) -> float:

@@ -1,5 +1,6 @@
 """The handle that a game holds for one launcher."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import pymunk
@@ -7,8 +8,8 @@ from pymunk import Vec2d
 
 from ... import _checks as checks
 from ...specs.launcher import LauncherSpec
-from .. import launchers
 from ..core import Core
+from ..launching import aiming, launchers
 from ..state.launcher import LauncherState
 from ..targeting import locks
 from .checks import checked_target
@@ -44,16 +45,17 @@ class Launcher:
     @property
     def position(self) -> Vec2d:
         """Where its pivot is."""
-        return Vec2d(*launchers.pose_of(self._state)[0])
+        return Vec2d(*aiming.pose_of(self._state)[0])
 
     @property
     def angle(self) -> float:
         """Where the barrel points. Set it to aim by hand a launcher whose `turn_rate` is 0."""
-        return launchers.pose_of(self._state)[1]
+        return aiming.pose_of(self._state)[1]
 
     @angle.setter
     def angle(self, angle: float) -> None:
-        self._state.angle += checks.number("angle", angle) - self.angle
+        wanted = self._state.angle + (checks.number("angle", angle) - self.angle)
+        self._state.angle = aiming.within_arc(self._state, wanted)
 
     @property
     def ammo(self) -> int | None:
@@ -92,11 +94,18 @@ class Launcher:
         """Whether `fire` would fire now."""
         return launchers.is_ready(self._core, self._state)
 
-    def fire(self) -> list[Missile]:
-        """Fire a salvo. Returns the missiles that leave at once: none, if it is not ready."""
+    def fire(self, targets: Iterable[Any] = ()) -> list[Missile]:
+        """Fire a salvo, whose missiles take `targets` in turn. Returns the missiles that leave at
+        once: none, if it is not ready."""
+        core = self._core
+        listed = list(targets) if isinstance(targets, Iterator) else targets
+        listed = checks.items("targets", listed, None, "a list of targets")
+        things = [checked_target(core, "targets", each) for each in listed]
         if not self.ready:
             return []
-        return [each.handle for each in launchers.pull_trigger(self._core, self._state)]
+        found = [locks.lockable_for(core, each) for each in things[: self.spec.salvo]]
+        fired = launchers.pull_trigger(core, self._state, [each for each in found if each])
+        return [each.handle for each in fired]
 
     def remove(self) -> None:
         """Take it out of the world, with the rest of any salvo."""

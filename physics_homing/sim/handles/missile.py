@@ -8,11 +8,12 @@ from pymunk import Vec2d
 
 from ... import _checks as checks
 from ...specs.missile import MissileSpec
-from .. import firing
+from .. import firing, stages
 from ..core import Core
 from ..hits import explosions
 from ..state.missile import MissileState
 from ..targeting import locks
+from ..targets import lives
 from .checks import Handle, checked_body, checked_target, checked_team
 
 
@@ -50,8 +51,18 @@ class Missile(Handle):
 
     @property
     def spec(self) -> MissileSpec:
-        """What it was fired with."""
+        """Its present spec. Set it to change the missile in flight, as a `Then` does."""
         return self._state.tuning.spec
+
+    @spec.setter
+    def spec(self, spec: MissileSpec) -> None:
+        core, spec = self._core, checks.instance("spec", spec, MissileSpec)
+        if self.alive:
+            if spec.health is not None and self._state.as_target is None:
+                lives.check_room(core)
+            stages.change_spec(core, self._state, spec, core.time)
+            if not core.edits.must_wait():
+                stages.refit(core)
 
     @property
     def serial(self) -> int:
@@ -83,7 +94,11 @@ class Missile(Handle):
     def fuel(self) -> float | None:
         """The seconds of fuel left, or None if its spec sets no limit."""
         fuel = self.spec.fuel
-        return None if fuel is None else max(fuel - self.age, 0.0)
+        return (
+            None
+            if fuel is None
+            else max(fuel - self.age + self._state.stage_began - self._state.born, 0.0)
+        )
 
     @property
     def position(self) -> Vec2d:
@@ -111,7 +126,7 @@ class Missile(Handle):
     @property
     def shape(self) -> pymunk.Circle | None:
         """Its sensor shape, if it has `collider="always"` or `health`. Otherwise None."""
-        if not self._state.tuning.keeps_shape:
+        if not self._state.keeps_shape:
             return None
         self._core.missile_bodies.expose(self._state)
         return self._core.sensors.of(self._state).shape

@@ -68,9 +68,15 @@ def push(
 ) -> None:
     """A library target with no motion is kinematic, and is pushed as if it had its spec's mass."""
     if body.space is world.space and (target is None or target.kind != MISSILE):
+        _report_push(world, target, impulse)
         floats = target is not None and target.shape is not None and target.spec.motion is None
         mass = target.spec.mass if target is not None and floats else None
         target_bodies.push(body, impulse, point, mass)
+
+
+def _report_push(world: Core, target: TargetState | None, impulse: Vec) -> None:
+    if world.outbox.wants_pushed and target is not None and impulse != (0.0, 0.0):
+        world.emit("Pushed", target.handle, pymunk.Vec2d(impulse[0], impulse[1]))
 
 
 def _strength(blast: Blast, gap: float) -> float:
@@ -185,11 +191,15 @@ def _push_thrust_missiles(sweep: Sweep, burst: Burst, blast: Blast) -> None:
         ]
         sweep.thrust_grid = Grid(sweep.world.arena, entries)
     box = box_round(burst.point, burst.point, blast.radius)
-    search, near = Search([sweep.thrust_grid], burst.point, box, None), set()
+    search = Search([sweep.thrust_grid], burst.point, box, None)
+    near: dict[int, MissileState] = {}
     while search.distance <= blast.radius:
-        near.update([entry.item for entry in search.advance()])
-    for missile in near:
-        if isinstance(missile, MissileState) and missile.end is None:
+        for entry in search.advance():
+            if isinstance(entry.item, MissileState):
+                near[entry.item.serial] = entry.item
+    for serial in sorted(near):
+        missile = near[serial]
+        if missile.end is None:
             way = sweep.world.arena.between(burst.point, sweep.end_of(missile))
             gap, body = length(way) - missile.tuning.radius, missile.body
             if gap > blast.radius or (
@@ -198,3 +208,4 @@ def _push_thrust_missiles(sweep: Sweep, burst: Burst, blast: Blast) -> None:
                 continue
             impulse = scaled(way, blast.impulse * _strength(blast, gap) / max(length(way), TINY))
             target_bodies.push(body, impulse, body.position, None)
+            _report_push(sweep.world, missile.as_target, impulse)

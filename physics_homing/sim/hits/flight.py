@@ -58,11 +58,10 @@ RankedTouch = tuple[float, float, float, float, int, int, Touch]
 
 
 class Flight:
-    def __init__(self, missile: MissileState, path: Motion, until: float) -> None:
+    def __init__(self, missile: MissileState, path: Motion) -> None:
         self.missile = missile
         self.path = path  # a bounce or the game's code may replace it for the rest of the step
         self.since = 0.0  # the share of the step that has been flown
-        self.until = until  # when its lifetime ends
         self.scenery: list[tuple[pymunk.Shape, Vec]] = []  # near the rest of its path
         self.touches_met = 0
         self.last_bounce: pymunk.Shape | None = None

@@ -68,7 +68,7 @@ def _bounce(sweep: Sweep, flight: Flight, touch: Touch) -> None:
     if (
         is_closing
         and missile.tuning.has_thrust
-        and world.is_due(missile.born + missile.tuning.fuel)
+        and world.is_due(missile.stage_began + missile.tuning.fuel)
     ):
         fall = scaled(world.space.gravity, sweep.dt)
         internals.set_velocity(missile.body, _after_fall(velocity, fall, normal, touch.when))
@@ -98,8 +98,8 @@ def _strike(sweep: Sweep, flight: Flight, touch: Touch, explodes: bool) -> None:
     )
     burst = _explode(sweep, flight, touch) if explodes else None
     if not explodes and target is not None:
-        missile.struck = missile.struck or set()
-        missile.struck.add(target.life)
+        missile.struck = missile.struck or {}
+        missile.struck[target.life] = sweep.began + touch.when * sweep.dt
         if is_locked_on(missile, target.body):
             locks.give(world, missile, None)
     knockback = missile.tuning.spec.knockback

@@ -23,7 +23,7 @@ def part(sweep: Sweep, flight: Flight) -> None:
     missile, when = flight.missile, flight.since
     here, sensor = flight.path.position_at(when), missile.sensor
     _end_passes(sweep, missile, here, when)
-    if sensor is None or not missile.tuning.keeps_shape:
+    if sensor is None or not missile.keeps_shape:
         return
     for contact in list(sensor.contacts.values()):
         if (contact.is_old or contact.is_reached) and not contact.is_in_pymunk:

@@ -121,7 +121,7 @@ def _handlers_report(sweep: Sweep, flight: Flight, touch: Touch) -> bool:
         contacts.show(contact, pose_for_handlers(flight, touch, sweep.dt))
     contact.is_reached, contact.reach = True, touch.reach
     sensors.begin_contact(sensor, contact)
-    if not missile.tuning.keeps_shape:
+    if not missile.keeps_shape:
         sensors.end_contact(sensor, contact, True)
     if contact.first_pose is not None and contact.pose is not None:
         _follow_change(sweep, flight, touch, contact.first_pose, contact.pose)

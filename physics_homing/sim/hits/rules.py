@@ -73,7 +73,7 @@ def _can_hit_target(missile: MissileState, target: TargetState) -> bool:
 
 def _is_new_zone(missile: MissileState, shape: pymunk.Shape) -> bool:
     sensor = missile.sensor
-    if sensor is None or not missile.tuning.keeps_shape or isinstance(shape, MissileShape):
+    if sensor is None or not missile.keeps_shape or isinstance(shape, MissileShape):
         return False
     contact = sensor.contacts.get(shape)
     if contact is None:

@@ -14,6 +14,7 @@ from ..physics.moving_shapes import SPEED_SLACK, MovingCircle, MovingOutline, Mo
 from ..state.body import Collider
 from ..state.missile import MissileState, StepUnderWay
 from ..state.target import SHAPE, TargetState
+from . import endings
 from .flight import Flight, Placement
 
 
@@ -104,9 +105,15 @@ class Sweep(StepUnderWay):
         return missile.planned_end() if flight is None else flight.path.position_at(1.0)
 
     def new_flight(self, missile: MissileState) -> Flight:
-        until = (missile.born + missile.tuning.lifetime - self.began) / self.dt + 1e-6
-        flight = self.flights[missile] = Flight(missile, self.path_of(missile), until)
+        flight = self.flights[missile] = Flight(missile, self.path_of(missile))
         return flight
+
+    def last_moment(self, flight: Flight) -> float:
+        """The share of the step at which the flight ends, if it hits nothing first."""
+        world, missile, path = self.world, flight.missile, flight.path
+        timed_out = (missile.stage_began + missile.tuning.lifetime - self.began) / self.dt + 1e-6
+        caught = endings.catch_time(world, missile, path, flight.since, self.dt)
+        return min(timed_out, min(caught, endings.exit_time(world, missile, path, flight.since)))
 
     def scenery_near(
         self, missile: MissileState, start: Vec, end: Vec
@@ -138,13 +145,17 @@ class Sweep(StepUnderWay):
             return
         self.world.movers.update(True)
         grids = self.grids = self.world.movers.grids()
-        has_scenery = self.world.colliders.scenery_count > 0
+        has_scenery, has_bounds = (
+            self.world.colliders.scenery_count > 0,
+            self.world.bounds is not None,
+        )
         self.passing, self.ending, soon = [], [], self.began + 2 * self.dt + 1e-6
         for missile in self.missiles:
             tuning = missile.tuning
             if missile.passing:
                 self.passing.append(missile)
-            if missile.born + tuning.lifetime <= soon or missile.explodes_on_arrival:
+            may_end = has_bounds or tuning.follows_owner or missile.explodes_on_arrival
+            if may_end or missile.stage_began + tuning.lifetime <= soon:
                 self.ending.append(missile)
             start = missile.start
             x, y = start

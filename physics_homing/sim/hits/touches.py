@@ -10,6 +10,7 @@ from ..geometry.grid import Search
 from ..physics import internals
 from ..physics.movers import ShapeEntry
 from ..physics.moving_shapes import MovingShape
+from ..targeting.sight import sight_of
 from ..targeting.teams import is_hostile
 from .flight import STEP_END, Flight, Obstacle, Touch
 from .rules import ENTERS, HITS, PASSES, can_hit, is_locked_on, living_target
@@ -23,7 +24,11 @@ _GRAZE: Final = (
 def start_search(sweep: Sweep, flight: Flight, end: float = STEP_END) -> None:
     """Look along the rest of the path, from `flight.since` to the share `end` of the step."""
     missile, tuning = flight.missile, flight.missile.tuning
-    flight.latest, flight.searched_from, flight.found = min(flight.until, end), flight.since, []
+    flight.latest, flight.searched_from, flight.found = (
+        min(sweep.last_moment(flight), end),
+        flight.since,
+        [],
+    )
     for shape, shift in flight.scenery:
         body = internals.body_of(shape)
         if body is not None and internals.holds(sweep.world.space, shape):
@@ -78,6 +83,10 @@ def consider(sweep: Sweep, flight: Flight, obstacle: Obstacle) -> None:
             since = max(since, (missile.born + tuning.arming - sweep.began) / sweep.dt)
     moving = MovingShape(obstacle.shape) if collider is None else sweep.moving_shape(collider)
     touch = _first_touch(flight, obstacle, moving, since, reach)
+    if touch is not None and reach > tuning.radius and touch.gap > tuning.radius:
+        sight, ray = sight_of(sweep.world, missile), subtract(touch.point, touch.centre)
+        if sight.cast(touch.centre, ray, 0.0, lockable) is not None:  # no fuse works through a wall
+            touch = _first_touch(flight, obstacle, moving, since, tuning.radius)
     if touch is not None:
         x, y = touch.point
         touch.is_zone = effect == ENTERS

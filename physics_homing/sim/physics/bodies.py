@@ -27,6 +27,7 @@ class Bodies:
         self.changed: dict[pymunk.Body, None] = {}  # `Colliders` must measure these again
         self.movers = movers
         self.others: dict[BodyState, None] = {}  # those that are not missiles
+        self._pushes: dict[BodyState, tuple[Vec, float]] = {}  # a force and a torque
         self.listings = 0  # how often `rows` has changed
         self.writes = 0
         self.rows_are_stale = True  # a missile has come or gone since the last read
@@ -46,6 +47,7 @@ class Bodies:
         state.id = 0
         self.movers.remove(state)
         self.others.pop(state, None)
+        self._pushes.pop(state, None)
         self.rows_are_stale = True
 
     def forget_ids(self) -> None:
@@ -99,17 +101,18 @@ class Bodies:
         """Take in the missiles that have come and gone since `read`."""
         self._list(batch.read(self.space, batch.POSITION)[0])
 
+    def push(self, state: BodyState, force: Vec, torque: float) -> None:
+        """Add to the force and torque that the game has put on a body, at the next `write`."""
+        self._pushes[state] = force, torque
+
     def write(self, dt: float) -> None:
         """Carry out each `drive` and `push`, and note how every body is about to move."""
         self.writes += 1
         driven, writes, motions = 0, self.writes, BytesWriter()
-        pushed: list[BodyState] = []
         for state in self.rows:
             if state.is_driven:
                 state.velocity, state.spin = state.next_velocity, state.next_spin
                 state.is_driven, state.driven_in, driven = False, writes, driven + 1
-            if state.is_pushed:
-                pushed.append(state)
             x, y = state.velocity
             spin = state.spin
             write_f64_le(motions, x)
@@ -124,8 +127,8 @@ class Bodies:
                 if state.driven_in == writes:
                     internals.set_velocity(state.body, state.velocity)
                     internals.set_spin(state.body, state.spin)
-        if pushed:
-            self._write_forces(pushed)
+        if self._pushes:
+            self._write_forces()
 
     def are_few(self, count: int) -> bool:
         return count * _BATCH_GAIN <= len(self.rows)
@@ -140,24 +143,24 @@ class Bodies:
             self._may_sleep = any([body.is_sleeping for body in self.space.bodies])  # noqa: C419
         return not self._may_sleep
 
-    def _write_forces(self, pushed: list[BodyState]) -> None:
-        if self.can_batch(len(pushed)):
-            pending, loads, at = batch.read(self.space, batch.LOAD)[1], BytesWriter(), 0
-            for state in self.rows:
-                force, torque = vec_at(pending, at), read_f64_le(pending, at + 16)
-                if state.is_pushed:
-                    force, torque = add(force, state.force), torque + state.torque
-                write_f64_le(loads, force[0])
-                write_f64_le(loads, force[1])
-                write_f64_le(loads, torque)
-                at += LOAD_SIZE
-            batch.write(self.space, batch.LOAD, loads.getvalue())
-        else:
-            for state in pushed:
+    def _write_forces(self) -> None:
+        pushes, self._pushes = self._pushes, {}
+        if not self.can_batch(len(pushes)):
+            for state, push in pushes.items():
                 body = state.body
-                internals.set_force(body, add(body.force, state.force), body.torque + state.torque)
-        for state in pushed:
-            state.is_pushed = False
+                internals.set_force(body, add(body.force, push[0]), body.torque + push[1])
+            return
+        pending, loads, at = batch.read(self.space, batch.LOAD)[1], BytesWriter(), 0
+        for state in self.rows:
+            force, torque = vec_at(pending, at), read_f64_le(pending, at + 16)
+            if state in pushes:
+                push = pushes[state]
+                force, torque = add(force, push[0]), torque + push[1]
+            write_f64_le(loads, force[0])
+            write_f64_le(loads, force[1])
+            write_f64_le(loads, torque)
+            at += LOAD_SIZE
+        batch.write(self.space, batch.LOAD, loads.getvalue())
 
     def _list(self, ids: bytes) -> None:
         """Most bodies keep their rows, so only the others are looked up."""

@@ -115,6 +115,8 @@ class Colliders:
         needs_space = special is None or (
             isinstance(lockable, TargetState) and special is lockable.shape
         )
+        if isinstance(lockable, TargetState):
+            lockable.shapes = shapes
         outlines = [outline_of(shape) for shape in shapes]
         colliders = []
         for shape, outline in zip(shapes, outlines):  # noqa: B905

@@ -39,23 +39,35 @@ class MissileBodies:
         else:
             kind = pymunk.Body.KINEMATIC if tuning.is_kinematic else pymunk.Body.DYNAMIC
             body = MissileBody(1, 1, kind)
-        if tuning.has_thrust:
-            internals.set_mass(body, tuning.mass, tuning.mass * (tuning.radius * tuning.radius) / 2)
-        elif not tuning.is_kinematic:
-            internals.set_mass(body, 1.0, 1.0)
+        _set_mass(body, tuning)
         return body
 
     def launch(self, missile: MissileState, pose: Pose) -> None:
         self._ensure_body(missile)
         _put(missile.body, pose)
         missile.position, missile.angle, missile.velocity = pose
-        missile.spin, missile.is_driven, missile.is_pushed = 0.0, False, False
+        missile.spin, missile.is_driven = 0.0, False
+        missile.keeps_shape = missile.tuning.keeps_shape
         missile.moved_in = -1
         self._bodies.register(missile)
         self._edits.add(missile.body)
         internals.skip_mass_check(self._edits.space, missile.body)
-        if missile.tuning.keeps_shape:
+        if missile.keeps_shape:
             self._sensors.keep(missile)
+
+    def refit(self, missile: MissileState) -> None:
+        """Fit a flying missile's body and shape to its spec. pymunk must not be stepping."""
+        body, tuning = missile.body, missile.tuning
+        kind = pymunk.Body.KINEMATIC if tuning.is_kinematic else pymunk.Body.DYNAMIC
+        if body.body_type != kind:
+            pose = contacts.pose_of(body)
+            if body.is_sleeping:
+                body.activate()
+            body.body_type = kind
+            contacts.set_pose(body, pose)
+        _set_mass(body, tuning)
+        self._bodies.rows_are_stale = True
+        self._sensors.refit(missile)
 
     def retire(self, missile: MissileState) -> None:
         self._sensors.kept.pop(missile, None)
@@ -85,7 +97,7 @@ class MissileBodies:
         if not missile.has_body and missile.end is not None:
             self._ensure_body(missile)
             _put(missile.body, missile.end.pose)
-            if missile.tuning.keeps_shape:
+            if missile.keeps_shape:
                 self._sensors.of(missile)
         missile.body_is_exposed = True
         return missile.body
@@ -104,6 +116,13 @@ class MissileBodies:
         is_usable = kind != pymunk.Body.STATIC and internals.is_untouched(body)
         if is_usable and len(spares) < _MOST_SPARES:
             spares.append(body)
+
+
+def _set_mass(body: pymunk.Body, tuning: Tuning) -> None:
+    if tuning.has_thrust:
+        internals.set_mass(body, tuning.mass, tuning.moment)
+    elif not tuning.is_kinematic:
+        internals.set_mass(body, 1.0, 1.0)
 
 
 def _put(body: pymunk.Body, pose: Pose) -> None:

@@ -148,3 +148,10 @@ class MovingOutline(MovingShape):
 
     def to_outline(self, point: Vec, when: float) -> Vec:
         return self.now.to_world(self.motion.to_body(point, when), 0.0)
+
+
+def at_rest(collider: Collider) -> MovingShape:
+    """The shape where its body was last read."""
+    body = collider.owner
+    motion = Motion(_pivot_at(body.pivot, body.position, body.angle), body.angle, ZERO, 0.0)
+    return MovingCircle(collider, motion) if collider.is_circle else MovingOutline(collider, motion)

@@ -33,6 +33,7 @@ class Sensors:
         self._errors = errors
         self._spares: list[MissileShape] = []
         self.kept: dict[MissileState, None] = {}  # those that have a shape in all of their flight
+        self._is_sorted = True
         self.lent: list[MissileState] = []  # those that have one for this step
         self._muted: list[Sensor] = []
 
@@ -47,7 +48,7 @@ class Sensors:
         internals.make_sensor(shape, tuning.radius, self._handler.collision_type, tuning.filter)
         sensor = missile.sensor = Sensor(shape)
         shape.link(sensor)
-        if not missile.tuning.keeps_shape:
+        if not missile.keeps_shape:
             self.lent.append(missile)
         return sensor
 
@@ -59,8 +60,26 @@ class Sensors:
         if sensor.is_shown:
             self._edits.add(sensor.shape)
 
+    def refit(self, missile: MissileState) -> None:
+        """A shape that stays is resized, and its contacts go on."""
+        tuning, sensor = missile.tuning, missile.sensor
+        missile.keeps_shape = tuning.keeps_shape
+        if not tuning.keeps_shape:
+            self.kept.pop(missile, None)
+            self.take_back(missile)
+            return
+        if sensor is not None:
+            kind = self._handler.collision_type
+            internals.make_sensor(sensor.shape, tuning.radius, kind, tuning.filter)
+        if missile not in self.kept:
+            self.keep(missile)
+            self._is_sorted = False
+
     def thin_out(self) -> None:
         """Before a step, keep the shapes out of the Space where too many are in one spot."""
+        if not self._is_sorted:  # oldest first, as after a restore
+            ranked = sorted([(missile.serial, missile) for missile in self.kept])
+            self.kept, self._is_sorted = {missile: None for _, missile in ranked}, True
         crowds: dict[tuple[int, int], int] = {}
         for rank, missile in enumerate(self.kept):
             sensor, has_room = self.of(missile), True

@@ -6,6 +6,7 @@ from typing import Any, Final
 import pymunk
 
 from ...specs.motion import Follow, Marker
+from .. import stages
 from ..core import CORE_NUMBERS, Core
 from ..physics import contacts
 from ..physics.poses import Poses
@@ -15,8 +16,15 @@ from ..state.missile import MissileState
 from ..state.target import LOCKABLE_NUMBERS, MARKER, TARGET_NUMBERS, Lockable, TargetState
 
 # The attributes that change in play. A capture holds a tuple of their values for each object.
-TARGET_FIELDS: Final = (*TARGET_NUMBERS, "team", "side")
-LAUNCHER_FIELDS: Final = (*LAUNCHER_NUMBERS, *LAUNCHER_LOCKS, "spec", "tuning", "removed")
+TARGET_FIELDS: Final = (*TARGET_NUMBERS, "team", "side", "spec")
+LAUNCHER_FIELDS: Final = (
+    *LAUNCHER_NUMBERS,
+    *LAUNCHER_LOCKS,
+    "spec",
+    "tuning",
+    "removed",
+    "painted",
+)
 
 Values = tuple[Any, ...]
 _of_core: Final = attrgetter(*CORE_NUMBERS)
@@ -30,6 +38,7 @@ class Capture:
 
     def __init__(self, world: Core, timestep: float) -> None:
         world.flush()
+        stages.refit(world)
         self.world = world
         self.timestep = timestep
         self.poses = Poses(world.bodies)
@@ -67,6 +76,8 @@ class Capture:
             self.data[launcher.handle] = launcher.handle.data
             for name in LAUNCHER_LOCKS:
                 self._add_lockable(getattr(launcher, name))
+            for thing in launcher.painted:
+                self._add_lockable(thing)
 
     def _add_missile(self, missile: MissileState) -> None:
         copy = MissileState(missile.serial, missile.tuning, missile.body, missile.born)

@@ -23,10 +23,11 @@ from .encoder import SPECS
 class _KilledSprite:
     """Stands for a sprite that was killed before the save. The next step removes its target."""
 
-    rect = 0, 0, 0, 0
-
     def alive(self) -> bool:
         return False
+
+    def __call__(self) -> tuple[float, float]:
+        return 0.0, 0.0
 
 
 class MissingName(ValueError):

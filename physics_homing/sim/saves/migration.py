@@ -93,13 +93,19 @@ class _Migration:
             | {name: bool(row["flags"] & bit) for name, bit in _FLAGS.items()}
             | {"team": self._old["teams"][row["team"]], "owner": row["owner"] or None}
             | {"lock": self._lock(row["lock"], *row["point"]), "launcher": launcher or None}
-            | {"ignored": ignored, "struck": struck, "passing": passing, "data": data}
+            | {"ignored": ignored, "passing": passing, "data": data}
+            | {"struck": [(life, self._old["clock"]["time"]) for life in struck]}
+            | {"stage_began": row["born"], "home": row["pose"][:2]}
         )
 
     def _launcher(self, row: Json, data: Any) -> Json:
         locks = {name: self._lock(*row[name]) for name in ("aim", "target", "sighted")}
         carrier, mount = row["carrier"] or None, row["mount"] or None
-        return row | locks | {"carrier": carrier, "mount": mount, "data": data}
+        return (
+            row
+            | locks
+            | {"carrier": carrier, "mount": mount, "data": data, "rest_angle": row["angle"]}
+        )
 
     def _lockable(self, slot: int, row: Json) -> Json | None:
         if not row["kind"]:

@@ -25,7 +25,7 @@ from ..state.launcher import LAUNCHER_LOCKS, LAUNCHER_NUMBERS, LauncherState
 from ..state.missile import MISSILE_CONSTANTS, MISSILE_NUMBERS, Burst, MissileState
 from ..state.target import LOCKABLE_NUMBERS, TARGET_CONSTANTS, TARGET_NUMBERS, Lockable, TargetState
 from ..targeting import locks
-from ..targets import lives
+from ..targets import lives, sprites
 from . import schema
 from .decoder import Decoder, MissingName
 
@@ -85,13 +85,14 @@ class Reader:
         self._walls += map(self._wall, document.walls)
         world.missiles = {serial: self._missile(serial) for serial in sorted(self._missile_rows)}
         world.launchers = {number: self._launcher(number) for number in self._launcher_rows}
-        world.sensors.kept = {m: None for m in world.missiles.values() if m.tuning.keeps_shape}
+        world.sensors.kept = {m: None for m in world.missiles.values() if m.keeps_shape}
         self._list_lockables()
         for missile in document.missiles:
             self._link_missile(missile)
         for launcher in document.launchers:
             state = world.launchers[launcher.number]
             state.handle.data = decode(launcher.data)
+            state.painted = tuple(filter(None, map(self._lock, launcher.painted)))
             for name in LAUNCHER_LOCKS:
                 setattr(state, name, self._lock(getattr(launcher, name)))
         for contact in document.contacts:
@@ -154,6 +155,8 @@ class Reader:
                 serial, tuning, world.missile_bodies.clean_body(tuning), row.born
             )
             self._missiles[serial], missile.handle = missile, world.make_handle(world, missile)
+            if row.start_speed is None:
+                row.start_speed = tuning.launch_speed
             _copy((*MISSILE_CONSTANTS, *MISSILE_NUMBERS), row, missile)
             world.missile_bodies.launch(missile, (ZERO, 0.0, ZERO))
             if row.pose is None:
@@ -167,7 +170,7 @@ class Reader:
         _require((missile.as_target is None) == (missile.tuning.spec.health is None), "a health")
         _require(row.team in self._world.teams, "a missile's team")
         missile.join(row.team, self._object(row.owner, pymunk.Body))
-        missile.lock, missile.struck = self._lock(row.lock), set(row.struck) or None
+        missile.lock, missile.struck = self._lock(row.lock), dict(row.struck) or None
         missile.ignored, missile.passing = (
             self._parts(row.ignored),
             self._parts(row.passing, pymunk.Shape),
@@ -183,7 +186,7 @@ class Reader:
             tuning = world.tuning_for(spec.missile)
             launcher = LauncherState(number, spec, tuning, mount, row.place, row.angle)
             self._launchers[number], launcher.handle = launcher, world.make_handle(world, launcher)
-            _copy(LAUNCHER_NUMBERS, row, launcher)
+            _copy((*LAUNCHER_NUMBERS, "rest_angle"), row, launcher)
         return self._launchers[number]
 
     def _lock(self, index: int | None) -> Lockable | None:
@@ -261,7 +264,7 @@ class Reader:
     def _resume(self, row: schema.Contact) -> None:
         missile = self._missiles[row.missile]
         other = checks.instance("a contact", self._decoder.decode(row.shape), pymunk.Shape)
-        _require(missile.tuning.keeps_shape, "a contact")
+        _require(missile.keeps_shape, "a contact")
         contact = Contact(missile.body, other, row.reach or missile.tuning.radius)
         contact.is_vetoed = row.is_vetoed
         self._world.sensors.of(missile).contacts[other] = contact.resumed(missile.body)
@@ -286,5 +289,7 @@ def _check_target(world: Core, target: TargetState) -> None:
     _require(target.size == ZERO or min(target.size) > 0, "a sprite's size")
     if target.followed and not target.removed:
         _require(
-            target.shape is not None and (hasattr(source, "rect") or callable(source)), "a sprite"
+            target.shape is not None
+            and (sprites.has_box(source, target.hitbox) or callable(source)),
+            "a sprite",
         )

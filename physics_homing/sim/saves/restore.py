@@ -1,12 +1,12 @@
 """Puts a world back as a Capture has it."""
 
 from ..._vec import ZERO
-from .. import firing, launchers
+from .. import firing
 from ..core import CORE_NUMBERS, Core
-from ..hits import damage
+from ..launching import launchers
 from ..physics import batch, contacts, internals
 from ..state.target import TARGET, Lockable, TargetState
-from ..targets import tracking
+from ..targets import lives, tracking
 from .capture import LAUNCHER_FIELDS, Capture, Values, fields_of
 
 
@@ -56,8 +56,8 @@ def _remove_later_things(world: Core, saved: Capture) -> bool:
     for missile in missiles:
         if missile.end is None:
             firing.retire(world, missile)
-    for target in targets:
-        damage.remove(world, target)
+    for target in targets:  # a missile that has gained its health since then flies on
+        lives.remove(world, target)
     for launcher in turrets:
         launchers.remove(world, launcher)
     return world.run_deferred() or bool(missiles or targets or turrets)
@@ -80,6 +80,7 @@ def _restore_core(world: Core, saved: Capture) -> None:
     world.bursts = saved.bursts.copy()
     world.outbox.messages = saved.messages.copy()
     world.has_broken_locks = True
+    world.to_refit = {}
 
 
 def _restore_targets(world: Core, saved: Capture) -> None:
@@ -107,10 +108,14 @@ def _filing_of(thing: Lockable) -> tuple[bool, bool, object]:
 def _restore_missiles(world: Core, saved: Capture) -> None:
     sensors = world.sensors
     for missile, copy in saved.missile_copies.items():
+        has_changed = missile.tuning is not copy.tuning
         copy.copy_to(missile)
         if missile.end is not None or not internals.has_body(world.space, missile.body):
             missile.end = None
             world.missile_bodies.launch(missile, (ZERO, 0.0, ZERO))
+        if has_changed:
+            world.missile_bodies.refit(missile)
+            world.bodies.changed[missile.body] = None
     sensors.kept = {each: None for each in saved.missile_copies if each.tuning.keeps_shape}
     for missile, contact in saved.contacts:
         sensors.of(missile).contacts[contact.other] = contact.resumed(missile.body)

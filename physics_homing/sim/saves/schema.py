@@ -55,6 +55,8 @@ class Counters(Struct):
     targets_made: Count
     lives_made: Count
     launchers_made: Count
+    last_step: Size = 1 / 60
+    bounds: tuple[Number, Number, Number, Number] | None = None
 
 
 class Wall(Struct):
@@ -88,9 +90,14 @@ class Missile(Struct):
     owner: Key | None
     ignored: list[Key]
     passing: list[Key]
-    struck: list[Count]
+    struck: list[tuple[Count, Size]]
     launcher: Count | None
     data: Value
+    stage_began: Size
+    start_speed: Size | None = None  # None: its spec's launch speed
+    home: Vec = (0.0, 0.0)
+    has_changed: bool = False
+    was_in_bounds: bool = False
 
 
 class OwnBody(Struct):
@@ -120,6 +127,7 @@ class Target(Struct):
     was_in_a_group: bool
     size: tuple[Size, Size]
     data: Value
+    hitbox: str = "rect"
 
 
 class Lockable(Struct):
@@ -155,6 +163,8 @@ class Launcher(Struct):
     target: Lock | None
     sighted: Lock | None
     data: Value
+    rest_angle: Number
+    painted: tuple[Lock, ...] = ()
 
 
 class Burst(Struct):

@@ -125,7 +125,7 @@ class _Simulation:
                 "owner": self._key(copy.owner),
                 "ignored": [self._key(each) for each in missile.ignored],
                 "passing": [self._key(each, False) for each in copy.passing],
-                "struck": sorted(copy.struck or ()),
+                "struck": list((copy.struck or {}).items()),
                 "launcher": launcher.number if launcher in saved.launcher_values else None,
             }
         )
@@ -143,7 +143,7 @@ class _Simulation:
             "target": {name: getattr(thing, name) for name in TARGET_CONSTANTS}
             | {name: values[name] for name in (*TARGET_NUMBERS, "team") if name not in row}
             | {
-                "spec": self._spec(thing.flare or thing.spec),
+                "spec": self._spec(thing.flare or values["spec"]),
                 "missile": thing.missile.serial
                 if thing.missile and not values["removed"]
                 else None,
@@ -156,7 +156,8 @@ class _Simulation:
             {"number": launcher.number, "place": launcher.place, "mount": self._key(launcher.mount)}
             | {name: values[name] for name in LAUNCHER_NUMBERS}
             | {name: self._index_of.get(values[name]) for name in LAUNCHER_LOCKS}
-            | {"spec": self._spec(values["spec"])}
+            | {"spec": self._spec(values["spec"]), "rest_angle": launcher.rest_angle}
+            | {"painted": [self._index_of[each] for each in values["painted"]]}
         )
 
     def _burst(self, burst: Burst) -> Json:

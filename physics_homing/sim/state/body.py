@@ -11,6 +11,12 @@ from .target import Lockable
 class BodyState:
     """`physics.bodies` reads one of these for each body in the Space, and writes changes back."""
 
+    __slots__ = (
+        "angle", "body", "driven_in", "id", "is_driven", "is_scenery", "is_static", "listed_in",
+        "lockable", "move", "moved_in", "next_spin", "next_velocity", "pivot", "position", "spin",
+        "start", "start_angle", "turn", "velocity",
+    )  # fmt: skip
+
     def __init__(self, body: pymunk.Body) -> None:
         # As last read.
         self.position = 0.0, 0.0
@@ -23,9 +29,6 @@ class BodyState:
         self.next_velocity = 0.0, 0.0
         self.next_spin = 0.0
         self.driven_in = -1  # the value of `Bodies.writes` when it last was
-        self.is_pushed = False
-        self.force = 0.0, 0.0
-        self.torque = 0.0
 
         # Its motion in the latest step, as planned before pymunk moved it.
         self.start = 0.0, 0.0
@@ -47,10 +50,6 @@ class BodyState:
     def drive(self, velocity: Vec, spin: float) -> None:
         """Set its velocity and spin for the coming step."""
         self.is_driven, self.next_velocity, self.next_spin = True, velocity, spin
-
-    def push(self, force: Vec, torque: float) -> None:
-        """Add to the force and torque that the game has put on it."""
-        self.is_pushed, self.force, self.torque = True, force, torque
 
     def planned_end(self) -> Vec:
         return add(self.start, self.move)

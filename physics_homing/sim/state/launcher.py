@@ -26,7 +26,8 @@ class LauncherState:
         self.number = number
         self.handle: Any = None
         self.mount = mount
-        self.place = place  # in the mount's frame, as is the angle
+        self.place = place  # in the mount's frame, as are the angles
+        self.rest_angle = angle  # the middle of its arc
 
         self.spec = spec
         self.tuning = tuning  # of its missile
@@ -39,6 +40,8 @@ class LauncherState:
         self.aim: Lockable | None = None
         self.target: Lockable | None = None
         self.sighted: Lockable | None = None
+        self.painted: tuple[Lockable, ...] = ()  # the rest of its salvo takes these in turn
+        self.aim_error = 0.0  # of the barrel, after this step's turn
 
 
 # The fields that change in play. Saves copy them by name.

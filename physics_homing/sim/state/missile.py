@@ -34,15 +34,26 @@ class MissileEnd:
 
 @mypyc_attr(serializable=True)
 class MissileState(BodyState):
+    __slots__ = (
+        "as_target", "body_is_exposed", "born", "bounces_left", "current_speed", "drift", "end",
+        "explodes_on_arrival", "handle", "hardest_turn", "has_body", "has_changed", "hit_margin",
+        "home", "ignored", "is_on_detour", "jitter", "keeps_shape", "launcher", "lock", "memory",
+        "owner", "passing", "pierces_left", "seeks", "sensor", "serial", "side", "stage_began",
+        "start_speed", "struck", "team", "tuning", "turned", "was_given_lock", "was_in_bounds",
+        "weave_phase",
+    )  # fmt: skip
+
     def __init__(self, serial: int, tuning: Tuning, body: pymunk.Body, born: float) -> None:
         super().__init__(body)
         self.tuning = tuning
         self.end: MissileEnd | None = None  # None while it flies
         self.born = born
+        self.stage_began = born  # when it took its present spec
         self.lock: Lockable | None = None
         self.side: object = NO_OWNER  # see `side_of`
 
         self.current_speed = tuning.launch_speed  # along its heading
+        self.start_speed = tuning.launch_speed  # as its present stage began
         self.drift = 0.0, 0.0  # the velocity that it inherited from its owner
         self.memory = 0.0, 0.0  # kept for its steering rule
         self.hit_margin = 1.0  # the share of the hit radius that the assist aims within
@@ -50,6 +61,9 @@ class MissileState(BodyState):
         self.hardest_turn = 0.0  # seen from a game's rule that declares no limit
         self.jitter = 0.0  # the launch spread that it drew
         self.weave_phase = 0.0
+        self.home = 0.0, 0.0  # where it was fired from
+        self.has_changed = False  # its spec has changed in flight
+        self.was_in_bounds = False
         self.is_on_detour = False  # it navigates, and its way to the target is not clear
 
         self.seeks = tuning.seeks  # it picks a target when it has none
@@ -62,13 +76,14 @@ class MissileState(BodyState):
         self.owner: pymunk.Body | None = None
         self.ignored: Ignored = ()
         self.passing: tuple[pymunk.Shape, ...] = ()  # it was let through, and they have not parted
-        self.struck: set[int] | None = None  # the lives that it has pierced
+        self.struck: dict[int, float] | None = None  # the lives that it has pierced, and when
 
         self.serial = serial
         self.handle: Any = None
         self.launcher: LauncherState | None = None
         self.as_target: TargetState | None = None  # if it has health
         self.sensor: Sensor | None = None  # for its whole flight, or else only in a step with a hit
+        self.keeps_shape = tuning.keeps_shape  # it follows a new spec only between steps
         self.has_body = True  # False once `body` has gone to another missile
         self.body_is_exposed = False  # the game may hold its body, so that is never reused
 
@@ -82,6 +97,9 @@ class MissileState(BodyState):
         other.seeks, other.was_given_lock = self.seeks, self.was_given_lock
         other.explodes_on_arrival, other.passing = self.explodes_on_arrival, self.passing
         other.pierces_left, other.bounces_left = self.pierces_left, self.bounces_left
+        other.stage_began, other.start_speed = self.stage_began, self.start_speed
+        other.has_changed, other.was_in_bounds = self.has_changed, self.was_in_bounds
+        other.as_target = self.as_target
         other.struck = None if self.struck is None else self.struck.copy()
 
     def is_flying(self) -> bool:
@@ -97,6 +115,10 @@ class MissileState(BodyState):
         """The velocity that its drive aims for when it faces this way."""
         return add_scaled(self.drift, from_angle(angle), self.current_speed)
 
+    def is_going_home(self) -> bool:
+        """Whether its lock is its owner, or its home if it has none, by `targeting="owner"`."""
+        return self.tuning.follows_owner and self.lock is not None and not self.was_given_lock
+
     def has_struck(self, target: TargetState) -> bool:
         return self.struck is not None and target.life in self.struck
 
@@ -105,8 +127,9 @@ class MissileState(BodyState):
 MISSILE_NUMBERS: Final = (
     *("current_speed", "drift", "memory", "hit_margin", "turned", "hardest_turn", "is_on_detour"),
     *("seeks", "was_given_lock", "explodes_on_arrival", "pierces_left", "bounces_left"),
+    *("stage_began", "start_speed", "has_changed", "was_in_bounds"),
 )
-MISSILE_CONSTANTS: Final = ("serial", "born", "jitter", "weave_phase")
+MISSILE_CONSTANTS: Final = ("serial", "born", "jitter", "weave_phase", "home")
 
 
 @mypyc_attr(serializable=True)

@@ -29,6 +29,13 @@ FLARE: Final = "flare"
 class Lockable:
     """A point, a marker, a plain body, one shape of a body, or a target."""
 
+    __slots__ = (
+        "acceleration", "acceleration_turn", "aim_offset", "alive", "body", "estimate", "followed",
+        "handle", "hidden", "kind", "last_change", "last_position", "last_velocity",
+        "observed_in_step", "position", "present", "samples", "seen_at", "seen_in_step",
+        "solid_radius", "stride", "velocity",
+    )  # fmt: skip
+
     def __init__(self, kind: str, handle: Any, body: pymunk.Body, position: Vec) -> None:
         self.kind = kind
         self.handle = handle  # what the game sees: a Target, Body, Shape, Marker or Vec2d
@@ -71,6 +78,13 @@ class Lockable:
 class TargetState(Lockable):
     """A target, a flare or a missile with health, through all its lives."""
 
+    __slots__ = (
+        "drop_point", "drop_velocity", "due", "falling", "first_velocity", "flare", "health",
+        "hitbox", "home", "is_solid", "life", "missile", "motion", "removed", "salt", "serial",
+        "shape", "shapes", "side", "size", "source", "spec", "stand_in", "team", "was_in_a_group",
+        "waypoint",
+    )  # fmt: skip
+
     def __init__(
         self, kind: str, serial: int, spec: TargetSpec, body: pymunk.Body, position: Vec
     ) -> None:
@@ -81,6 +95,7 @@ class TargetState(Lockable):
         self.is_solid = isinstance(spec.motion, SOLID_MOTIONS)  # walls push it
         self.flare: FlareSpec | None = None
         self.shape: pymunk.Shape | None = None  # None if the body is the game's or a missile's
+        self.shapes: list[pymunk.Shape] = []  # those that it is hit on, as last measured
         self.stand_in: pymunk.Circle | None = None  # what is hit if the body has no shape
         self.source: Any = None  # what `World.track` was given
         self.missile: Any = None  # the Missile handle that it stands for
@@ -99,6 +114,7 @@ class TargetState(Lockable):
         self.drop_point = ZERO
         self.drop_velocity = ZERO
         self.was_in_a_group = False  # so a sprite that is now in none has been killed
+        self.hitbox = "rect"  # see `World.track`
         self.size = ZERO  # of a sprite's rect
 
 
@@ -113,4 +129,4 @@ TARGET_NUMBERS: Final = (
     *("removed", "life", "health", "due", "waypoint", "falling", "drop_point", "drop_velocity"),
     *("was_in_a_group", "size"),
 )
-TARGET_CONSTANTS: Final = ("serial", "home", "first_velocity", "salt", "followed")
+TARGET_CONSTANTS: Final = ("serial", "home", "first_velocity", "salt", "followed", "hitbox")

@@ -10,7 +10,7 @@ from ..._trig import cos
 from ..._vec import TINY
 from ...specs.missile import MissileSpec, Weave, explosion_radius, keeps_shape
 from ...steering.chase import Formula
-from ...steering.custom import declared_limit
+from ...steering.custom import declared_limit, needs_target
 from ...steering.rules import RULES, Rule, formula_of
 
 # The share of the thrust that turning may use. With none left over, a slide would never end.
@@ -23,6 +23,18 @@ _NO_WEAVE: Final = Weave(amplitude=0)
 class Tuning:
     """It holds what a step reads for every missile. The rest is read from `spec`."""
 
+    __slots__ = (
+        "acceleration", "arming", "assist", "avoid_walls", "bounces", "calm", "cone_cosine", "curl",
+        "damage", "delay", "explosion_radius", "fade", "filter", "follows_arc", "follows_owner",
+        "formula", "friendly_fire", "fuel", "fuse", "grace", "grip", "has_cone", "has_keep_cone",
+        "has_limits", "has_phases", "has_thrust", "has_timers", "hunts_missiles", "hunts_targets",
+        "is_kinematic", "keep_cone_cosine", "keeps_shape", "lag", "launch_acceleration",
+        "launch_speed", "lead", "lifetime", "mass", "min_range", "moment", "navigate",
+        "needs_sight", "needs_target", "orbit", "pierce", "predicts_curves", "radius", "range",
+        "reviews_locks", "score", "seeks", "spec", "speed", "spin_acceleration", "spreads",
+        "sticky", "swing", "swing_rate", "turn_rate",
+    )  # fmt: skip
+
     def __init__(self, spec: MissileSpec, shape_filter: pymunk.ShapeFilter) -> None:
         launch, seeker, thrust = spec.launch, spec.seeker, spec.thrust
         self.spec = spec
@@ -32,6 +44,10 @@ class Tuning:
         self.formula: Formula | None = (
             formula_of(rule) if isinstance(rule, Rule) and is_built_in else None
         )
+        self.needs_target = needs_target(rule)
+        self.curl = spec.curl
+        self.orbit = spec.orbit or 0.0
+        self.has_timers = spec.then is not None or spec.rehit is not None
         self.speed = spec.speed
         self.assist = spec.assist
         self.lead = spec.lead
@@ -51,6 +67,7 @@ class Tuning:
         self.spin_acceleration = thrust.spin_acceleration
         self.grip = thrust.grip
         self.mass = thrust.mass
+        self.moment = thrust.mass * (spec.radius * spec.radius) / 2
         self.follows_arc = thrust.follow_arc
         self.turn_rate = _turn_rate(spec, self.formula)  # about its fastest, for planning ahead
 
@@ -66,6 +83,7 @@ class Tuning:
         self.lifetime = min(spec.lifetime, timer)
 
         self.seeks = spec.targeting != "none"
+        self.follows_owner = spec.targeting == "owner"
         self.spreads = spec.targeting == "spread"
         self.score: Any = spec.targeting if callable(spec.targeting) else None
         self.hunts_targets = seeker.prey != "missiles"
@@ -80,8 +98,8 @@ class Tuning:
         self.has_cone = seeker.cone < pi or self.has_keep_cone
         keep_cone = seeker.cone if seeker.keep_cone is None else seeker.keep_cone
         # A cone wider than `keep_cone` would gain a lock and lose it in every step.
-        self.cone_cosine = _least_cosine(min(seeker.cone, keep_cone))
-        self.keep_cone_cosine = _least_cosine(keep_cone)
+        self.cone_cosine = least_cosine(min(seeker.cone, keep_cone))
+        self.keep_cone_cosine = least_cosine(keep_cone)
         self.has_limits = (
             self.range < inf or self.min_range > 0 or self.has_cone or self.needs_sight
         )
@@ -98,7 +116,7 @@ class Tuning:
         self.filter = shape_filter
 
 
-def _least_cosine(cone: float) -> float:
+def least_cosine(cone: float) -> float:
     """A target is in the cone if the cosine of its bearing is at least this. The edge is in."""
     return cos(min(cone + TINY, pi)) - 1e-14
 

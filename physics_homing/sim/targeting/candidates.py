@@ -6,13 +6,14 @@ from typing import Any, Final
 
 import pymunk
 
-from ..._vec import ZERO, Vec, dot, from_angle, length
+from ..._vec import ZERO, Vec, add, dot, from_angle, length, subtract
 from ..core import Core
 from ..geometry.grid import Search
+from ..physics import internals
 from ..physics.movers import ShapeEntry
 from ..state.missile import Ignored, MissileEnd, MissileState, side_of
 from ..state.target import MISSILE, NO_BODY, Lockable, TargetState
-from ..state.tuning import Tuning
+from ..state.tuning import Tuning, least_cosine
 from .sight import Sight
 from .teams import is_hostile
 
@@ -37,12 +38,19 @@ class LockQuery:
         self._sight: Sight | None = None
         self.cone_cosine = NO_CONE
         self.keep_cone_cosine = NO_CONE
+        self._arc_cosine = NO_CONE
+        self._arc_middle = 0.0, 0.0
+        self._from_pivot = 0.0, 0.0
 
     def use_cones(self) -> None:
         if self.tuning.has_cone:
             self.heading = from_angle(self.angle)
             self.cone_cosine = self.tuning.cone_cosine
             self.keep_cone_cosine = self.tuning.keep_cone_cosine
+
+    def limit_to_arc(self, pivot: Vec, middle: float, arc: float) -> None:
+        self._from_pivot, self._arc_middle = subtract(self.position, pivot), from_angle(middle)
+        self._arc_cosine = least_cosine(arc)
 
     def allows(self, target: TargetState, offset: Vec) -> bool:
         """Whether the target passes every limit but sight."""
@@ -57,7 +65,16 @@ class LockQuery:
         if target.body in self.ignored or not target.can_be_followed():
             return False
         is_pierced = self.missile is not None and self.missile.has_struck(target)
-        return not is_pierced and is_hostile(target, self.side, self.owner)
+        if is_pierced or not is_hostile(target, self.side, self.owner):
+            return False
+        if self._arc_cosine != NO_CONE:
+            way = add(offset, self._from_pivot)
+            if dot(way, self._arc_middle) < self._arc_cosine * length(way):
+                return False
+        for shape in target.shapes:  # it picks only what its filter lets it hit
+            if internals.may_collide(tuning.filter, shape, target.kind != MISSILE):
+                return True
+        return False
 
     def can_see(self, world: Core, target: Lockable) -> bool:
         if not self.tuning.needs_sight:

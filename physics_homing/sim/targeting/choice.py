@@ -126,6 +126,7 @@ def _have_same_choices(first: LockQuery, second: LockQuery) -> bool:
     return (
         first.side == second.side
         and first.owner is second.owner
+        and first.tuning.filter == second.tuning.filter
         and first.tuning.hunts_targets == second.tuning.hunts_targets
         and first.tuning.hunts_missiles == second.tuning.hunts_missiles
     )

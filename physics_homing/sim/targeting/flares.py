@@ -46,7 +46,8 @@ def burn_out(world: Core) -> None:
 def _can_be_lured(world: Core, missile: MissileState) -> bool:
     lock = missile.lock
     is_open = missile.seeks if lock is None else lock.kind not in (POINT, MARKER, FLARE)
-    return is_open and world.is_burning(missile)
+    is_homing = missile.was_given_lock or not missile.tuning.follows_owner
+    return is_open and is_homing and world.is_burning(missile)
 
 
 def _fools(flare: TargetState, missile: MissileState) -> bool:

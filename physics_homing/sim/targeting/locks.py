@@ -63,7 +63,7 @@ def forget_unfollowed(world: Core) -> None:
         return
     followed = {missile.lock for missile in world.missiles.values()}
     for launcher in world.launchers.values():
-        followed.update([launcher.aim, launcher.target, launcher.sighted])
+        followed.update([launcher.aim, launcher.target, launcher.sighted, *launcher.painted])
     for chased in [each for each in world.chased if each not in followed]:
         del world.chased[chased], world.lockables[chased.handle]
         if chased.kind == BODY:

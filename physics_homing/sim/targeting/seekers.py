@@ -4,6 +4,7 @@ from ..._vec import dot, length
 from ..core import Core
 from ..flight import routes
 from ..hits import explosions
+from ..physics import internals
 from ..state.missile import MissileState
 from ..state.target import Lockable, TargetState
 from . import locks
@@ -22,16 +23,26 @@ def update(world: Core, missiles: list[MissileState]) -> None:
             seeking.append(missile)
     if held:
         _review(world, held)
-    if not (seeking and world.targets):
+    if not seeking:
         return
     chooser = Chooser(world)
     picks: list[locks.Change] = []
     for missile in seeking:
         if missile.lock is None and missile.seeks and missile.end is None:
-            target = chooser.pick(query_for(world, missile)) if world.is_burning(missile) else None
+            target = _pick(world, chooser, missile) if world.is_burning(missile) else None
             if target is not None:
                 picks.append((missile, target))
     locks.switch(world, picks)
+
+
+def _pick(world: Core, chooser: Chooser, missile: MissileState) -> Lockable | None:
+    if not missile.tuning.follows_owner:
+        return chooser.pick(query_for(world, missile)) if world.targets else None
+    owner = missile.owner
+    if owner is None or owner is internals.existing_static_body(world.space):
+        return locks.point_at(missile.home)
+    home = locks.lockable_for(world, owner) if owner.space is world.space else None
+    return home if home is not None and home.alive else None
 
 
 def drop_broken_locks(world: Core) -> None:
@@ -41,7 +52,9 @@ def drop_broken_locks(world: Core) -> None:
         lost = []
         for missile in world.missiles.values():
             lock = missile.lock
-            if lock is not None and (lock.hidden or not lock.alive):
+            if lock is not None and (
+                not lock.alive or (lock.hidden and not missile.is_going_home())
+            ):
                 lost.append(missile)
         _lose(world, lost)
 
@@ -53,7 +66,7 @@ def _review(world: Core, missiles: list[MissileState]) -> None:
     lost: list[MissileState] = []
     for missile in missiles:
         tuning, lock = missile.tuning, missile.lock
-        if lock is None or missile.end is not None:
+        if lock is None or missile.end is not None or missile.is_going_home():
             continue
         query, is_roving = query_for(world, missile), not (tuning.sticky or missile.was_given_lock)
         if not _holds(world, missile, query, lock, is_roving):

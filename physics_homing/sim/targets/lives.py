@@ -51,6 +51,20 @@ def add_shootable(world: Core, missile: MissileState) -> None:
     missile.join(missile.team, missile.owner)
 
 
+def refit_shootable(world: Core, missile: MissileState) -> None:
+    """After a change of spec. A missile keeps the health that it has left, up to the new spec's."""
+    target, spec = missile.as_target, missile.tuning.spec
+    if target is None:
+        if spec.health is not None:
+            add_shootable(world, missile)
+    elif spec.health is None:
+        missile.as_target = None
+        remove(world, target)
+    else:
+        target.spec = TargetSpec(radius=spec.radius, health=spec.health, team=spec.team)
+        target.health, world.bodies.changed[missile.body] = min(target.health, spec.health), None
+
+
 def enrol(
     world: Core, kind: str, spec: TargetSpec, body: pymunk.Body, shape: pymunk.Shape | None
 ) -> TargetState:
@@ -157,4 +171,5 @@ def _replace(world: Core, chased: Lockable, target: TargetState) -> None:
     for launcher in world.launchers.values():
         launcher.aim = target if launcher.aim is chased else launcher.aim
         launcher.target = target if launcher.target is chased else launcher.target
+        launcher.painted = tuple([target if t is chased else t for t in launcher.painted])
         launcher.sighted = target if launcher.sighted is chased else launcher.sighted

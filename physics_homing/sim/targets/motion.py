@@ -88,7 +88,7 @@ def _drive(target: TargetState, body: BodyState, velocity: Vec) -> None:
 
 def _accelerate(world: Core, body: BodyState, acceleration: Vec, gravity: Vec) -> None:
     force = scaled(subtract(acceleration, gravity), body.body.mass)
-    body.push(scaled(force, float(world.substeps)), 0.0)
+    world.bodies.push(body, scaled(force, float(world.substeps)), 0.0)
 
 
 def _towards(velocity: Vec, body: BodyState, limit: float, dt: float) -> Vec:

@@ -11,7 +11,7 @@ from ..geometry.grid import Entry, Grid
 from ..hits.sweep import Sweep
 from ..physics import internals, target_bodies
 from ..state.target import TargetState
-from . import lives, tracking
+from . import lives, sprites
 
 _TRIES: Final = 8  # places, for one target in one step
 _SAFE: Final = 1.625  # times its radius from every missile that a place should be, if any is
@@ -66,7 +66,7 @@ def _respawn(world: Core, comeback: _Comeback, place: Vec) -> None:
     target = comeback.target
     target_bodies.move_to(target.body, subtract(place, comeback.centre))
     if target.shape is not None:
-        tracking.move_source(target.source, place)
+        sprites.move_to(target.source, target.hitbox, place)
         internals.set_velocity(target.body, target.first_velocity)
         internals.set_force(target.body, ZERO, 0.0)
     lives.begin_life(world, target)
@@ -93,7 +93,8 @@ def _area_of(comeback: _Comeback) -> Box:
 
 def _is_free(world: Core, comeback: _Comeback, place: Vec) -> bool:
     space, body, radius = world.space, comeback.target.body, comeback.radius
-    if comeback.target.followed and not hasattr(comeback.target.source, "rect"):
+    target = comeback.target
+    if target.followed and not sprites.has_box(target.source, target.hitbox):
         return True  # a function says where it is, and a respawn does not move it
     if comeback.has_own_shapes:
         return target_bodies.body_fits(space, body, subtract(place, comeback.centre), radius)

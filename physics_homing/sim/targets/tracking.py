@@ -1,33 +1,48 @@
 """Targets that the game moves: its bodies, and sprites or functions that the library follows."""
 
-from typing import Any, Final
+from typing import Any
 
 import pymunk
 
 from ... import _checks as checks
-from ..._vec import ZERO, Vec, is_zero
+from ..._vec import Vec, is_zero
 from ...specs.target import TargetSpec
 from ..core import Core
 from ..physics import internals, target_bodies
 from ..state.target import TARGET, TargetState
-from . import lives
-
-_NO_RECT: Final = object()
-_LARGEST: Final = 1e9
+from . import lives, sprites
 
 
-def track(world: Core, thing: Any, spec: TargetSpec) -> TargetState:
+def track(world: Core, thing: Any, spec: TargetSpec, hitbox: str) -> TargetState:
     is_body = isinstance(thing, pymunk.Body)
-    if not (is_body or hasattr(thing, "rect") or callable(thing)):
+    if not (is_body or sprites.has_box(thing, hitbox) or (callable(thing) and hitbox == "rect")):
+        if hitbox not in ("rect", "circle") and hasattr(thing, "rect"):
+            raise ValueError(
+                f'hitbox must name an attribute of the sprite, or be "circle", not {hitbox!r}.'
+            )
         raise TypeError(
             "body must be a pymunk.Body, an object with a rect, or a function that returns a "
             f"position, not {checks.brief(thing)}."
+            + " A hitbox is for a sprite."
+            * (hitbox != "rect")
         )
+    if is_body and hitbox != "rect":
+        raise ValueError("hitbox is for a sprite: a body is hit on its own shapes.")
     if spec.motion is not None:
         raise ValueError("spec.motion must be None for a tracked body: the game moves that.")
     lives.check_room(world)
-    target = _track_body(world, thing, spec) if is_body else _track_source(world, thing, spec)
-    target.source = thing
+    if is_body:
+        return _track_body(world, thing, spec)
+    return _track_source(world, thing, spec, hitbox)
+
+
+def find(world: Core, source: Any) -> TargetState | None:
+    world.repair_copy()
+    target = world.sources.get(id(source))
+    if target is None and not (
+        hasattr(source, "rect") or hasattr(source, "alive") or callable(source)
+    ):
+        raise TypeError(f"body must be a Body, a sprite or a function, not {checks.brief(source)}.")
     return target
 
 
@@ -38,19 +53,24 @@ def _track_body(world: Core, body: pymunk.Body, spec: TargetSpec) -> TargetState
     if world.target_of(body) is not None or world.missile_of(body) is not None:
         raise ValueError("body is already a target or a missile here: world.find(body) has it.")
     checks.pair("body.position", body.position)
-    return lives.enrol(world, TARGET, spec, body, None)
+    target = lives.enrol(world, TARGET, spec, body, None)
+    target.source = body
+    return target
 
 
-def _track_source(world: Core, source: Any, spec: TargetSpec) -> TargetState:
+def _track_source(world: Core, source: Any, spec: TargetSpec, hitbox: str) -> TargetState:
+    place, size = sprites.place_and_size(source, hitbox)
     world.repair_copy()
-    if id(source) in world.sources:
-        raise ValueError("body is already a target here: look for it among the targets' `source`.")
-    place, size = _place_and_size(source)
+    earlier = world.sources.get(id(source))
+    if earlier is not None and not earlier.was_in_a_group:
+        raise ValueError("body is already a target here: world.find(body) has it.")
+    if earlier is not None:  # a pool may kill a sprite and use it again between two steps
+        lives.remove(world, earlier)
     body, shape = target_bodies.make_target(spec, world.target_group, True, size)
     body.position = place
     target = world.sources[id(source)] = lives.enrol(world, TARGET, spec, body, shape)
-    target.followed, target.was_in_a_group = True, is_in_a_group(source)
-    target.size = size
+    target.followed, target.was_in_a_group = True, sprites.is_in_a_group(source)
+    target.source, target.hitbox, target.size = source, hitbox, size
     return target
 
 
@@ -59,11 +79,11 @@ def follow_sources(world: Core) -> None:
     killed: list[TargetState] = []
     for target in list(world.sources.values()):
         source = target.source
-        is_grouped = is_in_a_group(source)
+        is_grouped = sprites.is_in_a_group(source)
         if target.was_in_a_group and not is_grouped:
             killed.append(target)
             continue
-        place, size = _place_and_size(source)
+        place, size = sprites.place_and_size(source, target.hitbox)
         target.was_in_a_group = is_grouped
         if size != target.size:
             set_size(world, target, size)
@@ -91,36 +111,3 @@ def hold_sources(world: Core) -> None:
     for target in world.sources.values():
         if target.present and target.velocity != (0.0, 0.0):
             internals.set_position(target.body, target.position)
-
-
-def move_source(source: Any, place: Vec) -> None:
-    """A respawn moves a sprite. A function's position is the game's alone to change."""
-    if hasattr(source, "rect") and hasattr(source.rect, "center"):
-        is_whole = isinstance(source.rect.left, int)
-        source.rect.center = (round(place[0]), round(place[1])) if is_whole else place
-
-
-def is_in_a_group(source: Any) -> bool:
-    alive = getattr(source, "alive", None)
-    return bool(alive()) if callable(alive) else False
-
-
-def _place_and_size(source: Any) -> tuple[Vec, Vec]:
-    """The size is zero for a function."""
-    rect: Any = getattr(source, "rect", _NO_RECT)
-    if rect is _NO_RECT:
-        return checks.pair("the position that a tracked function returned", source()), ZERO
-    try:
-        sides = (rect.left, rect.top, rect.width, rect.height) if hasattr(rect, "left") else rect
-        left, top, width, height = sides
-        size = float(width), float(height)
-        x, y = float(left) + size[0] / 2, float(top) + size[1] / 2
-    except (AttributeError, OverflowError, TypeError, ValueError):
-        raise TypeError(
-            f"a tracked sprite's rect must be a pygame.Rect, not {checks.brief(rect)}."
-        ) from None
-    if not (abs(x) + abs(y) <= _LARGEST and 0 <= size[0] <= _LARGEST and 0 <= size[1] <= _LARGEST):
-        checks.pair("rect", (x, y))
-        checks.number("rect.width", size[0], 0)
-        checks.number("rect.height", size[1], 0)
-    return (x, y), size if size[0] and size[1] else (0.0, 0.0)

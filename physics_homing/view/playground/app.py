@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import dataclasses
 import itertools
 import time
 from collections.abc import Callable, Mapping
@@ -219,6 +220,10 @@ class Playground:
         scene.batteries[self._chosen].weapon = scene.spec.launchers[self._chosen].missile
         for index in picked:
             scene.toggle(index)
+            weapon = scene.spec.switches[index].weapon
+            if weapon is not None:  # picking it has brought its tuning back
+                team = scene.batteries[0].weapon.team
+                scene.batteries[0].weapon = dataclasses.replace(weapon, team=team)
 
     def _save(self) -> None:
         if not self.scene.batteries:

@@ -9,7 +9,7 @@ from ...scenes.scene import SavedScene
 SECONDS = 12.0
 MOST_BYTES = 200e6
 _SHORTEST_GAP = 1 / 30  # s between two saves
-_BYTES_A_SAVE, _BYTES_A_THING = 90e3, 1000.0  # about what a save takes
+_BYTES_A_SAVE, _BYTES_A_THING = 90e3, 1300.0  # about what a save takes
 _TAKE_OVER = ("press", "drop_flare", "steer")
 
 

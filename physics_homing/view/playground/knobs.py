@@ -1,19 +1,21 @@
 """What can be tuned in a weapon, read from its field definitions. There are no widgets here."""
 
 import dataclasses
+import functools
 import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..._fields import Choice, Flag, Nested, Number, Param, Whole, params
-from ...specs.missile import MissileSpec, Split
+from ...specs.missile import MissileSpec, Split, Then
 
 # The parts of a weapon that are not on the first page.
 PAGES = {
     "Flight": (),
     "Motor": ("launch", "weave", "thrust"),
     "Warhead": ("seeker", "blast"),
-    "Hit": ("collider", "pierce", "bounces", "split", "knockback", "arming"),
+    "Hit": ("collider", "pierce", "bounces", "split", "knockback", "arming", "rehit"),
+    "Stage": ("curl", "orbit", "on_expiry", "then"),
 }
 
 
@@ -30,6 +32,28 @@ class Knob(NamedTuple):
 def knobs(weapon: MissileSpec, page: str) -> list[Knob]:
     page_of = {part: name for name, parts in PAGES.items() for part in parts}
     return [knob for knob in _walk(weapon, ()) if page_of.get(knob.path[0], "Flight") == page]
+
+
+def parts(weapon: MissileSpec, name: str = "", stage: int = 1) -> dict[str, tuple[str, ...]]:
+    """The path to each spec in a weapon, by a label: itself, its stages and their children."""
+    label = f"{name}, stage {stage}" if name and stage > 1 else name or f"stage {stage}"
+    found: dict[str, tuple[str, ...]] = {label: ()}
+    if weapon.split is not None:
+        children = parts(weapon.split.missile, f"{label}: children")
+        found |= {key: ("split", "missile", *path) for key, path in children.items()}
+    if weapon.then is not None:
+        later = parts(weapon.then.missile, name, stage + 1)
+        found |= {key: ("then", "missile", *path) for key, path in later.items()}
+    return found
+
+
+def part_at(weapon: MissileSpec, path: tuple[str, ...]) -> MissileSpec:
+    return functools.reduce(getattr, path, weapon)
+
+
+def with_part(weapon: MissileSpec, path: tuple[str, ...], part: MissileSpec) -> MissileSpec:
+    result: MissileSpec = tuned(weapon, path, part) if path else part
+    return result
 
 
 def tuned(spec: Any, path: tuple[str, ...], value: Any) -> Any:
@@ -50,7 +74,10 @@ def without_team(weapon: MissileSpec) -> MissileSpec:
     split = weapon.split and dataclasses.replace(
         weapon.split, missile=without_team(weapon.split.missile)
     )
-    return dataclasses.replace(weapon, team=None, split=split)
+    then = weapon.then and dataclasses.replace(
+        weapon.then, missile=without_team(weapon.then.missile)
+    )
+    return dataclasses.replace(weapon, team=None, split=split, then=then)
 
 
 def _unsplit(weapon: MissileSpec) -> MissileSpec:
@@ -58,7 +85,9 @@ def _unsplit(weapon: MissileSpec) -> MissileSpec:
 
 
 def switched_on(weapon: MissileSpec, cls: type) -> Any:
-    """An optional part, as its switch first gives it. A split's children are the weapon itself."""
+    """An optional part, as first switched on. Children and stages start as the weapon itself."""
+    if cls is Then:
+        return Then(weapon, after=1)
     return Split(_unsplit(weapon)) if cls is Split else cls()
 
 

@@ -11,8 +11,9 @@ from pygame_gui.elements import UIButton, UIDropDownMenu, UIHorizontalSlider
 
 from ..._fields import Choice, Nested, Number, Whole
 from ...scenes.battery import Battery
+from ...specs.missile import MissileSpec
 from . import pen
-from .knobs import PAGES, Knob, Scale, knobs, retuned, switched_on
+from .knobs import PAGES, Knob, Scale, knobs, part_at, parts, retuned, switched_on, with_part
 from .theme import THEME
 
 _MARGIN, _ROW, _LABEL, _READOUT = 14, 27, 100, 80
@@ -32,6 +33,7 @@ class Panel:
         self._manager = pygame_gui.UIManager((pen.PANEL_WIDTH, 1), copy.deepcopy(THEME), False)
         self._buttons = buttons
         self._page, self.chosen = "Flight", 0
+        self._path: tuple[str, ...] = ()  # to the stage or the children that it tunes
         self._batteries: tuple[Battery, ...] = ()
         self._built: tuple[Any, ...] = ()
         self._actions: dict[object, Callable[[Any], None]] = {}
@@ -40,6 +42,11 @@ class Panel:
     @property
     def _battery(self) -> Battery:
         return self._batteries[self.chosen]
+
+    @property
+    def _part(self) -> MissileSpec:
+        weapon = self._battery.weapon
+        return part_at(weapon, self._path) if self._path in parts(weapon).values() else weapon
 
     def handle(self, event: pygame.event.Event) -> None:
         if event.type == pygame.MOUSEBUTTONDOWN and event.button == pygame.BUTTON_LEFT:
@@ -80,7 +87,7 @@ class Panel:
         return self._size[0] - pen.PANEL_WIDTH + _MARGIN
 
     def _state(self) -> tuple[Any, ...]:
-        return self._battery, self._battery.weapon, self._page, self._size
+        return self._battery, self._battery.weapon, self._page, self._path, self._size
 
     def _jump(self, point: tuple[int, int]) -> None:
         """pygame_gui ignores a click on a slider's track. Bring the handle there."""
@@ -96,16 +103,22 @@ class Panel:
                     self._actions[widget](widget.get_current_value())
 
     def _laid_out(self) -> list[tuple[Knob, pygame.Rect]]:
-        found = knobs(self._battery.weapon, self._page)
-        pitch = max(min(_ROW, (self._size[1] - 130) // len(found)), 18)
+        found, top = knobs(self._part, self._page), 116 if self._has_parts else 86
+        pitch = max(min(_ROW, (self._size[1] - 44 - top) // len(found)), 18)
         return [
-            (knob, pygame.Rect(self._left, 86 + number * pitch, _INNER, pitch))
+            (knob, pygame.Rect(self._left, top + number * pitch, _INNER, pitch))
             for number, knob in enumerate(found)
         ]
+
+    @property
+    def _has_parts(self) -> bool:
+        return len(parts(self._battery.weapon)) > 1
 
     def _build(self) -> None:
         for widget in self.widgets.values():
             widget.kill()
+        if self._path not in parts(self._battery.weapon).values():  # it has been switched off
+            self._path = ()
         self.widgets, self._actions, self._built = {}, {}, self._state()
         self._manager.set_window_resolution(self._size)
         names = [
@@ -116,6 +129,11 @@ class Panel:
             rect = pygame.Rect(self._left + _LABEL, 14, _INNER - _LABEL, 25)
             self._menu("battery", rect, names, names[self.chosen], self._choose)
         self._button_row(48, {page: self._turner(page) for page in PAGES})
+        if self._has_parts:
+            paths = parts(self._battery.weapon)
+            now = next(name for name, path in paths.items() if path == self._path)
+            rect = pygame.Rect(self._left, 84, _INNER, 25)
+            self._menu("part", rect, list(paths), now, lambda n: setattr(self, "_path", paths[n]))
         self.widgets[self._page].select()
         for knob, row in self._laid_out():
             self._knob(knob, pygame.Rect(row.x + _LABEL, row.y + 1, _INNER - _LABEL, row.h - 2))
@@ -126,8 +144,9 @@ class Panel:
         kind, name = knob.field.kind, ".".join(knob.path)
 
         def tune(value: Any) -> None:
-            with contextlib.suppress(ValueError):  # a count that would pass a split's limit
-                self._battery.weapon = retuned(self._battery.weapon, knob.path, value)
+            with contextlib.suppress(ValueError):  # too many children or stages, or no trigger
+                part = retuned(self._part, knob.path, value)
+                self._battery.weapon = with_part(self._battery.weapon, self._path, part)
 
         if isinstance(kind, Number | Whole):
             self._slider(name, rect, Scale(knob.field, kind), knob.value, tune)
@@ -141,8 +160,12 @@ class Panel:
             now = type(knob.value).__name__
             self._menu(name, rect, list(rules), now, lambda rule: tune(rules[rule]()))
         elif knob.field.default is None:
-            other = None if knob.value else switched_on(self._battery.weapon, kind.classes[0])
-            self._switch(name, rect, bool(knob.value), lambda _: tune(other))
+
+            def flip(_: object) -> None:
+                with contextlib.suppress(ValueError):  # it would have too many stages
+                    tune(None if knob.value else switched_on(self._part, kind.classes[0]))
+
+            self._switch(name, rect, bool(knob.value), flip)
 
     def _slider(
         self, name: str, rect: pygame.Rect, scale: Scale, value: Any, tune: Callable[[Any], None]

@@ -385,3 +385,26 @@ def test_the_swarm_says_so_when_the_build_is_plain(monkeypatch):
         hud.Hud(surface).heading(scene, "")
         pictures.append(pygame.image.tobytes(surface, "RGB"))
     assert pictures[0] != pictures[1]
+
+
+def test_the_panel_tunes_stages_and_children_and_each_weapon_keeps_its_tuning(play):
+    player = play("arsenal")
+    player.key(pygame.K_4)
+    player.key(pygame.K_TAB)
+    cluster = player.weapon
+    player.pick("part", "stage 1: children")
+    player.click("speed")
+    assert (player.weapon.speed, player.weapon.split.missile.speed) == (cluster.speed, 600)
+    player.click("Stage")
+    player.click("then")
+    player.pick("part", "stage 1: children, stage 2")
+    player.pick("on_expiry", "fizzle")
+    tuned_cluster = player.weapon
+    assert tuned_cluster.split.missile.then.missile.on_expiry == "fizzle"
+    assert tuned_cluster.split.missile.on_expiry == "explode"
+    player.key(pygame.K_1)
+    assert player.weapon.pierce == 8
+    player.key(pygame.K_4)
+    assert player.weapon == tuned_cluster
+    player.click("Reset")
+    assert player.weapon == cluster

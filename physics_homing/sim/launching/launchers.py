@@ -1,21 +1,20 @@
-"""Launchers aim, cool down, count ammunition and time salvos."""
+"""Launchers cool down, count ammunition and time salvos."""
 
-from math import pi
+from math import tau
 
 import pymunk
 
-from .. import _checks as checks
-from .._vec import Vec, add, add_scaled, angle_of, clamp, from_angle, is_zero, rotated, unrotated
-from ..specs.launcher import LauncherSpec
-from ..steering.aim import led
-from . import firing, reconcile
-from .core import Core
-from .physics import internals
-from .state.launcher import LauncherState
-from .state.missile import MissileState
-from .state.target import Lockable
-from .targeting import choice
-from .targeting.candidates import query_for_shot
+from ... import _checks as checks
+from ..._vec import TINY, Vec, add_scaled, from_angle
+from ...specs.launcher import LauncherSpec
+from .. import firing, reconcile
+from ..core import Core
+from ..state.launcher import LauncherState
+from ..state.missile import MissileState
+from ..state.target import Lockable, TargetState
+from ..targeting import locks
+from . import aiming, barrel
+from .aiming import if_seen, pose_of
 
 
 def add_launcher(
@@ -33,16 +32,8 @@ def remove(world: Core, launcher: LauncherState) -> None:
     if not launcher.removed:
         launcher.removed = True
         launcher.aim = launcher.target = launcher.sighted = None
+        launcher.painted = ()
         del world.launchers[launcher.number]
-
-
-def pose_of(launcher: LauncherState) -> tuple[Vec, float]:
-    """Where its pivot is, and where its barrel points."""
-    if launcher.mount is None:
-        return launcher.place, launcher.angle
-    angle = internals.angle_of(launcher.mount)
-    pivot = add(internals.position_of(launcher.mount), rotated(launcher.place, from_angle(angle)))
-    return pivot, launcher.angle + angle
 
 
 def is_ready(world: Core, launcher: LauncherState) -> bool:
@@ -53,7 +44,7 @@ def update(world: Core, dt: float) -> None:
     """All of them turn before any fires, so none aims at a missile that is fired in this step."""
     manned = [each for each in list(world.launchers.values()) if _check_mount(world, each)]
     for launcher in manned:
-        _turn(world, launcher, dt)
+        aiming.turn(world, launcher, dt)
     for launcher in manned:
         if launcher.spec.automatic and _is_loaded(world, launcher) and _has_a_shot(world, launcher):
             # Count from when it was due, or the rate of fire would depend on the step.
@@ -67,12 +58,16 @@ def update(world: Core, dt: float) -> None:
                 world.outbox.errors.append(error)
 
 
-def pull_trigger(world: Core, launcher: LauncherState) -> list[MissileState]:
-    if launcher.spec.turn_rate is None or launcher.target is not None:
+def pull_trigger(
+    world: Core, launcher: LauncherState, targets: list[Lockable]
+) -> list[MissileState]:
+    spec = launcher.spec
+    if spec.turn_rate is None or spec.barrel or targets or launcher.target is not None:
         reconcile.look_between_steps(world)
-    if launcher.spec.turn_rate is None:
-        _turn(world, launcher, 0.0)
+    if spec.turn_rate is None:
+        aiming.turn(world, launcher, 0.0)
     _start_salvo(launcher, world.time)
+    launcher.painted = tuple(targets)
     return _release(world, launcher)
 
 
@@ -99,77 +94,72 @@ def _check_mount(world: Core, launcher: LauncherState) -> bool:
         launcher.carrier = carrier
     if _is_manned(world, launcher):
         return True
-    launcher.salvo = ()
+    launcher.salvo, launcher.painted = (), ()
     if carrier is None and launcher.mount.space is not world.space:
         remove(world, launcher)
     return False
 
 
-def _if_seen(thing: Lockable | None) -> Lockable | None:
-    return thing if thing is not None and thing.can_be_followed() else None
-
-
-def _pick(
-    world: Core, launcher: LauncherState, position: Vec, angle: float, with_cones: bool
-) -> Lockable | None:
-    """What its missile would lock on from here. "spread" is taken as "nearest"."""
-    query = query_for_shot(launcher.tuning, position, angle, launcher.mount, with_cones)
-    if launcher.tuning.score is not None:
-        return choice.best_scored(world, query)
-    return choice.nearest(world, query)
-
-
-def _turn(world: Core, launcher: LauncherState, dt: float) -> None:
-    pivot, barrel = pose_of(launcher)
-    sighted = _if_seen(launcher.aim) or _if_seen(launcher.target)
-    sighted = launcher.sighted = sighted or _pick(world, launcher, pivot, barrel, False)
-    turn_rate, tuning = launcher.spec.turn_rate, launcher.tuning
-    if sighted is None or turn_rate == 0:
-        return
-    offset = world.arena.between(pivot, sighted.position)
-    if tuning.lead:
-        velocity = sighted.estimate if is_zero(sighted.velocity) else sighted.velocity
-        offset = led(offset, velocity, tuning.speed, tuning.lead)
-    most = pi if turn_rate is None else turn_rate * dt
-    launcher.angle += clamp(angle_of(unrotated(offset, from_angle(barrel))), -most, most)
-
-
 def _has_a_shot(world: Core, launcher: LauncherState) -> bool:
+    tolerance = launcher.spec.aim_tolerance
+    if tolerance is not None and launcher.aim_error > tolerance + TINY:
+        return False
     if launcher.target is not None:
         return launcher.target.can_be_followed()
     if launcher.sighted is None:
         return False
     tuning = launcher.tuning
     is_own_pick = launcher.sighted is not launcher.aim
-    if not tuning.seeks or (is_own_pick and not tuning.has_limits and tuning.score is None):
+    is_blind = not tuning.seeks or tuning.follows_owner
+    if is_blind or (is_own_pick and not tuning.has_limits and tuning.score is None):
         return True
-    pivot, barrel = pose_of(launcher)
-    muzzle = add_scaled(pivot, from_angle(barrel), launcher.spec.barrel)
-    return _pick(world, launcher, muzzle, barrel, True) is not None
+    pivot, angle = pose_of(launcher)
+    muzzle = add_scaled(pivot, from_angle(angle), launcher.spec.barrel)
+    return aiming.pick(world, launcher, muzzle, angle, True) is not None
 
 
 def _start_salvo(launcher: LauncherState, time: float) -> None:
     spec = launcher.spec
     count = spec.salvo if launcher.ammo is None else min(spec.salvo, launcher.ammo)
-    gap = spec.fan / max(spec.salvo - 1, 1)
+    # In a full circle the first and the last missile would share one line.
+    gap = spec.fan / (spec.salvo if spec.fan >= tau - 1e-9 else max(spec.salvo - 1, 1))
     shots = [(time + n * spec.interval, gap * (n - (count - 1) / 2)) for n in range(count)]
     launcher.salvo, launcher.ready_at = tuple(shots), time + spec.cooldown
 
 
 def _release(world: Core, launcher: LauncherState) -> list[MissileState]:
     """Fire the missiles of its salvo whose time has come."""
-    pivot, barrel = pose_of(launcher)
-    angles = [barrel + angle for time, angle in launcher.salvo if world.is_due(time)]
+    pivot, middle = pose_of(launcher)
+    angles = [middle + angle for time, angle in launcher.salvo if world.is_due(time)]
     launcher.salvo = launcher.salvo[len(angles) :]
     shots: list[firing.Shot] = []
     for angle in angles if launcher.ammo is None else angles[: launcher.ammo]:
         muzzle = add_scaled(pivot, from_angle(angle), launcher.spec.barrel)
         shots.append((checks.pair("the muzzle", muzzle), angle))
-    if not shots:
-        return []
-    salvo = firing.Salvo(launcher.tuning, launcher.mount)
-    salvo.lock, salvo.launcher = _if_seen(launcher.target), launcher
-    fired = firing.fire(world, shots, salvo)
+    painted, count = launcher.painted, len(shots)
+    turn = count % max(len(painted), 1)
+    launcher.painted = painted[turn:] + painted[:turn] if launcher.salvo else ()
+    firing.check_room(world, count)
+    salvo, fired = firing.Salvo(launcher.tuning, launcher.mount), []
+    salvo.launcher = launcher
+    for number, shot in enumerate(shots):
+        own = painted[number % len(painted)] if painted else None
+        salvo.lock = if_seen(own) or if_seen(launcher.target)
+        missile = firing.fire(world, [shot], salvo)[0]
+        missile.home = world.arena.inside(pivot)
+        if launcher.spec.barrel:
+            barrel.pull_back(world, missile, pivot, shot[0])
+        fired.append(missile)
+    _hand_over_pick(world, launcher, fired)
     if launcher.ammo is not None:
-        launcher.ammo -= len(fired)
+        launcher.ammo -= count
     return fired
+
+
+def _hand_over_pick(world: Core, launcher: LauncherState, fired: list[MissileState]) -> None:
+    """A missile knows nothing of the arc, and would turn back for a nearer target outside it."""
+    pick, tuning = launcher.sighted, launcher.tuning
+    is_own_pick = isinstance(pick, TargetState) and pick is not launcher.aim
+    picks_one = tuning.seeks and not (tuning.spreads or tuning.follows_owner)
+    if launcher.spec.arc is not None and is_own_pick and picks_one and pick and if_seen(pick):
+        locks.switch(world, [(missile, pick) for missile in fired if missile.lock is None])

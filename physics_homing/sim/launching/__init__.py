@@ -1,0 +1,1 @@
+"""Launchers: when they fire, where they point, and what lies along their barrels."""

@@ -1,0 +1,93 @@
+"""What a launcher aims at, and how its barrel turns."""
+
+from math import pi
+
+from ..._vec import (
+    Vec,
+    add,
+    add_scaled,
+    angle_of,
+    clamp,
+    from_angle,
+    is_zero,
+    rotated,
+    scaled,
+    subtract,
+    unrotated,
+)
+from ...steering.aim import led
+from ..core import Core
+from ..physics import internals
+from ..state.launcher import LauncherState
+from ..state.target import Lockable
+from ..targeting import choice
+from ..targeting.candidates import query_for_shot
+from . import ballistics
+
+
+def pose_of(launcher: LauncherState) -> tuple[Vec, float]:
+    """Where its pivot is, and where its barrel points."""
+    if launcher.mount is None:
+        return launcher.place, launcher.angle
+    angle = internals.angle_of(launcher.mount)
+    pivot = add(internals.position_of(launcher.mount), rotated(launcher.place, from_angle(angle)))
+    return pivot, launcher.angle + angle
+
+
+def if_seen(thing: Lockable | None) -> Lockable | None:
+    return thing if thing is not None and thing.can_be_followed() else None
+
+
+def pick(
+    world: Core, launcher: LauncherState, position: Vec, angle: float, with_cones: bool
+) -> Lockable | None:
+    """What its missile would lock on from here, within its arc. "spread" is taken as "nearest"."""
+    query = query_for_shot(launcher.tuning, position, angle, launcher.mount, with_cones)
+    arc = launcher.spec.arc
+    if arc is not None:
+        pivot, barrel = pose_of(launcher)
+        query.limit_to_arc(pivot, barrel - launcher.angle + launcher.rest_angle, arc)
+    if launcher.tuning.score is not None:
+        return choice.best_scored(world, query)
+    return choice.nearest(world, query)
+
+
+def turn(world: Core, launcher: LauncherState, dt: float) -> None:
+    pivot, barrel = pose_of(launcher)
+    sighted = if_seen(launcher.aim) or if_seen(launcher.target)
+    sighted = launcher.sighted = sighted or pick(world, launcher, pivot, barrel, False)
+    if sighted is None:
+        launcher.angle = within_arc(launcher, launcher.angle)
+        return
+    way, turn_rate = _way_to(world, launcher, pivot, sighted), launcher.spec.turn_rate
+    wanted = launcher.angle + angle_of(unrotated(way, from_angle(barrel)))
+    most = 2 * pi if turn_rate is None else turn_rate * dt
+    # Within an arc it turns through the middle, and never the short way round the back.
+    launcher.angle += clamp(within_arc(launcher, wanted) - launcher.angle, -most, most)
+    launcher.aim_error = abs(_shortest(wanted - launcher.angle))
+
+
+def within_arc(launcher: LauncherState, angle: float) -> float:
+    """The nearest angle that the barrel may take, in the mount's frame."""
+    arc = launcher.spec.arc
+    if arc is None or arc >= pi:
+        return angle
+    turns = launcher.angle - launcher.rest_angle - _shortest(launcher.angle - launcher.rest_angle)
+    return launcher.rest_angle + turns + clamp(_shortest(angle - launcher.rest_angle), -arc, arc)
+
+
+def _shortest(angle: float) -> float:
+    return angle if abs(angle) <= pi else angle_of(from_angle(angle))
+
+
+def _way_to(world: Core, launcher: LauncherState, pivot: Vec, target: Lockable) -> Vec:
+    offset, tuning = world.arena.between(pivot, target.position), launcher.tuning
+    if not tuning.lead:
+        return offset
+    velocity = target.estimate if is_zero(target.velocity) else target.velocity
+    if not (tuning.has_phases or tuning.has_thrust or launcher.spec.barrel):
+        return led(offset, velocity, tuning.speed, tuning.lead)  # it flies straight and evenly
+    carried = (0.0, 0.0) if launcher.mount is None else internals.velocity_of(launcher.mount)
+    drift = scaled(carried, tuning.spec.launch.inherit)
+    way = ballistics.way_to_meet(world, tuning, offset, velocity, drift, launcher.spec.barrel)
+    return add_scaled(offset, subtract(way, offset), tuning.lead)
