@@ -32,6 +32,7 @@ COMPILED = [
     "sim/hits/*.py",
     "sim/launching/*.py",
     "sim/physics/*.py",
+    "sim/routes/*.py",
     "sim/saves/capture.py",
     "sim/saves/restore.py",
     "sim/state/*.py",
@@ -40,7 +41,7 @@ COMPILED = [
 ]
 # These define what pymunk copies, subclasses or refers to weakly, which a compiled class forbids.
 PLAIN = {"__init__", "callback_errors", "collision_handler", "gate", "parts", "walls"}
-PLAIN |= {"route_maps", "route_grid"}
+PLAIN |= {"level", "shape_records"}  # numpy does their work
 # The first keeps ARM from fusing operations, which would round unlike plain Python.
 GCC_FLAGS = ["-ffp-contract=off", "-fvisibility=hidden", "-finline-small-functions"]
 BUILD = Path("build", "physics_homing")
@@ -91,7 +92,9 @@ class AllOrNothing(build_ext):
 is_build = "bdist_wheel" in sys.argv
 if is_build:
     shutil.rmtree(BUILD, ignore_errors=True)  # an earlier build's modules would be installed too
-assets = [f"{ASSETS}.{kind}" for kind in ("scenes", "sounds", "sprites")] if is_build else []
+assets = (
+    [f"{ASSETS}.{kind}" for kind in ("maps", "scenes", "sounds", "sprites")] if is_build else []
+)
 setup(
     packages=[*find_packages(include=["physics_homing*"]), "physics_homing.__pyinstaller", *assets],
     package_dir={ASSETS: "assets"} if is_build else {"": "."},

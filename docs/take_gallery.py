@@ -18,6 +18,7 @@ SECONDS = {
     "arsenal": 18.3,
     "maze": 4.7,
     "boss": 7.9,
+    "dungeon": 7.2,
 }
 
 

@@ -16,7 +16,9 @@ MODULES = {
 LAYERS = [
     "_assets", "_trig", "_vec", "_build", "_vectors", "_checks", "_files", "_fields",
     "steering", "specs",
-    "sim.geometry", "sim.state", "sim.physics", "sim.core", "sim", "sim.handles", "events",
+    "sim.geometry", "sim.state", "sim.physics",
+    *(f"sim.routes.{n}" for n in ("solids", "cells", "navmesh", "search", "paths", "planner")),
+    "sim.core", "sim", "sim.handles", "events",
     "sim.callbacks", "sim.saves", "sim.queries", "sim.snapshot", "sim.stepper", "sim.world",
     "sim.handler_log", "__init__", "testing", "scenes", "lab", "tuning", "view", "cli", "__main__",
     "__pyinstaller",

@@ -12,7 +12,7 @@ def _is_core(name: str) -> bool:
 
 datas = [
     (str(asset_path(kind)), f"physics_homing/assets/{kind}")
-    for kind in ("scenes", "sounds", "sprites")
+    for kind in ("maps", "scenes", "sounds", "sprites")
 ]
 # Some parts load on first use. A compiled module hides its imports, and loads a shared library.
 hiddenimports = [

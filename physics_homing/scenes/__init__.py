@@ -5,6 +5,7 @@ from .cast import SceneLauncher, SceneSwitch, SceneTarget, SceneWall
 from .files import list_scenes, load_scene, load_weapon, save_scene, save_weapon
 from .scene import Scene
 from .spec import SceneSpec
+from .tiled import add_tiled_map
 
 __all__ = [
     "FileFormatError",
@@ -14,6 +15,7 @@ __all__ = [
     "SceneSwitch",
     "SceneTarget",
     "SceneWall",
+    "add_tiled_map",
     "list_scenes",
     "load_scene",
     "load_weapon",

@@ -95,19 +95,35 @@ class SceneTarget(TargetSpec):
     flare_cooldown: float = param(2.0, Number("s", 0.1), "The least time between two decoys.")
     hidden: bool = param(False, Flag(), "Nothing locks on it, but it can be struck.")
     parries: bool = param(False, Flag(), "A missile that strikes it rebounds, and joins its team.")
+    layer: str | None = param(
+        None, TEXT, "A layer of the `map`. Each of its solids is a target that breaks."
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not self.headcount:
+        if self.layer is not None:
+            self._check_layer()
+        elif not self.headcount:
             raise ValueError("positions is missing. Give positions = [[x, y]], or a count.")
         if self.control != "none" and self.motion is not None:
             raise ValueError("motion cannot go with a control, which moves it. Remove one of them.")
         if self.name == POINTER:
             raise ValueError(f'name cannot be "{POINTER}", which means the mouse. Choose another.')
 
+    def _check_layer(self) -> None:
+        unwanted: dict[str, object] = {
+            "positions": self.positions,
+            "count": self.count,
+            "name": self.name,
+        }
+        unwanted |= {"control": self.control != "none", "flare": self.flare, "motion": self.motion}
+        unwanted["respawn.area"] = self.respawn and self.respawn.area
+        for key in (key for key, value in unwanted.items() if value):
+            raise ValueError(f"{key} cannot go with a layer, whose solids stay put. Remove it.")
+
     @property
     def headcount(self) -> int:
-        """How many targets the group has."""
+        """How many targets the group has, apart from those of a `layer`."""
         return len(self.positions or ()) + self.count
 
 

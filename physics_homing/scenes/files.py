@@ -1,5 +1,8 @@
 """Loading and saving scenes and weapons."""
 
+import contextlib
+import dataclasses
+import os
 from pathlib import Path
 
 from .. import _checks as checks
@@ -7,8 +10,10 @@ from .._assets import asset_path
 from .._files import FilePath
 from ..specs.missile import MissileSpec
 from . import _schema, _toml
+from ._map import level_of
 from ._toml import FileFormatError
 from .spec import SceneSpec
+from .tiled import can_read_maps
 
 _TOUR = (
     "heat-seeker",
@@ -22,13 +27,15 @@ _TOUR = (
     "arsenal",
     "boss",
     "maze",
+    "dungeon",
     "race",
 )
 
 
 def list_scenes() -> list[str]:
-    """The names of the bundled scenes, in the order of the playground's tour."""
-    return list(_TOUR)
+    """The names of the bundled scenes, in the order of the playground's tour.
+    The dungeon is among them only with the `tiled` extra."""
+    return [name for name in _TOUR if name != "dungeon" or can_read_maps()]
 
 
 def load_scene(name_or_path: FilePath) -> SceneSpec:
@@ -43,7 +50,17 @@ def load_scene(name_or_path: FilePath) -> SceneSpec:
                 f"{checks.brief(name_or_path)} is neither a file nor a bundled scene."
                 + (checks.suggestion(name, _TOUR) or f" The scenes: {', '.join(_TOUR)}.")
             )
-    return _load(SceneSpec, path)
+    spec = _load(SceneSpec, path)
+    if spec.map is None:
+        return spec
+    # A backslash is taken as Windows' separator everywhere, so that a scene can be shared.
+    found = os.path.abspath(path.parent / spec.map.replace("\\", "/"))
+    spec = dataclasses.replace(spec, map=found)
+    try:
+        level_of(spec)
+    except (ValueError, FileNotFoundError) as error:
+        raise FileFormatError(f"{path}: map: {error}") from None
+    return spec
 
 
 def load_weapon(path: FilePath) -> MissileSpec:
@@ -53,7 +70,12 @@ def load_weapon(path: FilePath) -> MissileSpec:
 
 def save_scene(spec: SceneSpec, path: FilePath, *, overwrite: bool = False) -> None:
     """Write a scene file, whole or not at all. A file in the way raises `FileExistsError`."""
-    _toml.write(_schema.to_table(checks.instance("spec", spec, SceneSpec)), path, overwrite)
+    table = _schema.to_table(checks.instance("spec", spec, SceneSpec))
+    if spec.map is not None:
+        table["map"] = os.path.abspath(spec.map)
+        with contextlib.suppress(ValueError):  # it is on another drive
+            table["map"] = Path(os.path.relpath(spec.map, Path(path).parent)).as_posix()
+    _toml.write(table, path, overwrite)
 
 
 def save_weapon(spec: MissileSpec, path: FilePath, *, overwrite: bool = False) -> None:

@@ -9,11 +9,12 @@ from pymunk import Vec2d
 
 from .. import _checks as checks
 from .._checks import Pair, pair
-from ..events import Destroyed, Event, Hit
+from ..events import Destroyed, Event, Hit, Respawned
 from ..sim.handles.target import Target
 from ..sim.saves.saved_world import SavedWorld
 from ..sim.world import World
 from ..specs.motion import Marker
+from . import _map
 from ._actor import Actor, Hand, Roam, parry
 from ._switchboard import Switchboard
 from ._tally import Tally
@@ -39,15 +40,17 @@ class Scene:
     """A `SceneSpec` in play. One seed and one input always give one run.
 
     `batteries` has an entry for each of the spec's launchers. `score` adds up the `points` of the
-    targets that died.
+    targets that died. `area` is its (left, top, right, bottom).
     """
 
     def __init__(self, spec: SceneSpec, *, seed: int | None = None) -> None:
         self.spec = checks.instance("spec", spec, SceneSpec)
-        wrap = spec.size if spec.edges == "wrap" else None
+        level = _map.level_of(spec)
+        self.area = arena = level.area
+        wrap = arena[2:] if spec.edges == "wrap" else None
         self.world = world = World(seed=seed, gravity=spec.gravity, wrap=wrap, bounds=spec.bounds)
         self.score = 0
-        arena = (0.0, 0.0, *spec.size)
+        self._tiles = _map.build(world, spec, level)
         if spec.edges == "walls":
             world.add_walls(arena)
         for wall in spec.walls:
@@ -181,6 +184,8 @@ class Scene:
         self.score, self._tally, self._adopted, switches = saved.progress
         if not keep:
             self._switchboard.restore(switches)
+        for tile in self._tiles:
+            _map.show_life(tile)
         hand = self._hand
         hand.pointer.position, hand.playing, hand.pressed, hand.direction = saved.hand
         for actor, state in zip(self._actors, saved.actors, strict=True):
@@ -218,6 +223,8 @@ class Scene:
         self._tally = self._tally.plus(events)
         for event in events:
             self._score(event)
+            if isinstance(event, Destroyed | Respawned):
+                _map.show_life(event.target)
         return events
 
     def _adopt(self) -> None:

@@ -1,7 +1,9 @@
 """A whole scene, as frozen data."""
 
 import dataclasses
+import os
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from .. import _checks as checks
@@ -10,6 +12,7 @@ from .._fields import AREA, Checked, Choice, Number, Spec, param
 from ..specs.missile import MissileSpec, family_size
 from ._schema import Many
 from .cast import POINTER, TEXT, Point, SceneLauncher, SceneSwitch, SceneTarget, SceneWall
+from .tiled import layer_names
 
 MOST_TARGETS = 5000
 MOST_LAUNCHERS = 1000
@@ -20,6 +23,10 @@ _SIDES = 100, 20_000
 def _size(name: str, value: Any) -> Point:
     width, height = (checks.number(name, side, *_SIDES) for side in pair(name, value))
     return width, height
+
+
+def _path(name: str, value: Any) -> str:
+    return checks.instance(name, os.fspath(value) if isinstance(value, Path) else value, str)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -58,6 +65,14 @@ class SceneSpec(Spec):
     bounds: tuple[float, float, float, float] | None = param(
         None, AREA, "A missile that leaves this area fizzles. None: no limit."
     )
+    map: str | None = param(
+        None,
+        Checked(_path, "a path in quotes", str),
+        "A Tiled map. A file gives it from its own folder. The map then sets the scene's size.",
+    )
+    layers: tuple[str, ...] = param(
+        (), Checked(layer_names, "a list of names in quotes", list[str]), "Its solid layers."
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -79,6 +94,11 @@ class SceneSpec(Spec):
         ):
             if count > most:
                 raise ValueError(f"{what} add up to {count:,}; the limit is {most:,}.")
+        has_layers = bool(self.layers) or any(group.layer is not None for group in self.targets)
+        if self.map is None and has_layers:
+            raise ValueError('map is missing, and a layer needs one. Give map = "level.tmx".')
+        if self.map is not None and not has_layers:
+            raise ValueError('layers is missing. Name the solid ones: layers = ["walls"].')
         if self.switches and not self.launchers:
             raise ValueError("switches change the first launcher, so add a [[launchers]] table.")
         if self.cycle is not None and not switched:

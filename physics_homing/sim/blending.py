@@ -4,9 +4,9 @@ from typing import Any
 
 from librt.strings import BytesWriter, write_f64_le
 
-from .._vec import add, add_scaled, length, subtract
+from .._vec import add, add_scaled, from_angle, length, rotated, subtract
 from .core import Core
-from .launching import aiming
+from .launching import aiming, launchers
 from .state.body import BodyState
 from .state.target import Lockable
 
@@ -43,6 +43,8 @@ def target_rows(world: Core, alpha: float) -> Rows:
         body = _listed_body(world, target)
         if body is not None:
             x, y, angle = _blended(world, body, target.solid_radius, alpha)
+            if target.part is not None:
+                x, y = add((x, y), rotated(target.aim_offset, from_angle(angle)))
             rows.handles.append(target.handle)
             rows.add_pair(x, y)
             rows.add_pair(angle, target.health)
@@ -55,7 +57,7 @@ def launcher_rows(world: Core, alpha: float) -> Rows:
     """x, y and angle. One on a target is blended as that is, and left out while that is dead."""
     rows = Rows()
     for launcher in world.launchers.values():
-        carrier = world.target_of(launcher.mount)
+        carrier = launchers.carrier_of(world, launcher)
         if carrier is not None and not carrier.alive:
             continue
         place, angle = aiming.pose_of(launcher)

@@ -13,14 +13,15 @@ from .physics.bodies import Bodies
 from .physics.colliders import Colliders
 from .physics.collision_handler import CollisionHandler
 from .physics.edits import Edits
+from .physics.level import Level
 from .physics.missile_bodies import MissileBodies
 from .physics.movers import Movers
 from .physics.parts import CopyFlag
-from .physics.route_maps import RouteMaps
 from .physics.scenery import Scenery
 from .physics.sensors import Sensors
 from .physics.solver_memory import SolverMemory
 from .physics.walls import Walls
+from .routes.planner import Planner
 from .state.launcher import LauncherState
 from .state.missile import Burst, MissileState, StepUnderWay
 from .state.outbox import Outbox
@@ -74,6 +75,7 @@ class Core:
         self.launchers: dict[int, LauncherState] = {}
         self.chased: dict[Lockable, None] = {}  # the markers, bodies and shapes that are followed
         self.bursts: list[Burst] = []  # from `missile.destroy()`; they land in the next step
+        self.route_work: dict[int, int] = {}  # what has been spent on each recent route search
         self.outbox = Outbox()
 
         self.lockables: dict[object, Lockable] = {}  # targets and chased things, by body or thing
@@ -94,7 +96,7 @@ class Core:
         self.sensors = Sensors(self.edits, self.handler, self.outbox.errors)
         self.missile_bodies = MissileBodies(self.bodies, self.edits, self.sensors)
         self.walls = Walls(self.edits)
-        self.route_maps = RouteMaps(arena, self.scenery, self.colliders)
+        self.planner = Planner(arena, Level(self.colliders, self.scenery))
         self.restored_memory: SolverMemory | None = None  # to be applied in the next step
         self._copy_flag = CopyFlag()
         self._tunings: dict[int, Tuning] = {}  # by the spec's `id`
@@ -115,7 +117,7 @@ class Core:
     def note_team(self, team: Team) -> None:
         self.teams.setdefault(team, len(self.teams))
 
-    def target_of(self, body: pymunk.Body | None) -> TargetState | None:
+    def target_of(self, body: pymunk.Body | pymunk.Shape | None) -> TargetState | None:
         found = self.lockables.get(body)
         return found if isinstance(found, TargetState) else None
 

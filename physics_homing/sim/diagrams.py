@@ -2,21 +2,19 @@
 
 from .._vec import Vec, add, scaled
 from .core import Core
-from .flight import routes
 from .flight.forecast import SAMPLE, Forecast
 from .state.target import POINT
 
 _SAMPLES = 30
 
 
-def route(core: Core, serial: int, start: Vec, goal: Vec) -> list[Vec]:
-    """Empty if the missile flies straight, has no route or is spent."""
+def route(core: Core, serial: int) -> list[Vec]:
+    """The waypoints that are left. Empty if the missile flies straight, has no way or is spent."""
     missile = core.missiles.get(serial)
-    grid = None if missile is None else routes.map_for(core, missile.tuning).grid
-    if missile is None or grid is None:
+    if missile is None or len(missile.route) < 3:
         return []
-    cells = routes.cells_ahead(core, missile, start, goal, 10**6)
-    return [grid.centre(cell) for cell in cells] if len(cells) > 1 else []
+    shift = core.arena.shift_to(missile.route[1][:2], missile.position)
+    return [add(each[:2], shift) for each in missile.route[1:-1]]
 
 
 def forecasts(core: Core, dt: float, most: int) -> list[list[Vec]]:

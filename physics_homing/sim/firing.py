@@ -9,11 +9,11 @@ from .. import _checks as checks
 from .._vec import ZERO, Vec, from_angle, rotated, scaled
 from .core import Core
 from .physics import contacts, internals, target_bodies
-from .physics.scenery import EVERYTHING
+from .physics.scenery import EVERYTHING, is_level
 from .state.contact import Pose
 from .state.launcher import LauncherState
 from .state.missile import Ignored, MissileEnd, MissileState
-from .state.target import Lockable, Team
+from .state.target import Lockable, TargetState, Team
 from .state.tuning import Tuning
 from .targeting import locks
 from .targeting.teams import is_hostile
@@ -72,8 +72,8 @@ def _fire_one(world: Core, position: Vec, angle: float, drift: Vec, salvo: Salvo
     position, angle = world.arena.inside(position), angle + missile.jitter
     missile.home = position
     world.missile_bodies.launch(missile, (position, angle, missile.driven_velocity(angle)))
-    if salvo.owner is not None and salvo.owner is internals.existing_static_body(world.space):
-        missile.passing = _turret_shapes(world, position, tuning.radius)
+    if is_level(world.space, salvo.owner):
+        missile.passing = _turret_shapes(world, missile, position)
     if spec.health is not None:
         lives.add_shootable(world, missile)
     if world.outbox.wants_fired:
@@ -83,10 +83,9 @@ def _fire_one(world: Core, position: Vec, angle: float, drift: Vec, salvo: Salvo
     return missile
 
 
-def _turret_shapes(world: Core, muzzle: Vec, radius: float) -> tuple[pymunk.Shape, ...]:
-    """`space.static_body` holds the level, so only its shapes at the muzzle count as the owner."""
-    found = world.space.point_query(muzzle, radius, EVERYTHING)
-    shapes = [each.shape for each in found if each.shape.body is world.space.static_body]
+def _turret_shapes(world: Core, missile: MissileState, muzzle: Vec) -> tuple[pymunk.Shape, ...]:
+    found = world.space.point_query(muzzle, missile.tuning.radius, EVERYTHING)
+    shapes = [each.shape for each in found if each.shape.body is missile.owner]
     return tuple(sorted(shapes, key=lambda shape: shape.bb))
 
 
@@ -141,8 +140,10 @@ def change_side(world: Core, missile: MissileState, team: Team, owner: pymunk.Bo
     missile.join(team, owner)
     if missile.as_target is not None:
         world.bodies.changed[missile.body] = None
-    body = None if missile.lock is None else missile.lock.body
-    target = world.target_of(body)  # a weak point is on its target's side
+    lock = missile.lock
+    body = None if lock is None else lock.body
+    # A weak point is on its target's side.
+    target = lock if isinstance(lock, TargetState) else world.target_of(body)
     is_friend = target is not None and not is_hostile(target, missile.side, owner)
     if is_friend or missile.is_going_home() or (body is not None and body is owner):
         locks.give(world, missile, None)

@@ -8,10 +8,14 @@ from .._vec import Vec, length
 from ..specs.missile import MissileSpec
 from . import reconcile
 from .core import Core
+from .handles.checks import key_of
 from .handles.launcher import Launcher
 from .handles.live_view import LiveView
 from .handles.missile import Missile
 from .handles.target import Target
+from .physics.colliders import aim_point, outline_of
+from .routes import plans
+from .targeting import locks
 from .targeting.candidates import query_for_shot
 from .targeting.choice import Chooser
 
@@ -27,7 +31,7 @@ def pick(
     reconcile.look_between_steps(core)
     query = query_for_shot(core.tuning_for(spec), *pose, owner, True)
     if only is not None:
-        target = core.target_of(only.body)
+        target = core.target_of(key_of(only))
         if target is None or target.handle is not only or not target.can_be_followed():
             return None
         offset = core.arena.between(query.position, target.position)
@@ -39,12 +43,41 @@ def pick(
     return None if found is None else found.handle
 
 
+def route(core: Core, start: Vec, goal: Any, spec: MissileSpec) -> list[pymunk.Vec2d] | None:
+    """`goal` is what `checked_target` gave."""
+    if not core.edits.must_wait():
+        reconcile.look(core)
+    place, depth = _place_and_depth(core, goal)
+    found = plans.whole_route(core, start, place, depth, core.tuning_for(spec))
+    points = [pymunk.Vec2d(x, y) for x, y, _ in found]
+    if points and points[0].get_distance(start) > 1e-6 * spec.radius:
+        points.insert(0, pymunk.Vec2d(*start))
+    return points or None
+
+
+def _place_and_depth(core: Core, goal: Any) -> tuple[Vec, float]:
+    """Its aim point, and how far inside its own shape that is."""
+    if not isinstance(goal, pymunk.Body | pymunk.Shape):
+        return goal if isinstance(goal, tuple) else goal.position, 0.0
+    if isinstance(goal, pymunk.Body):
+        body, shapes = goal, [each for each in goal.shapes if each.space is core.space]
+        offset, depth = aim_point(shapes, [outline_of(each) for each in shapes])
+    else:
+        part = locks.new_chased(goal)
+        body, offset, depth = part.body, part.aim_offset, part.solid_radius
+    return body.local_to_world(offset), depth
+
+
 def incoming(core: Core, thing: Any) -> list[Missile]:
     """The missiles that are locked on a body, on one of its shapes or on a marker."""
     parts = map(core.lockables.get, [thing, *getattr(thing, "shapes", ())])
-    locks = {part for part in parts if part is not None and part.alive}
-    found = [missile.handle for missile in core.missiles.values() if missile.lock in locks]
-    return sorted(found, key=lambda m: length(core.arena.between(thing.position, m.position)))
+    wanted = {part for part in parts if part is not None and part.alive}
+    found = [missile.handle for missile in core.missiles.values() if missile.lock in wanted]
+    if not found:
+        return []
+    target = core.target_of(thing)
+    place = thing.position if target is None else target.handle.position
+    return sorted(found, key=lambda m: length(core.arena.between(place, m.position)))
 
 
 def missiles(core: Core) -> LiveView[Missile]:

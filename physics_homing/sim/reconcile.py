@@ -5,15 +5,15 @@ from . import firing
 from .core import Core
 from .hits import damage
 from .physics import internals
-from .state.target import MARKER, SHAPE, Lockable, TargetState
+from .state.target import MARKER, Lockable, TargetState
 
 
 def read_space(world: Core) -> None:
     """Read every body, and drop the missiles and targets whose bodies the game took out."""
     world.walls.keep_boxes()
-    _look(world)
+    look(world)
     while _drop_missiles(world) | _drop_targets(world):
-        _look(world)
+        look(world)
     for thing in world.lockables.values():
         if thing.present:
             thing.last_position = thing.position
@@ -31,7 +31,7 @@ def look_between_steps(world: Core) -> None:
         if bodies.read_singly([*bodies.others, *(each for each in states if each is not None)]):
             _take_in(world)
             return
-    _look(world)
+    look(world)
 
 
 def read_changes(world: Core) -> None:
@@ -45,7 +45,8 @@ def read_changes(world: Core) -> None:
         world.colliders.update(world.lockables)
 
 
-def _look(world: Core) -> None:
+def look(world: Core) -> None:
+    """Read every body, and measure what has changed."""
     world.flush()
     world.bodies.read()
     _take_in(world)
@@ -64,10 +65,9 @@ def _see(world: Core, thing: Lockable) -> None:
         thing.position, thing.velocity = thing.handle.position, ZERO
         return
     body = world.bodies.state_of.get(thing.body)
-    if isinstance(thing, TargetState):
-        thing.present = thing.alive
-    else:
-        thing.present = thing.kind != SHAPE or thing.handle.space is world.space
+    thing.present = thing.alive or not isinstance(thing, TargetState)
+    if thing.part is not None and not internals.holds(world.space, thing.part):
+        thing.present = False
     if body is None or body.listed_in != world.bodies.listings:
         thing.present = False
     elif thing.aim_offset == (0.0, 0.0) and body.pivot == (0.0, 0.0):
@@ -98,8 +98,8 @@ def _drop_targets(world: Core) -> bool:
         if not isinstance(thing, TargetState):
             thing.alive, world.has_broken_locks = thing.present, True
         # What the game adds from a `separate` handler enters only when pymunk's next step ends.
-        elif thing.body.space is not world.space and not internals.is_about_to_enter(
-            world.space, thing.body
+        elif thing.key().space is not world.space and not internals.is_about_to_enter(
+            world.space, thing.key()
         ):
             damage.remove(world, thing)
             dropped = True

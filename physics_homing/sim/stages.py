@@ -23,7 +23,8 @@ def change_spec(world: Core, missile: MissileState, spec: MissileSpec, time: flo
     missile.stage_began, missile.start_speed = time, missile.current_speed
     missile.pierces_left, missile.bounces_left = tuning.pierce, tuning.bounces
     missile.memory, missile.hardest_turn, missile.turned = (0.0, 0.0), 0.0, 0.0
-    missile.seeks, missile.is_on_detour, missile.has_changed = tuning.seeks, False, True
+    missile.seeks, missile.has_changed = tuning.seeks, True
+    missile.forget_route()
     if not missile.was_given_lock:
         locks.give(world, missile, None)
     world.to_refit[missile] = None

@@ -7,6 +7,7 @@ from .hits import blasts, expiry, parting, placing, resolve
 from .hits.sweep import Sweep
 from .launching import launchers
 from .physics import internals
+from .routes import plans
 from .targeting import flares, locks, seekers
 from .targets import estimates, motion, respawn, tracking
 
@@ -28,6 +29,7 @@ def before_physics(world: Core, dt: float) -> Sweep:
     motion.move(world, missiles, dt)
     flares.lure(world, missiles)
     seekers.update(world, missiles)
+    plans.update(world, missiles)
     guidance.steer(world, missiles, dt)
     reconcile.read_changes(world)
     world.bodies.write(dt)

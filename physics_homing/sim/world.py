@@ -10,6 +10,7 @@ import pymunk
 
 from .. import _checks as checks
 from .._checks import Pair
+from .._vec import Vec
 from ..events import Contact, Damage, Event, check_kind
 from ..specs.launcher import LauncherSpec
 from ..specs.missile import MissileSpec, check_filter
@@ -19,7 +20,7 @@ from . import firing, queries, snapshot, step
 from .callbacks import Callbacks
 from .core import Core
 from .geometry.arena import Arena
-from .handles.checks import checked_body, checked_ignore, checked_target
+from .handles.checks import checked_body, checked_ignore, checked_target, key_of
 from .handles.factory import make_handle
 from .handles.launcher import Launcher
 from .handles.live_view import LiveView
@@ -171,7 +172,7 @@ class World:
 
     @property
     def walls(self) -> list[pymunk.Shape]:
-        """The shapes that `add_wall`, `add_walls` and `add_box` made."""
+        """The shapes that `add_wall`, `add_walls`, `add_box` and `add_tiled_map` made."""
         return self._core.walls.shapes()
 
     def add_target(
@@ -183,9 +184,9 @@ class World:
         )
 
     def track(self, body: Any, spec: TargetSpec = _TARGET, hitbox: str = "rect") -> Target:
-        """Make a target of something that the game moves: a pymunk Body, an object with a `rect`
-        such as a Sprite, or a function that returns a position. `hitbox` names the attribute that
-        holds a sprite's box, or is "circle" for the spec's radius."""
+        """Make a target of something that the game moves: a pymunk Body, one Shape by itself, an
+        object with a `rect` such as a Sprite, or a function that returns a position. `hitbox` names
+        the attribute that holds a sprite's box, or is "circle" for the spec's radius."""
         self._stepper.require_open("track()")
         spec = checks.instance("spec", spec, TargetSpec)
         target: Target = tracking.track(
@@ -217,7 +218,10 @@ class World:
             raise ValueError("mount is not in this world's Space: call space.add(body) first.")
         pose = checks.pair("position", position), checks.number("angle", angle)
         spec = checks.instance("spec", spec, LauncherSpec)
-        launcher: Launcher = launchers.add_launcher(self._core, spec, body, *pose).handle
+        state = launchers.add_launcher(self._core, spec, body, *pose)
+        if isinstance(mount, Target):
+            state.carrier = self._core.target_of(key_of(mount))
+        launcher: Launcher = state.handle
         return launcher
 
     def add_wall(self, start: Pair, end: Pair, thickness: float = 8) -> pymunk.Segment:
@@ -299,6 +303,17 @@ class World:
             checked_target(self._core, "target", checks.instance("target", target, Target))
         return queries.pick(self._core, pose, spec, checked_body("owner", owner), target)
 
+    def route(
+        self, start: Pair, goal: Any, spec: MissileSpec = _MISSILE
+    ) -> list[pymunk.Vec2d] | None:
+        """The points that this missile would follow from `start` to `goal`, or None if there is no
+        way. `goal` is a point, or anything else that `fire` takes as a target."""
+        self._stepper.require_open("route()")
+        if goal is None:
+            raise TypeError("goal must be a point or a target, not None.")
+        place, goal = checks.pair("start", start), checked_target(self._core, "goal", goal)
+        return queries.route(self._core, place, goal, checks.instance("spec", spec, MissileSpec))
+
     def incoming(self, target: Target | Missile | pymunk.Body | Marker) -> list[Missile]:
         """The missiles that are locked on this, nearest first."""
         if not isinstance(target, Target | Missile | pymunk.Body | Marker):
@@ -307,7 +322,10 @@ class World:
 
     def find(self, body: Any) -> Missile | Target | None:
         """The missile or target that a body stands for, as in a pymunk handler or query. It takes
-        a tracked sprite or function too."""
+        a shape, or a tracked sprite or function, too."""
+        if isinstance(body, pymunk.Shape):
+            part = self._core.target_of(body)
+            return part.handle if part else None if body.body is None else self.find(body.body)
         if not isinstance(body, pymunk.Body):
             target = tracking.find(self._core, body)
             return None if target is None else target.handle
@@ -468,3 +486,17 @@ class World:
         self._stepper.require_idle(call)
         dt = checks.number("dt", dt, 0, _LONGEST_STEP)
         return dt if dt >= _SHORTEST_STEP else 0.0
+
+
+def add_outlines(world: World, outlines: list[list[Vec]]) -> list[pymunk.Shape]:
+    """For loaders of levels: make a wall of each convex polygon or line. They check the points."""
+    world._stepper.require_open("add_tiled_map()")
+    shapes = [world._core.walls.make_outline(corners) for corners in outlines]
+    for shape in shapes:
+        world._core.walls.add(shape)
+    return shapes
+
+
+def tracked_shapes(world: World) -> dict[pymunk.Shape, Target]:
+    """For drawing: the shapes that are targets by themselves, with those waiting to respawn."""
+    return {shape: target.handle for shape, target in world._core.colliders.parts.items()}

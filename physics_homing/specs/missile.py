@@ -296,7 +296,7 @@ class MissileSpec(Spec):
         Choice(("straight", "curved")),
         'What `lead` assumes. "curved" follows the target\'s fall, its bounces and its turn.',
     )
-    navigate: bool = param(False, Flag(), "It follows a route round static scenery.")
+    navigate: bool = param(False, Flag(), "It follows a route round the level.")
     then: Then | None = param(None, Nested((Then,)), "Its next stage.")
     curl: float = param(
         0.0,
@@ -317,6 +317,11 @@ class MissileSpec(Spec):
         "explode",
         Choice(("explode", "fizzle")),
         'How its lifetime ends. "fizzle" gives no explosion, blast or split.',
+    )
+    min_speed: float | None = param(
+        None,
+        Number("px/s", SMALLEST, slider=(5, 300)),
+        "It may slow to this for a turn that it could not make. None: it never brakes.",
     )
 
     def __post_init__(self) -> None:

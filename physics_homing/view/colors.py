@@ -21,6 +21,7 @@ TEAM_COLORS: dict[str, Color] = {
 }
 TRAIL = (130, 205, 255)
 WALL, WALL_EDGE = (25, 33, 56), (78, 104, 156)
+TILE, TILE_EDGE = (150, 100, 52), (214, 160, 96)
 HEALTH_LOST = (44, 52, 78)
 
 

@@ -9,6 +9,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 import pygame
+import pymunk
 
 from .. import _checks as checks
 from .._vectors import NO_ROWS, Ints, from_pairs
@@ -16,12 +17,12 @@ from ..sim.handles.launcher import Launcher
 from ..sim.handles.missile import Missile
 from ..sim.handles.target import Target
 from ..sim.snapshot import Snapshot
-from ..sim.world import World
+from ..sim.world import World, tracked_shapes
 from .camera import Camera, Viewport
 from .colors import Color, Team, TeamColors
 from .shapes import draw_health_bar, radius_of
 from .sprite import Sprite, check_name, shared_sprite
-from .walls import WallPainter
+from .walls import WallPainter, draw_tile
 
 H = TypeVar("H")
 Art = Sprite | pygame.Surface | str | None
@@ -113,7 +114,7 @@ class Renderer:
         teams = list(dict.fromkeys([*state.team_names, *armed]))
         colors = dict(zip(teams, self._team_colors.of(teams), strict=True))
         if self._walls is not None:
-            self._walls.draw(view, self._world.walls)
+            self._draw_walls(view, self._walls)
         drawn = self._draw_targets(view, state, colors)
         self._draw_missiles(view, state, colors)
         self._draw_launchers(view, state, colors)
@@ -123,11 +124,22 @@ class Renderer:
                 place = complex(*state.target_positions[row])
                 draw_health_bar(view, place, radius_of(target), health / target.spec.health)
 
+    def _draw_walls(self, view: Viewport, painter: WallPainter) -> None:
+        """A wall that is a target is drawn as a crate, until the game opens or removes it."""
+        walls, tiles = self._world.walls, tracked_shapes(self._world)
+        painter.draw(view, [wall for wall in walls if wall not in tiles] if tiles else walls)
+        for wall in walls if tiles else ():
+            if (tile := tiles.get(wall)) is not None and not wall.sensor:
+                health = tile.health / tile.spec.health if tile.health < math.inf else 1
+                draw_tile(view, wall, health)
+
     def _draw_targets(self, view: Viewport, state: Snapshot, colors: Colors) -> list[int]:
         """Returns the rows of those that have a sprite."""
         groups = defaultdict(list)
         angles = state.target_angles.copy()
         for row, target in enumerate(state.targets):
+            if isinstance(target.source, pymunk.Shape):
+                continue  # a part or a tile is drawn with what it belongs to
             sprite = (self._flare_sprite if target.kind == "flare" else self._target_sprite)(target)
             if sprite is None:
                 continue

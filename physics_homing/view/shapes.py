@@ -7,6 +7,7 @@ import pygame
 import pymunk
 
 from ..sim.handles.target import Target
+from ..sim.physics.colliders import outline_of
 from . import colors
 from .camera import Viewport
 
@@ -29,6 +30,8 @@ def radius_of(target: Target) -> float:
     """A tracked body has the size of its shapes, whatever its spec says."""
     if not target.tracked:
         return target.spec.radius
+    if isinstance(target.source, pymunk.Shape):
+        return outline_of(target.source).bounding_circle()[1]
     return max(map(_reach, target.body.shapes), default=target.spec.radius)
 
 

@@ -9,6 +9,7 @@ import pygame
 import pymunk
 
 from .._vectors import Floats, Vectors, to_pairs, unit
+from ..sim.physics.colliders import outline_of
 from ..sim.physics.contacts import pose_of
 from . import colors
 from .camera import Viewport
@@ -26,6 +27,7 @@ class WallPainter:
     def __init__(self) -> None:
         self._walls: list[pymunk.Shape] = []
         self._segments: list[pymunk.Segment] = []
+        self._polygons: list[Vectors] = []  # those that are not upright boxes
         self._middles: Vectors = np.zeros(0, complex)  # these two: of the boxes
         self._sizes: Vectors = np.zeros(0, complex)
         self._key: Any = None
@@ -53,17 +55,22 @@ class WallPainter:
     def _measure(self, walls: list[pymunk.Shape]) -> None:
         self._walls, self._key = walls, None
         self._segments = [wall for wall in walls if isinstance(wall, pymunk.Segment)]
-        boxes = np.array([wall.bb for wall in walls if isinstance(wall, pymunk.Poly)], float)
+        polygons = [wall for wall in walls if isinstance(wall, pymunk.Poly)]
+        self._polygons = [_corners(wall) for wall in polygons if not _is_box(wall)]
+        boxes = np.array([wall.bb for wall in polygons if _is_box(wall)], float)
         low, high = boxes.reshape(-1, 4).view(complex).T
         self._middles, self._sizes = (low + high) / 2, high - low
 
     def _paint(self, view: Viewport, surface: pygame.Surface) -> None:
         pieces = [piece for wall in self._segments for piece in _visible_parts(view, wall)]
         boxes = self._visible_boxes(view)
+        polygons = [each for corners in self._polygons for each in _visible_copies(view, corners)]
         # All the edges go first, so that walls which touch merge into one outline.
         for color, inset in ((colors.WALL_EDGE, 0), (colors.WALL, _EDGE)):
             for box in boxes:
                 pygame.draw.rect(surface, color, box if inset else box.inflate(4, 4))
+            for corners in polygons:
+                pygame.draw.polygon(surface, color, corners, 0 if inset else 5)
             for start, end, along, radius in pieces:
                 if (radius := radius - inset - 0.5) >= 0:
                     # A polygon is jagged, so it stays inside the smooth lines that finish it.
@@ -80,6 +87,35 @@ class WallPainter:
             for side in (-1, 1)
         )
         return [pygame.Rect(box) for box in np.hstack([low, high - low]).tolist()]
+
+
+def draw_tile(view: Viewport, shape: pymunk.Shape, health: float) -> None:
+    """A wall that is a target. It darkens as `health` goes from 1 to 0."""
+    fill = pygame.Color(colors.WALL).lerp(colors.TILE, 0.3 + 0.7 * min(health, 1))
+    girth = min(2 * outline_of(shape).radius * view.zoom, _FAR)
+    for corners in _visible_copies(view, _corners(shape)):
+        if len(corners) > 2:
+            pygame.draw.polygon(view.surface, fill, corners)
+            for corner, opposite in zip(corners[:2], corners[2:], strict=False):
+                pygame.draw.aaline(view.surface, colors.WALL, corner, opposite)
+        thickness = 2 if len(corners) > 2 else max(round(girth), 2)
+        pygame.draw.lines(view.surface, colors.TILE_EDGE, True, corners, thickness)
+
+
+def _is_box(wall: pymunk.Poly) -> bool:
+    return wall.area >= wall.bb.area() * (1 - 1e-9)
+
+
+def _corners(wall: pymunk.Shape) -> Vectors:
+    body, corners = wall.body, outline_of(wall).corners
+    return np.array([complex(*(body.local_to_world(each) if body else each)) for each in corners])
+
+
+def _visible_copies(view: Viewport, corners: Vectors) -> list[list[list[float]]]:
+    """Its corners on the screen, once for each place where it shows."""
+    arms = view.scaled(corners - corners[0])
+    places = view.find(corners[:1], float(np.abs(arms).max()) + _EDGE)[1]
+    return [to_pairs(arms + place).clip(-_FAR, _FAR).tolist() for place in places]
 
 
 def _place_of(wall: pymunk.Segment) -> tuple[Any, ...]:

@@ -4,18 +4,20 @@ from math import pi
 from typing import Final
 
 from ..._trig import sin
-from ..._vec import ZERO, Vec, add_scaled, is_zero, scaled, subtract
+from ..._vec import ZERO, Vec, add_scaled, dot, is_zero, length, normalized, scaled, subtract
 from ...steering.aim import led, woven
 from ...steering.circling import orbit_course
 from ..core import Core
+from ..routes import following
 from ..state.missile import MissileState
 from ..state.target import POINT, Lockable
-from . import avoidance, routes
+from . import avoidance
 from .forecast import Forecast
 
 # A missile that has turned this far while off its line has passed its target and come round.
 # From then on the assist aims at a forecast, since chasing where the target is would miss again.
 _LAP: Final = 1.2 * pi
+_ON_COURSE: Final = 0.5  # the cosine of a turn that is slight enough to leave to the route
 
 Forecasts = dict[Lockable, Forecast]  # those made so far in this step
 
@@ -42,10 +44,15 @@ def aim_offset(
     if tuning.swing:
         phase = missile.weave_phase + tuning.swing_rate * (world.time - missile.born)
         offset = woven(offset, tuning.swing * sin(phase), tuning.calm)
-    is_near_walls = False
     if tuning.navigate:
-        offset, is_near_walls = routes.follow(world, missile, lock, offset, heading)
-    if is_near_walls or tuning.avoid_walls:
+        along_route = following.follow(world, missile, heading, dt)
+        if along_route is not None:
+            offset = along_route
+            if tuning.min_speed or dot(normalized(offset), heading) > _ON_COURSE:
+                return offset
+        elif missile.waited and not missile.route:  # it holds its course until it knows the way
+            offset = scaled(heading, length(offset))
+    if tuning.navigate or tuning.avoid_walls:
         offset = avoidance.steer_clear(world, missile, lock, offset, heading, dt)
     return offset
 

@@ -95,7 +95,10 @@ def _thrust(world: Core, missile: MissileState, chase: Chase, spin: float) -> No
     force = ZERO
     if is_burning:
         change = scaled(subtract(chase.heading, from_angle(missile.angle)), missile.current_speed)
-        change = add_scaled(change, _slip(missile), expm1(-tuning.grip * dt))
+        is_braking = tuning.min_speed > 0 and missile.current_speed < tuning.speed
+        change = add_scaled(
+            change, _slip(missile), -1.0 if is_braking else expm1(-tuning.grip * dt)
+        )
         change = add_scaled(change, missile.velocity, 1 - kept)
         force = scaled(capped(scaled(change, 1 / dt), tuning.acceleration), tuning.mass)
     torque = twist * tuning.moment

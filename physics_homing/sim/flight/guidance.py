@@ -10,7 +10,7 @@ from ...steering.cross_product import CrossProductFormula, would_miss
 from ...steering.other_formulas import SeekFormula
 from ..core import Core
 from ..state.missile import MissileState
-from . import drives, game_rules
+from . import braking, drives, game_rules
 from .aim_point import Forecasts, aim_offset
 
 # Having stepped in, the assist holds on until the plain rule would pass this well inside the hit
@@ -65,6 +65,8 @@ def _chase_of(
         # Only a rule that is in use may hold it below its top speed.
         if offset == ZERO and (tuning.needs_target or not is_steering):
             missile.current_speed = top_speed
+    if tuning.min_speed and is_steering:
+        top_speed = braking.top_speed(world, missile, heading, offset, top_speed, dt)
     if tuning.has_thrust:
         offset = drives.lean_against_slip(missile, offset)
         top_speed = drives.speed_for_turn(missile, heading, offset, top_speed)

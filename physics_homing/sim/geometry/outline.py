@@ -2,7 +2,7 @@
 
 from math import inf
 
-from ..._vec import TINY, ZERO, Vec, add, add_scaled, clamp, cross, distance, dot, scaled, subtract
+from ..._vec import ZERO, Vec, add, add_scaled, clamp, cross, distance, dot, scaled, subtract
 
 
 class Outline:
@@ -48,7 +48,12 @@ class Outline:
         return farthest
 
 
-def distance_to_edge(point: Vec, start: Vec, end: Vec) -> float:
+def nearest_on_edge(point: Vec, start: Vec, end: Vec) -> Vec:
     along = subtract(end, start)
-    share = dot(subtract(point, start), along) / max(dot(along, along), TINY)
-    return distance(point, add_scaled(start, along, clamp(share, 0.0, 1.0)))
+    size = dot(along, along)
+    share = dot(subtract(point, start), along) / size if size else 0.0
+    return add_scaled(start, along, clamp(share, 0.0, 1.0))
+
+
+def distance_to_edge(point: Vec, start: Vec, end: Vec) -> float:
+    return distance(point, nearest_on_edge(point, start, end))

@@ -28,14 +28,20 @@ class Handle:
         raise NotImplementedError
 
 
+def key_of(handle: Handle) -> pymunk.Body | pymunk.Shape:
+    """Its body, or the one shape that was tracked."""
+    source = getattr(handle, "source", None)
+    return source if isinstance(source, pymunk.Shape) else handle.body
+
+
 def checked_target(core: Core, name: str, thing: Any) -> Any:
     """What `locks.lockable_for` takes. Refuses what no missile of this world could follow."""
     if thing is None or isinstance(thing, Marker):
         return thing
     if isinstance(thing, Handle):
-        known = core.target_of(thing.body), core.missile_of(thing.body)
+        known = core.target_of(key_of(thing)), core.missile_of(thing.body)
         if any(state is not None and state.handle is thing for state in known):
-            return thing.body
+            return key_of(thing)
         if thing.alive:
             raise ValueError(f"{name} belongs to another world: pass its .body instead.")
         return thing
@@ -87,7 +93,7 @@ def checked_ignore(things: Any) -> tuple[Any, ...]:
             raise TypeError(
                 f"ignore must hold bodies, shapes or targets, not {checks.brief(thing)}."
             )
-    return tuple(thing.body if isinstance(thing, Handle) else _held(thing) for thing in members)
+    return tuple(key_of(thing) if isinstance(thing, Handle) else _held(thing) for thing in members)
 
 
 def checked_team(team: Any) -> Team:

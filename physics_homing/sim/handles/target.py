@@ -58,7 +58,7 @@ class Target(Handle):
 
     @property
     def source(self) -> Any:
-        """The body, sprite or function that `World.track` was given, or None."""
+        """The body, shape, sprite or function that `World.track` was given, or None."""
         return self._state.source
 
     @property
@@ -74,8 +74,9 @@ class Target(Handle):
 
     @property
     def position(self) -> Vec2d:
-        """Where its body is."""
-        return self._state.body.position
+        """Where its body is. For a tracked shape, the middle of that."""
+        state = self._state
+        return state.body.local_to_world(state.aim_offset) if state.part else state.body.position
 
     @property
     def velocity(self) -> Vec2d:

@@ -1,4 +1,4 @@
-"""Area damage and impulse: measured to the nearest surface, and once for each body."""
+"""Area damage and impulse: measured to the nearest surface, and once for each body or part."""
 
 import pymunk
 
@@ -22,7 +22,8 @@ from .sweep import Sweep
 class _Victim:
     def __init__(self, collider: Collider, gap: float, point: Vec, way: Vec) -> None:
         self.body = collider.owner.body
-        self.target = living_target(collider.owner.lockable)
+        self.target = living_target(collider.lockable)
+        self.key = self.body if self.target is None else self.target.key()
         self.gap = gap
         self.point = point  # where the blast meets it, as of the end of the step
         self.way = way  # it is pushed along this
@@ -31,9 +32,9 @@ class _Victim:
 class _Cover(Ray):
     """Any solid shape shelters a body, but for the body's own and those that the missile passes."""
 
-    def __init__(self, burst: Burst, body: pymunk.Body) -> None:
+    def __init__(self, burst: Burst, victim: object) -> None:
         super().__init__(burst.tuning.filter)
-        self.spared: list[object] = [body, *burst.ignored]
+        self.spared: list[object] = [victim, *burst.ignored]
         if burst.owner is not None and burst.owner.body_type != pymunk.Body.STATIC:
             self.spared.append(burst.owner)
 
@@ -52,9 +53,11 @@ def land(sweep: Sweep, burst: Burst) -> None:
     world, blast = sweep.world, burst.tuning.spec.blast
     if blast is None:
         return
+    pushed: set[pymunk.Body] = set()
     for victim in _victims(sweep, burst, blast):
         strength = _strength(blast, victim.gap)
-        if blast.impulse:
+        if blast.impulse and victim.body not in pushed:
+            pushed.add(victim.body)
             impulse = scaled(victim.way, blast.impulse * strength / max(length(victim.way), TINY))
             push(world, victim.body, victim.target, impulse, victim.point)
         if victim.target is not None:
@@ -88,7 +91,7 @@ def _victims(sweep: Sweep, burst: Burst, blast: Blast) -> list[_Victim]:
     side, radius = side_of(burst.team, burst.owner), blast.radius
     box = box_round(burst.point, burst.point, radius)
     search = Search(_grids_for_blasts(sweep), burst.point, box, side, burst.tuning.friendly_fire)
-    nearest: dict[pymunk.Body, _Victim] = {}
+    nearest: dict[object, _Victim] = {}
     while search.distance <= radius:
         for entry in search.advance():
             if not isinstance(entry, ShapeEntry) or not entry.is_in(search.box):
@@ -97,9 +100,9 @@ def _victims(sweep: Sweep, burst: Burst, blast: Blast) -> list[_Victim]:
             if _can_reach(sweep, burst, blast, collider, side):
                 centre = add(burst.point, add(search.shift, entry.shift))
                 victim = _meet(sweep, burst, blast, collider, centre)
-                known = nearest.get(collider.owner.body)
+                known = None if victim is None else nearest.get(victim.key)
                 if victim is not None and (known is None or victim.gap < known.gap):
-                    nearest[victim.body] = victim
+                    nearest[victim.key] = victim
     ranked = [
         (max(each.gap, 0.0), -1 if each.target is None else each.target.serial, index, each)
         for index, each in enumerate(nearest.values())
@@ -124,17 +127,17 @@ def _grids_for_blasts(sweep: Sweep) -> list[Grid]:
 
 def _is_wreck(collider: Collider) -> bool:
     """A target that has died in this step, unless it is a body of the game's that can be pushed."""
-    target = living_target(collider.owner.lockable)
+    target = living_target(collider.lockable)
     if target is None or target.alive:
         return False
-    return not (target.source is target.body and collider.is_dynamic)
+    return not (target.source is target.key() and collider.is_dynamic)
 
 
 def _can_reach(sweep: Sweep, burst: Burst, blast: Blast, collider: Collider, side: object) -> bool:
     shape, body, target = (
         collider.shape,
         collider.owner.body,
-        living_target(collider.owner.lockable),
+        living_target(collider.lockable),
     )
     if _is_wreck(collider):
         sweep.wrecks_seen += 1
@@ -168,17 +171,17 @@ def _meet(
     point = add_scaled(centre, normal, -max(gap, 0.0))
     late = add_scaled(point, moving.motion.move, 1 - burst.when)  # rays see the end of the step
     if blast.occluded and gap > 0:
-        body = collider.owner.body
-        if _is_sheltered(sweep.world, burst, body, subtract(late, centre)):
+        victim = collider.owner.body if collider.lockable is None else collider.lockable.key()
+        if _is_sheltered(sweep.world, burst, victim, subtract(late, centre)):
             return None
     if gap > 1e-6 * blast.radius:
         return _Victim(collider, gap, late, subtract(point, centre))
     return _Victim(collider, gap, late, subtract(moving.motion.position_at(burst.when), point))
 
 
-def _is_sheltered(world: Core, burst: Burst, body: pymunk.Body, offset: Vec) -> bool:
+def _is_sheltered(world: Core, burst: Burst, victim: object, offset: Vec) -> bool:
     eye = add(burst.point, world.arena.between(burst.point, burst.eye))
-    cover = world.scenery.first_block(eye, add(burst.point, offset), 0.0, _Cover(burst, body))
+    cover = world.scenery.first_block(eye, add(burst.point, offset), 0.0, _Cover(burst, victim))
     return cover is not None
 
 

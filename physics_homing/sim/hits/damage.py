@@ -56,7 +56,7 @@ def kill(world: Core, target: TargetState, missile: Any) -> None:
 
 def remove(world: Core, target: TargetState) -> None:
     """Remove a target, and the missile that it stands for."""
-    missile = None if target.removed else world.missile_of(target.body)
+    missile = None if target.removed or target.part else world.missile_of(target.body)
     if missile is not None and missile.end is None:
         firing.retire(world, missile)
     else:

@@ -24,7 +24,6 @@ from ..state.missile import Burst
 from ..targeting import locks
 from . import blasts, damage, explosions
 from .flight import Flight, Touch
-from .rules import is_locked_on
 from .sweep import Sweep
 
 
@@ -100,7 +99,7 @@ def _strike(sweep: Sweep, flight: Flight, touch: Touch, explodes: bool) -> None:
     if not explodes and target is not None:
         missile.struck = missile.struck or {}
         missile.struck[target.life] = sweep.began + touch.when * sweep.dt
-        if is_locked_on(missile, target.body):
+        if locks.is_locked_on(missile, target):
             locks.give(world, missile, None)
     knockback = missile.tuning.spec.knockback
     if knockback:

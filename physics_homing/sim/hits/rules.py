@@ -7,8 +7,10 @@ import pymunk
 from ..core import Core
 from ..physics import internals, target_bodies
 from ..physics.parts import MissileShape
+from ..physics.scenery import is_level
 from ..state.missile import MissileState
 from ..state.target import MISSILE, TARGET, Lockable, TargetState
+from ..targeting.locks import is_locked_on
 from ..targeting.teams import is_hostile
 
 PASSES: Final = 0
@@ -24,12 +26,8 @@ def living_target(lockable: Lockable | None) -> TargetState | None:
 def is_solid(shape: pymunk.Shape, body: pymunk.Body, target: TargetState | None) -> bool:
     """A target made of sensors alone has them for its hit box. Any other sensor stops nothing."""
     return not internals.is_sensor(shape) or (
-        target is not None and all(each.sensor for each in body.shapes)
+        target is not None and (target.part is shape or all(each.sensor for each in body.shapes))
     )
-
-
-def is_locked_on(missile: MissileState, body: pymunk.Body) -> bool:
-    return missile.lock is not None and missile.lock.body is body
 
 
 def can_hit(
@@ -41,7 +39,7 @@ def can_hit(
 ) -> int:
     if body is missile.body:
         return PASSES
-    if body is missile.owner and body is not internals.existing_static_body(world.space):
+    if body is missile.owner and not is_level(world.space, body):
         return PASSES
     if shape in missile.passing or shape in missile.ignored or body in missile.ignored:
         return PASSES
@@ -62,11 +60,12 @@ def _can_hit_target(missile: MissileState, target: TargetState) -> bool:
     if missile.has_struck(target):
         return False
     if target.flare is not None:
-        return target.flare.detonates and is_locked_on(missile, target.body)
+        return target.flare.detonates and is_locked_on(missile, target)
+    owner = missile.owner if target.part is None else None  # a tile may share the level's body
     # Friendly fire spares missiles, or a salvo that has health would blow up at launch.
     return (
-        is_hostile(target, missile.side, missile.owner)
-        or is_locked_on(missile, target.body)
+        is_hostile(target, missile.side, owner)
+        or is_locked_on(missile, target)
         or (missile.tuning.friendly_fire and target.kind == TARGET)
     )
 

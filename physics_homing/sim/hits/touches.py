@@ -10,10 +10,11 @@ from ..geometry.grid import Search
 from ..physics import internals
 from ..physics.movers import ShapeEntry
 from ..physics.moving_shapes import MovingShape
+from ..targeting.locks import is_locked_on
 from ..targeting.sight import sight_of
 from ..targeting.teams import is_hostile
 from .flight import STEP_END, Flight, Obstacle, Touch
-from .rules import ENTERS, HITS, PASSES, can_hit, is_locked_on, living_target
+from .rules import ENTERS, HITS, PASSES, can_hit, living_target
 from .sweep import Sweep, spared_side
 
 _GRAZE: Final = (
@@ -69,7 +70,7 @@ def is_still_valid(sweep: Sweep, flight: Flight, touch: Touch) -> bool:
 def consider(sweep: Sweep, flight: Flight, obstacle: Obstacle) -> None:
     """Add the missile's first touch of this obstacle, if it has one, to `flight.found`."""
     missile, collider, tuning = flight.missile, obstacle.collider, flight.missile.tuning
-    lockable = None if collider is None else collider.owner.lockable
+    lockable = None if collider is None else collider.lockable
     target = obstacle.target = living_target(lockable)
     effect = can_hit(sweep.world, missile, obstacle.shape, obstacle.body, target)
     if effect == PASSES:
@@ -77,7 +78,7 @@ def consider(sweep: Sweep, flight: Flight, obstacle: Obstacle) -> None:
     reach, since = tuning.radius, flight.since
     if effect == HITS and lockable is not None:
         is_enemy = target is not None and is_hostile(target, missile.side, missile.owner)
-        if is_enemy or is_locked_on(missile, obstacle.body):
+        if is_enemy or is_locked_on(missile, lockable):
             reach += tuning.fuse
         if target is not None and tuning.arming:
             since = max(since, (missile.born + tuning.arming - sweep.began) / sweep.dt)

@@ -29,7 +29,7 @@ def pull_back(world: Core, missile: MissileState, pivot: Vec, muzzle: Vec) -> No
         for entry in search.advance():
             if isinstance(entry, ShapeEntry):
                 collider, start = entry.collider, add(pivot, add(search.shift, entry.shift))
-                target = living_target(collider.owner.lockable)
+                target = living_target(collider.lockable)
                 is_there = not collider.needs_space or collider.shape.space is not None
                 if is_there and _stops(world, missile, collider.shape, collider.owner.body, target):
                     still = moving_shapes.at_rest(collider)

@@ -75,10 +75,16 @@ def _is_loaded(world: Core, launcher: LauncherState) -> bool:
     return launcher.ammo != 0 and not launcher.salvo and world.is_due(launcher.ready_at)
 
 
+def carrier_of(world: Core, launcher: LauncherState) -> TargetState | None:
+    """The target that it is mounted on: a body, or one part of a body."""
+    known = launcher.carrier
+    return world.target_of(launcher.mount if known is None or known.part is None else known.part)
+
+
 def _is_manned(world: Core, launcher: LauncherState) -> bool:
     if launcher.mount is None:
         return True
-    carrier = world.target_of(launcher.mount)
+    carrier = carrier_of(world, launcher)
     if carrier is not None:
         return carrier.alive
     is_wreck = launcher.carrier is not None and launcher.carrier.health == 0
@@ -89,7 +95,7 @@ def _check_mount(world: Core, launcher: LauncherState) -> bool:
     """Whether it is manned. It is removed if its mount has left the Space for good."""
     if launcher.mount is None:
         return True
-    carrier = world.target_of(launcher.mount)
+    carrier = carrier_of(world, launcher)
     if carrier is not None:  # remembered, since the world forgets a target that dies for good
         launcher.carrier = carrier
     if _is_manned(world, launcher):

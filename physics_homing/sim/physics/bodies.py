@@ -24,7 +24,7 @@ class Bodies:
         self.space = space
         self.rows: list[BodyState] = []  # in pymunk's order, as last read
         self.state_of: dict[pymunk.Body, BodyState] = {}
-        self.changed: dict[pymunk.Body, None] = {}  # `Colliders` must measure these again
+        self.changed: dict[pymunk.Body | pymunk.Shape, None] = {}  # `Colliders` measures these
         self.movers = movers
         self.others: dict[BodyState, None] = {}  # those that are not missiles
         self._pushes: dict[BodyState, tuple[Vec, float]] = {}  # a force and a torque

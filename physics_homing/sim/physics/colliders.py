@@ -9,7 +9,7 @@ from ..._vec import ZERO, Vec
 from ..geometry.outline import Outline
 from ..state.body import BodyState, Collider
 from ..state.missile import MissileState
-from ..state.target import TARGET, Lockable, TargetState
+from ..state.target import NO_BODY, TARGET, Lockable, TargetState
 from . import internals
 from .bodies import Bodies
 from .parts import MissileShape, StandIn
@@ -24,6 +24,7 @@ class Colliders:
         self.scenery_count = 0  # of shapes
         self.scenery_version = 0  # goes up whenever scenery comes, goes or moves
         self._body_of: dict[pymunk.Shape, pymunk.Body] = {}  # the Space's shapes, but for scenery
+        self.parts: dict[pymunk.Shape, TargetState] = {}  # shapes that are targets by themselves
         self._count = -1  # of the Space's shapes at the last update; -1 before the first
         self._ever_added = 0
 
@@ -38,14 +39,19 @@ class Colliders:
         if self._count < 0:
             self._body_of = {}
             bodies.changed.update(dict.fromkeys(bodies.state_of))
+            bodies.changed.update({each.key(): None for each in lockables.values() if each.part})
         elif count != self._count or ever_added != self._ever_added:
             self._find_changes(count)
         self._count, self._ever_added = count, ever_added
-        for body in list(bodies.changed):
-            state = bodies.state_of.get(body)
+        for key in list(bodies.changed):
+            if isinstance(key, pymunk.Shape):
+                self._list_part(key, lockables.get(key))
+                del bodies.changed[key]
+        for key in list(bodies.changed):
+            state = bodies.state_of.get(key) if isinstance(key, pymunk.Body) else None
             if state is not None:
-                self._measure(state, lockables.get(body))
-            del bodies.changed[body]
+                self._measure(state, lockables.get(key))
+            del bodies.changed[key]
         if self.scenery_count != count - len(self._body_of):
             self.scenery_count = count - len(self._body_of)
             self.scenery_version += 1
@@ -60,11 +66,26 @@ class Colliders:
     def collider_of(self, shape: pymunk.Shape) -> Collider | None:
         body = shape.stands_for if isinstance(shape, StandIn) else shape.body
         state = None if body is None else self.bodies.state_of.get(body)
-        mover = None if state is None else self.bodies.movers.all.get(state)
+        mover = self.bodies.movers.all.get(shape if shape in self.parts else state)
         for collider in [] if mover is None else mover.colliders:
             if collider.shape is shape:
                 return collider
         return None
+
+    def standing_shapes(self) -> list[pymunk.Shape]:
+        """Shapes that are not scenery and yet stay put: a tracked crate, or a still door."""
+        found = []
+        for mover in self.bodies.movers.all.values():
+            body, first = mover.body, mover.colliders[0]
+            if body.is_scenery or first.is_dynamic or isinstance(body, MissileState):
+                continue
+            is_enemy = isinstance(first.lockable, TargetState) and first.lockable.alive
+            if body.is_static or not (is_enemy or body.spin or body.velocity != (0.0, 0.0)):
+                for collider in mover.colliders:
+                    if internals.holds(self.bodies.space, collider.shape):
+                        collider.shape.cache_bb()
+                        found.append(collider.shape)
+        return found
 
     def _find_changes(self, count: int) -> None:
         bodies, space = self.bodies, self.bodies.space
@@ -88,6 +109,27 @@ class Colliders:
             elif body is not None:
                 bodies.changed[body] = None
 
+    def _list_part(self, shape: pymunk.Shape, lockable: Lockable | None) -> None:
+        """A level's body may have thousands of shapes, so only this one is measured."""
+        self.bodies.movers.remove(shape)
+        self.parts.pop(shape, None)
+        if isinstance(lockable, TargetState):
+            self.parts[shape] = lockable
+        state = self.bodies.state_of.get(shape.body or NO_BODY)
+        if state is not None and not state.is_scenery:
+            self.bodies.changed[state.body] = None
+        elif state is not None and shape in self.parts:
+            self._measure_part(shape, state)
+
+    def _measure_part(self, shape: pymunk.Shape, state: BodyState) -> None:
+        target, outline = self.parts[shape], outline_of(shape)
+        centre, radius = outline.bounding_circle()
+        collider = Collider(shape, state, centre, radius, True)
+        collider.lockable, target.shapes = target, [shape]
+        fit_to_part(target, shape)
+        self.bodies.movers.remove(shape)
+        self.bodies.movers.add(shape, [collider])
+
     def _measure(self, state: BodyState, lockable: Lockable | None) -> None:
         body, space, was_scenery = state.body, self.bodies.space, state.is_scenery
         state.lockable = lockable
@@ -98,15 +140,18 @@ class Colliders:
             space.reindex_shapes_for_body(body)  # pymunk never looks at a static body again
         if state.is_scenery or was_scenery:
             self.scenery_version += 1
+        state.pivot = body.center_of_gravity
+        for shape in body.shapes if self.parts else []:
+            if shape in self.parts:
+                self._measure_part(shape, state)
         if state.is_scenery:
             for shape in body.shapes if self._body_of else []:
                 self._body_of.pop(shape, None)
             return
-        state.pivot = body.center_of_gravity
         shapes = [shape for shape in body.shapes if shape.space is space]
         for shape in shapes:
             self._body_of[shape] = body
-        shapes = [shape for shape in shapes if not isinstance(shape, MissileShape)]
+        shapes = [s for s in shapes if not (isinstance(s, MissileShape) or s in self.parts)]
         special = self._special_shape(state, bool(shapes))
         if special is not None:
             shapes = [special]
@@ -143,6 +188,13 @@ def stand_in_for(target: TargetState) -> pymunk.Circle:
         shape = target.stand_in = StandIn(None, target.spec.radius)
         shape.stands_for = target.body
     return target.stand_in
+
+
+def fit_to_part(thing: Lockable, shape: pymunk.Shape) -> None:
+    """Make a lockable stand for one shape, with its aim point in the middle of that."""
+    outline, thing.part = outline_of(shape), shape
+    thing.aim_offset = outline.middle()
+    thing.solid_radius = max(outline.depth(thing.aim_offset), 0.0)
 
 
 def outline_of(shape: pymunk.Shape) -> Outline:

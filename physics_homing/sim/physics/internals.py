@@ -50,8 +50,8 @@ def set_locked(space: pymunk.Space, locked: bool) -> None:
     space._locked = locked
 
 
-def is_about_to_enter(space: pymunk.Space, body: pymunk.Body) -> bool:
-    return body in space._add_later
+def is_about_to_enter(space: pymunk.Space, part: pymunk.Body | pymunk.Shape) -> bool:
+    return part in space._add_later
 
 
 def is_about_to_leave(space: pymunk.Space, body: pymunk.Body) -> bool:
@@ -302,6 +302,12 @@ def hold_shapes_weakly(body: Any) -> Any:
     """A body keeps every shape that it ever had. Returns the weak set that it has instead."""
     body._shapes = weakref.WeakKeyDictionary()
     return body._shapes
+
+
+def memory_of(shapes: list[pymunk.Shape], size: int) -> list[Any]:
+    """A live view of the first bytes of each shape's C structure."""
+    view = ffi.buffer
+    return [view(shape._shape, size) for shape in shapes]
 
 
 def hold_body(shape: Any) -> None:

@@ -58,7 +58,7 @@ class Mover:
 
 class Movers:
     def __init__(self, arena: Arena) -> None:
-        self.all: dict[BodyState, Mover] = {}
+        self.all: dict[object, Mover] = {}  # by BodyState, or by a shape that is a target
         self.targets = Grid(arena, [])  # those that a missile may pick
         self.missiles = Grid(arena, [])  # likewise
         self.others = Grid(arena, [])
@@ -71,11 +71,11 @@ class Movers:
     def grids(self) -> list[Grid]:
         return [grid for grid in (self.targets, self.missiles, self.others) if grid.count]
 
-    def add(self, body: BodyState, colliders: list[Collider]) -> None:
-        self.all[body], self.is_stale = Mover(body, colliders), True
+    def add(self, key: object, colliders: list[Collider]) -> None:
+        self.all[key], self.is_stale = Mover(colliders[0].owner, colliders), True
 
-    def remove(self, body: BodyState) -> None:
-        mover = self.all.pop(body, None)
+    def remove(self, key: object) -> None:
+        mover = self.all.pop(key, None)
         if mover is not None:
             _withdraw(mover)
 
@@ -117,7 +117,7 @@ class Movers:
         )
 
         side: object = None
-        grid, is_missile, target = self.others, False, body.lockable
+        grid, is_missile, target = self.others, False, mover.colliders[0].lockable
         if isinstance(target, TargetState) and target.alive and target.kind != FLARE:
             side, is_missile = target.side, target.kind == MISSILE
             if not target.hidden:

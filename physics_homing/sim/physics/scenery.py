@@ -10,6 +10,7 @@ from ..geometry.arena import Arena, Box, box_round, shifted
 from . import internals
 from .colliders import Colliders
 from .internals import RayHit
+from .parts import BoxBody
 
 EVERYTHING: Final = pymunk.ShapeFilter()
 # A path is searched by the boxes round its pieces, since pymunk's rays can miss a segment's end.
@@ -20,6 +21,13 @@ _MOST_PIECES: Final = 256
 IS_CLEAR: Final = 0
 BLOCKS: Final = 1
 IS_GOAL: Final = 2  # the ray has arrived, and nothing beyond matters
+
+
+def is_level(space: pymunk.Space, body: pymunk.Body | None) -> bool:
+    """Whether the body holds a level. As an owner, only its shapes at the muzzle count."""
+    return body is not None and (
+        body is internals.existing_static_body(space) or isinstance(body, BoxBody)
+    )
 
 
 class Ray:
@@ -73,7 +81,7 @@ class Scenery:
         self, box: Box, shift: Vec, only: pymunk.ShapeFilter, found: list[tuple[pymunk.Shape, Vec]]
     ) -> None:
         for shape in self._queries.shapes_in_box(box, only):
-            if self.holds(internals.body_of(shape)):
+            if self.holds(internals.body_of(shape)) and shape not in self._colliders.parts:
                 found.append((shape, shift))
 
     def first_block(self, start: Vec, end: Vec, radius: float, ray: Ray) -> RayHit | None:

@@ -5,11 +5,13 @@ from typing import Any
 
 import pymunk
 
-from ..._vec import Vec
+from ..._vec import TINY, Vec, cross, dot, subtract
 from ..geometry.arena import Box
 from . import internals
 from .edits import Edits
 from .parts import BoxBody
+
+_LINE_RADIUS = 0.5  # px
 
 
 class Walls:
@@ -37,6 +39,21 @@ class Walls:
 
     def make_box(self, box: Box) -> pymunk.Poly:
         shape = pymunk.Poly.create_box_bb(self._box_body, pymunk.BB(*box))
+        shape.elasticity = 1
+        return shape
+
+    def make_outline(self, corners: list[Vec]) -> pymunk.Shape:
+        """A convex polygon. One with no area becomes a line."""
+        xs, ys = {x for x, _ in corners}, {y for _, y in corners}
+        if len(set(corners)) == 4 and len(xs) == len(ys) == 2:
+            return self.make_box((min(xs), min(ys), max(xs), max(ys)))
+        arms = [subtract(corner, corners[0]) for corner in corners]
+        area = abs(sum(map(cross, arms, arms[1:])))
+        shape: pymunk.Shape
+        if area > TINY * max(dot(arm, arm) for arm in arms):
+            shape = pymunk.Poly(self._box_body, corners)
+        else:
+            shape = pymunk.Segment(self._box_body, min(corners), max(corners), _LINE_RADIUS)
         shape.elasticity = 1
         return shape
 

@@ -50,6 +50,7 @@ class Capture:
         self.numbers: Values = _of_core(world)
         self.random = {name: stream.getstate() for name, stream in world.random.items()}
         self.teams = world.teams.copy()
+        self.route_work = world.route_work.copy()
         self.missiles = world.missiles.copy()
         self.targets = world.targets.copy()
         self.living = world.living.copy()
@@ -99,7 +100,7 @@ class Capture:
             return
         self.lockable_values[thing], motion = _of_target(thing), thing.spec.motion
         self.data[thing.handle] = thing.handle.data
-        if thing.body.space is not self.world.space:
+        if thing.key().space is not self.world.space:
             self.outside[thing] = contacts.pose_of(thing.body)
         if isinstance(motion, Follow) and isinstance(motion.leader, Marker):
             self.markers[motion.leader] = motion.leader.position

@@ -24,6 +24,7 @@ from ..handles.launcher import Launcher
 from ..handles.missile import Missile
 from ..handles.target import Target
 from ..physics import internals
+from ..physics.parts import BoxBody
 from ..state.target import TargetState
 from ..targets.sprites import is_in_a_group
 from .capture import Capture
@@ -106,8 +107,9 @@ class Encoder:
             return {"event" if isinstance(value, Event) else "spec": [name, fields]}
         if isinstance(value, PerMissile):
             return {"per_missile": self.encode(value.function, where)}
-        if isinstance(value, pymunk.Shape) and value.body and id(value.body) in self._known:
-            return {"shape": [self._known[id(value.body)], list(value.body.shapes).index(value)]}
+        body = value.body if isinstance(value, pymunk.Shape) else None
+        if body is not None and id(body) in self._known and not isinstance(body, BoxBody):
+            return {"shape": [self._known[id(body)], list(body.shapes).index(value)]}
         if isinstance(value, Missile):
             pose = [*value.position, value.angle, *value.velocity, value.age]
             parts = value.spec, value.team, value.data

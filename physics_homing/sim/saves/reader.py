@@ -16,7 +16,7 @@ from ..callbacks import message_for
 from ..core import CORE_NUMBERS, Core
 from ..handles.missile import Missile
 from ..physics import target_bodies
-from ..physics.colliders import stand_in_for
+from ..physics.colliders import fit_to_part, stand_in_for
 from ..physics.poses import set_full_pose
 from ..physics.solver_memory import SolverMemory
 from ..state import target as kinds
@@ -66,6 +66,7 @@ class Reader:
         self._decoder = Decoder(world, names, makers)
         self._missile_rows = {row.serial: row for row in document.missiles}
         self._launcher_rows = {row.number: row for row in document.launchers}
+        self._named = set(map(id, names.values()))
         self._values = dict(document.objects)
         self._walls: list[pymunk.Shape] = []
         self._missiles: dict[int, MissileState] = {}
@@ -78,6 +79,7 @@ class Reader:
         world, document, decode = self._world, self._document, self._decoder.decode
         _copy([name for name in CORE_NUMBERS if name != "owed"], document.counters, world)
         world.owed, world.has_broken_locks = document.owed, True
+        world.route_work = dict(document.route_work)
         for name, stream in world.random.items():
             stream.setstate((3, document.random[name], None))
         for team in document.teams:
@@ -119,12 +121,12 @@ class Reader:
                 memory.pushes[body] = push
 
     def _wall(self, row: schema.Wall) -> pymunk.Shape:
-        walls, (xs, ys) = self._world.walls, zip(*row.corners, strict=True)
+        walls = self._world.walls
         shape: pymunk.Shape
         if len(row.corners) == 2:
             shape = walls.make_segment(row.corners[0], row.corners[1], row.radius)
         else:
-            shape = walls.make_box((min(xs), min(ys), max(xs), max(ys)))
+            shape = walls.make_outline(row.corners)
         _set_surface(shape, row.surface)
         if row.pose is not None and shape.body is not None:
             set_full_pose(shape.body, row.pose)
@@ -225,6 +227,10 @@ class Reader:
         elif kind == kinds.MISSILE:
             missile = self._missile(checks.whole("a missile's serial", row.missile, 0, 2**62))
             body = missile.handle.body
+        elif isinstance(source, pymunk.Shape):
+            body = source.body or kinds.NO_BODY
+            if outer.alive and source.space is not world.space and id(source) in self._named:
+                raise MissingName(f"{source!r} is not in the Space: add it, and pass space=.")
         else:
             body = checks.instance("a tracked body", source, pymunk.Body)
             if outer.alive and body.space is not world.space:
@@ -232,6 +238,9 @@ class Reader:
         target = TargetState(kind, row.serial, spec, body, outer.last_position)
         _copy({*TARGET_CONSTANTS, *TARGET_NUMBERS, "team"} - {*LOCKABLE_NUMBERS}, row, target)
         target.side, target.shape, target.source = row.team, shape, source
+        if isinstance(source, pymunk.Shape):
+            _require(shape is None and missile is None, "a tracked shape")
+            fit_to_part(target, source)
         target.flare = given if kind == kinds.FLARE else None
         target.handle = world.make_handle(world, target)
         if missile is not None:
@@ -246,7 +255,7 @@ class Reader:
                 thing.handle.data = self._decoder.decode(row.target.data)
                 _check_target(world, thing)
                 if not thing.removed:
-                    _enter(world.lockables, thing.body, thing)
+                    _enter(world.lockables, thing.key(), thing)
                 if thing.followed and not thing.removed:
                     _enter(world.sources, id(thing.source), thing)
             elif thing is not None and thing.kind in _CHASED:

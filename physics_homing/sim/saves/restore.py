@@ -13,12 +13,21 @@ from .capture import LAUNCHER_FIELDS, Capture, Values, fields_of
 def check(world: Core, saved: Capture) -> None:
     if saved.world is not world:
         raise ValueError("saved is from another world: pass saved.to_bytes() to World.from_bytes.")
+    walls: set[object] = set()  # a restore puts these back itself
     for target in saved.targets.values():
         is_tracked = target.kind == TARGET and target.shape is None
-        if is_tracked and target not in saved.outside and target.body.space is not world.space:
+        if not is_tracked or target in saved.outside or target.key().space is world.space:
+            continue
+        if target.part is None:
             raise ValueError(
                 f"saved has the body of target {target.serial} in the Space, and the game has "
                 "removed it: call space.add(body, *body.shapes) before restore()."
+            )
+        walls = walls or set(saved.walls)
+        if target.part not in walls:
+            raise ValueError(
+                f"saved has the shape of target {target.serial} in the Space, and the game has "
+                "removed it: call space.add(shape) before restore()."
             )
 
 
@@ -68,8 +77,9 @@ def _restore_core(world: Core, saved: Capture) -> None:
     for name, stream in world.random.items():
         stream.setstate(saved.random[name])
     for _, thing in world.lockables.items() ^ saved.lockables.items():
-        world.bodies.changed[thing.body] = None
+        world.bodies.changed[thing.key()] = None
     world.teams = saved.teams.copy()
+    world.route_work = saved.route_work.copy()
     world.missiles = saved.missiles.copy()
     world.targets = saved.targets.copy()
     world.living = saved.living.copy()
@@ -90,7 +100,7 @@ def _restore_targets(world: Core, saved: Capture) -> None:
         if isinstance(thing, TargetState) and thing.size != size:
             tracking.set_size(world, thing, thing.size)
         if _filing_of(thing) != before:
-            world.bodies.changed[thing.body] = None
+            world.bodies.changed[thing.key()] = None
         if isinstance(thing, TargetState) and thing.shape is not None:
             if thing in saved.outside:
                 world.edits.remove(thing.body)

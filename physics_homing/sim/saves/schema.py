@@ -98,6 +98,10 @@ class Missile(Struct):
     home: Vec = (0.0, 0.0)
     has_changed: bool = False
     was_in_bounds: bool = False
+    has_checked_way: bool = False
+    route: tuple[tuple[Number, Number, Size], ...] = ()
+    route_level: Bits = 0
+    waited: Count = 0
 
 
 class OwnBody(Struct):
@@ -201,3 +205,4 @@ class Document(Struct):
     markers: list[tuple[Key, Vec]]
     named_poses: dict[str, tuple[Pose, tuple[Vec, Number]]]  # with pymunk's hidden push
     events: list[Value]
+    route_work: tuple[tuple[Bits, Count], ...] = ()

@@ -103,6 +103,7 @@ class _Simulation:
             "counters": counters,
             "random": {name: state[1] for name, state in saved.random.items()},
             "teams": list(saved.teams),
+            "route_work": list(saved.route_work.items()),
             "lockables": [self._lockable(each) for each in saved.lockable_values],
             "living": [self._index_of[target] for target in saved.living],
             "missiles": [self._missile(each) for each in saved.missile_copies],
@@ -138,8 +139,9 @@ class _Simulation:
             return row | {
                 "thing": None if thing.kind == POINT else self._key(thing.handle, is_needed)
             }
+        has_gone = values["removed"] or (thing.part is not None and thing in self._saved.outside)
         return row | {
-            "thing": self._key(thing.source, not values["removed"]),
+            "thing": self._key(thing.source, not has_gone),
             "target": {name: getattr(thing, name) for name in TARGET_CONSTANTS}
             | {name: values[name] for name in (*TARGET_NUMBERS, "team") if name not in row}
             | {

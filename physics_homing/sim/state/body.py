@@ -64,6 +64,7 @@ class Collider:
     ) -> None:
         self.shape = shape
         self.owner = owner
+        self.lockable = owner.lockable  # or else the target that this shape is by itself
         self.centre = centre  # of a circle that holds it, in the body's frame
         self.radius = radius
         # pymunk moves overlapping bodies apart by a tenth of the overlap in a step, on top of their

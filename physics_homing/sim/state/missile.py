@@ -13,6 +13,7 @@ from .target import Lockable, TargetState, Team
 from .tuning import Tuning
 
 Ignored = tuple[pymunk.Body | pymunk.Shape, ...]
+Waypoint = tuple[float, float, float]  # x, y, and the room between the missile and a wall there
 
 NO_OWNER: Final = ()
 
@@ -36,11 +37,11 @@ class MissileEnd:
 class MissileState(BodyState):
     __slots__ = (
         "as_target", "body_is_exposed", "born", "bounces_left", "current_speed", "drift", "end",
-        "explodes_on_arrival", "handle", "hardest_turn", "has_body", "has_changed", "hit_margin",
-        "home", "ignored", "is_on_detour", "jitter", "keeps_shape", "launcher", "lock", "memory",
-        "owner", "passing", "pierces_left", "seeks", "sensor", "serial", "side", "stage_began",
-        "start_speed", "struck", "team", "tuning", "turned", "was_given_lock", "was_in_bounds",
-        "weave_phase",
+        "explodes_on_arrival", "handle", "hardest_turn", "has_body", "has_changed",
+        "has_checked_way", "hit_margin", "home", "ignored", "is_on_detour", "jitter", "keeps_shape",
+        "launcher", "lock", "memory", "owner", "passing", "pierces_left", "route", "route_level",
+        "seeks", "sensor", "serial", "side", "stage_began", "start_speed", "struck", "team",
+        "tuning", "turned", "waited", "was_given_lock", "was_in_bounds", "weave_phase",
     )  # fmt: skip
 
     def __init__(self, serial: int, tuning: Tuning, body: pymunk.Body, born: float) -> None:
@@ -64,7 +65,13 @@ class MissileState(BodyState):
         self.home = 0.0, 0.0  # where it was fired from
         self.has_changed = False  # its spec has changed in flight
         self.was_in_bounds = False
-        self.is_on_detour = False  # it navigates, and its way to the target is not clear
+
+        # For `navigate`. See `routes.plans`.
+        self.has_checked_way = False  # to its present lock
+        self.is_on_detour = False  # that way is not clear
+        self.route: tuple[Waypoint, ...] = ()  # from the start of the leg that it is on
+        self.route_level = 0  # the checksum of the level that the route is for
+        self.waited = 0  # steps, for a new route; 0 if it needs none
 
         self.seeks = tuning.seeks  # it picks a target when it has none
         self.was_given_lock = False  # so the seeker's limits do not apply
@@ -99,12 +106,16 @@ class MissileState(BodyState):
         other.pierces_left, other.bounces_left = self.pierces_left, self.bounces_left
         other.stage_began, other.start_speed = self.stage_began, self.start_speed
         other.has_changed, other.was_in_bounds = self.has_changed, self.was_in_bounds
-        other.as_target = self.as_target
+        other.as_target, other.has_checked_way = self.as_target, self.has_checked_way
+        other.route, other.route_level, other.waited = self.route, self.route_level, self.waited
         other.struck = None if self.struck is None else self.struck.copy()
 
     def is_flying(self) -> bool:
         """For use after a call that may end it. mypyc would trust an earlier test of `end`."""
         return self.end is None
+
+    def forget_route(self) -> None:
+        self.has_checked_way, self.is_on_detour, self.route, self.waited = False, False, (), 0
 
     def join(self, team: Team, owner: pymunk.Body | None) -> None:
         self.team, self.owner, self.side = team, owner, side_of(team, owner)
@@ -128,6 +139,7 @@ MISSILE_NUMBERS: Final = (
     *("current_speed", "drift", "memory", "hit_margin", "turned", "hardest_turn", "is_on_detour"),
     *("seeks", "was_given_lock", "explodes_on_arrival", "pierces_left", "bounces_left"),
     *("stage_began", "start_speed", "has_changed", "was_in_bounds"),
+    *("has_checked_way", "route", "route_level", "waited"),
 )
 MISSILE_CONSTANTS: Final = ("serial", "born", "jitter", "weave_phase", "home")
 

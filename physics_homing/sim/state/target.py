@@ -32,14 +32,15 @@ class Lockable:
     __slots__ = (
         "acceleration", "acceleration_turn", "aim_offset", "alive", "body", "estimate", "followed",
         "handle", "hidden", "kind", "last_change", "last_position", "last_velocity",
-        "observed_in_step", "position", "present", "samples", "seen_at", "seen_in_step",
-        "solid_radius", "stride", "velocity",
+        "observed_in_step", "part", "position", "present", "samples", "seen_at",
+        "seen_in_step", "solid_radius", "stride", "velocity",
     )  # fmt: skip
 
     def __init__(self, kind: str, handle: Any, body: pymunk.Body, position: Vec) -> None:
         self.kind = kind
         self.handle = handle  # what the game sees: a Target, Body, Shape, Marker or Vec2d
         self.body = body
+        self.part: pymunk.Shape | None = None  # if it is one shape, and not the whole body
         self.alive = True  # for a plain body or shape: it is in the Space
         self.hidden = False
         self.last_position = position  # its aim point in the last step, or at its death
@@ -65,6 +66,10 @@ class Lockable:
         self.acceleration = ZERO
         self.acceleration_turn = 0.0  # rad/s
         self.observed_in_step = 0
+
+    def key(self) -> pymunk.Body | pymunk.Shape:
+        """What stands for it in the Space."""
+        return self.body if self.part is None else self.part
 
     def lead_velocity(self) -> Vec:
         """The velocity to lead by: the body's, or else the one that its moves show."""

@@ -29,7 +29,7 @@ class Tuning:
         "formula", "friendly_fire", "fuel", "fuse", "grace", "grip", "has_cone", "has_keep_cone",
         "has_limits", "has_phases", "has_thrust", "has_timers", "hunts_missiles", "hunts_targets",
         "is_kinematic", "keep_cone_cosine", "keeps_shape", "lag", "launch_acceleration",
-        "launch_speed", "lead", "lifetime", "mass", "min_range", "moment", "navigate",
+        "launch_speed", "lead", "lifetime", "mass", "min_range", "min_speed", "moment", "navigate",
         "needs_sight", "needs_target", "orbit", "pierce", "predicts_curves", "radius", "range",
         "reviews_locks", "score", "seeks", "spec", "speed", "spin_acceleration", "spreads",
         "sticky", "swing", "swing_rate", "turn_rate",
@@ -49,6 +49,7 @@ class Tuning:
         self.orbit = spec.orbit or 0.0
         self.has_timers = spec.then is not None or spec.rehit is not None
         self.speed = spec.speed
+        self.min_speed = spec.min_speed or 0.0  # 0: it never brakes
         self.assist = spec.assist
         self.lead = spec.lead
         self.predicts_curves = spec.lead > 0 and spec.predict == "curved"

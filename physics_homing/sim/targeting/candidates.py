@@ -62,7 +62,9 @@ class LockQuery:
         cosine = self.keep_cone_cosine if is_held else self.cone_cosine
         if dot(offset, self.heading) < cosine * distance:
             return False
-        if target.body in self.ignored or not target.can_be_followed():
+        if self.ignored and (target.body in self.ignored or target.key() in self.ignored):
+            return False
+        if not target.can_be_followed():
             return False
         is_pierced = self.missile is not None and self.missile.has_struck(target)
         if is_pierced or not is_hostile(target, self.side, self.owner):
@@ -80,7 +82,7 @@ class LockQuery:
         if not self.tuning.needs_sight:
             return True
         if self._sight is None:
-            self._sight = Sight(world, self.tuning, self.owner, self.ignored)
+            self._sight = Sight(world, self.tuning, self.owner, self.side, self.ignored)
         return self._sight.can_see(self.position, target)
 
     def handle(self, world: Core) -> Any:
@@ -146,7 +148,7 @@ class Candidates:
             if found and found[0][0] < search.distance:
                 break
             for entry in search.advance():
-                target = entry.collider.owner.lockable if isinstance(entry, ShapeEntry) else None
+                target = entry.collider.lockable if isinstance(entry, ShapeEntry) else None
                 if isinstance(target, TargetState):
                     x, y = self._arena.between(self._query.position, target.position)
                     distance = sqrt(x * x + y * y)

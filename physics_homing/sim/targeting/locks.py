@@ -7,7 +7,7 @@ import pymunk
 from ..._vec import Vec
 from ...specs.motion import Marker
 from ..core import Core
-from ..physics.colliders import outline_of
+from ..physics.colliders import fit_to_part
 from ..state.missile import MissileState
 from ..state.target import BODY, GONE, MARKER, NO_BODY, POINT, SHAPE, Lockable
 
@@ -50,10 +50,9 @@ def new_chased(thing: Marker | pymunk.Body | pymunk.Shape) -> Lockable:
         return Lockable(MARKER, thing, NO_BODY, thing.position)
     if isinstance(thing, pymunk.Body):
         return Lockable(BODY, thing, thing, thing.position)
-    body, outline = thing.body or NO_BODY, outline_of(thing)
+    body = thing.body or NO_BODY
     part = Lockable(SHAPE, thing, body, body.position)
-    part.aim_offset = outline.middle()
-    part.solid_radius = max(outline.depth(part.aim_offset), 0.0)
+    fit_to_part(part, thing)
     return part
 
 
@@ -70,6 +69,14 @@ def forget_unfollowed(world: Core) -> None:
             world.bodies.changed[chased.handle] = None
 
 
+def is_locked_on(missile: MissileState, thing: Lockable) -> bool:
+    """Whether its lock is this, or a weak point of this."""
+    lock = missile.lock
+    if lock is None or lock.kind != SHAPE:
+        return lock is thing
+    return lock.body is thing.body and thing.part is None
+
+
 def announce(world: Core, kind: str, missile: MissileState) -> None:
     """Send "Locked" or "LockLost" for the missile's lock. A point or a marker has no event."""
     lock = missile.lock
@@ -84,6 +91,7 @@ def give(world: Core, missile: MissileState, lock: Lockable | None) -> None:
     if is_new:
         announce(world, "LockLost", missile)
         missile.turned = 0.0
+        missile.forget_route()
     missile.lock, missile.seeks = lock, missile.tuning.seeks
     missile.was_given_lock, missile.explodes_on_arrival = lock is not None, False
     if lock is not None and (lock.hidden or not lock.alive):
@@ -99,4 +107,5 @@ def switch(world: Core, changes: list[Change]) -> None:
         announce(world, "LockLost", missile)
     for missile, lock in changes:
         missile.lock, missile.turned = lock, 0.0
+        missile.forget_route()
         announce(world, "Locked", missile)

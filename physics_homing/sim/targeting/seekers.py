@@ -2,9 +2,9 @@
 
 from ..._vec import dot, length
 from ..core import Core
-from ..flight import routes
 from ..hits import explosions
 from ..physics import internals
+from ..routes import plans
 from ..state.missile import MissileState
 from ..state.target import Lockable, TargetState
 from . import locks
@@ -91,7 +91,7 @@ def _holds(
     if holds and is_roving and isinstance(lock, TargetState):
         holds = query.allows(lock, offset) and query.can_see(world, lock)
     # On its way round a wall, a missile cannot see or face its target.
-    return holds or (missile.tuning.navigate and routes.is_on_detour(world, missile, offset))
+    return holds or (missile.tuning.navigate and plans.is_on_detour(world, missile, offset))
 
 
 def _lose(world: Core, missiles: list[MissileState]) -> None:
@@ -101,6 +101,7 @@ def _lose(world: Core, missiles: list[MissileState]) -> None:
     for missile in missiles:
         lock, on_lost = missile.lock, missile.tuning.spec.seeker.on_lost
         missile.lock = None
+        missile.forget_route()
         missile.was_given_lock = missile.explodes_on_arrival = on_lost == "last_place"
         if on_lost == "last_place" and lock is not None:
             missile.lock = locks.point_at(lock.last_position)

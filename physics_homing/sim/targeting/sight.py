@@ -6,27 +6,32 @@ from ..._vec import Vec, add
 from ..core import Core
 from ..physics import internals
 from ..physics.internals import RayHit
-from ..physics.scenery import BLOCKS, IS_CLEAR, IS_GOAL, Ray
+from ..physics.scenery import BLOCKS, IS_CLEAR, IS_GOAL, Ray, is_level
 from ..state.missile import Ignored, MissileState
-from ..state.target import Lockable
+from ..state.target import SHAPE, Lockable
 from ..state.tuning import Tuning
+from .teams import is_hostile
 
 
 class Sight(Ray):
-    """Casts rays for one missile. Targets, sensors, its owner and what it ignores are clear."""
+    """Casts rays for one missile. Sensors, its owner and what it ignores are clear.
+
+    So are targets, but for static ones that it would hit, such as crates.
+    """
 
     def __init__(
-        self, world: Core, tuning: Tuning, owner: pymunk.Body | None, ignored: Ignored
+        self, world: Core, tuning: Tuning, owner: pymunk.Body | None, side: object, ignored: Ignored
     ) -> None:
         super().__init__(tuning.filter)
         self._world = world
         self._owner = owner
         self._ignored = ignored
-        self._goal: pymunk.Body | None = None
+        self._side = side
+        self._goal: Lockable | None = None
 
     def cast(self, start: Vec, ray: Vec, radius: float, goal: Lockable | None) -> RayHit | None:
-        """The first scenery on a ray. The ray ends where it meets the body of `goal`."""
-        self._goal = None if goal is None else goal.body
+        """The first scenery on a ray. The ray ends where it meets `goal`."""
+        self._goal = goal
         return self._world.scenery.first_block(start, add(start, ray), radius, self)
 
     def can_see(self, eye: Vec, thing: Lockable) -> bool:
@@ -36,16 +41,25 @@ class Sight(Ray):
         body = internals.body_of(shape)
         if body is None or internals.is_sensor(shape):
             return IS_CLEAR
-        if body is self._goal:
+        goal, world = self._goal, self._world
+        if goal is not None and body is goal.body and _counts_as(shape, goal):
             return IS_GOAL
-        if body is self._owner:  # of the level's body, only what holds the muzzle is the owner
-            is_level = body is internals.existing_static_body(self._world.space)
-            return BLOCKS if is_level and share > 0 else IS_CLEAR
-        target = self._world.target_of(body)
+        if body is self._owner:
+            return BLOCKS if share > 0 and is_level(world.space, body) else IS_CLEAR
+        target = world.target_of(shape) or world.target_of(body)
         if target is not None and target.alive:
-            return IS_CLEAR
+            is_static = body.body_type == pymunk.Body.STATIC
+            if not (is_static and is_hostile(target, self._side, self._owner)):
+                return IS_CLEAR
         return IS_CLEAR if shape in self._ignored or body in self._ignored else BLOCKS
 
 
+def _counts_as(shape: pymunk.Shape, goal: Lockable) -> bool:
+    """For a shape on the goal's body. A weak point stands for its whole body, if that moves."""
+    if goal.part is None or goal.part is shape:
+        return True
+    return goal.kind == SHAPE and goal.body.body_type != pymunk.Body.STATIC
+
+
 def sight_of(world: Core, missile: MissileState) -> Sight:
-    return Sight(world, missile.tuning, missile.owner, missile.ignored)
+    return Sight(world, missile.tuning, missile.owner, missile.side, missile.ignored)

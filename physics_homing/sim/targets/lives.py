@@ -9,9 +9,9 @@ from ...specs.motion import Drift
 from ...specs.target import FlareSpec, TargetSpec
 from ..core import Core
 from ..physics import internals, target_bodies
-from ..physics.colliders import aim_point, outline_of
+from ..physics.colliders import aim_point, fit_to_part, outline_of
 from ..state.missile import MissileState
-from ..state.target import FLARE, MISSILE, TARGET, Lockable, TargetState, Team
+from ..state.target import FLARE, MISSILE, SHAPE, TARGET, Lockable, TargetState, Team
 from ..targeting import locks
 
 MOST_TARGETS = 50_000
@@ -66,18 +66,26 @@ def refit_shootable(world: Core, missile: MissileState) -> None:
 
 
 def enrol(
-    world: Core, kind: str, spec: TargetSpec, body: pymunk.Body, shape: pymunk.Shape | None
+    world: Core,
+    kind: str,
+    spec: TargetSpec,
+    body: pymunk.Body,
+    shape: pymunk.Shape | None,
+    part: pymunk.Shape | None = None,
 ) -> TargetState:
-    """Make a body a target, and begin its first life. `shape` is given if the library made both."""
+    """Make a target of a body, or of one `part`. `shape` is given if the library made the body."""
     target = TargetState(kind, world.targets_made, spec, body, internals.position_of(body))
     target.shape, target.first_velocity, target.present = shape, internals.velocity_of(body), False
+    if part is not None:
+        fit_to_part(target, part)
+        target.position = target.last_position = aim_point_now(world, target)
     target.handle = world.make_handle(world, target)
     world.targets_made += 1
     world.note_team(spec.team)
-    chased = world.lockables.get(body)
+    chased = world.lockables.get(target.key())
     if chased is not None:
         _replace(world, chased, target)
-    world.targets[target.serial] = world.lockables[body] = target
+    world.targets[target.serial] = world.lockables[target.key()] = target
     begin_life(world, target)
     return target
 
@@ -85,7 +93,7 @@ def enrol(
 def begin_life(world: Core, target: TargetState) -> None:
     body, motion = target.body, target.spec.motion
     world.lives_made += 1
-    world.bodies.changed[body] = None
+    world.bodies.changed[target.key()] = None
     target.alive, target.health, target.life = True, target.spec.health, world.lives_made
     target.seen_in_step = target.observed_in_step = 0
     if target.kind == TARGET:
@@ -105,7 +113,7 @@ def begin_life(world: Core, target: TargetState) -> None:
 def end_life(world: Core, target: TargetState) -> None:
     target.last_position = aim_point_now(world, target)
     target.alive, world.has_broken_locks = False, True
-    world.bodies.changed[target.body] = None
+    world.bodies.changed[target.key()] = None
     if target.kind == TARGET:
         del world.living[target]
         _update_weak_points(world, target)
@@ -116,7 +124,9 @@ def end_life(world: Core, target: TargetState) -> None:
 def aim_point_now(world: Core, target: TargetState) -> Vec:
     """It is measured afresh, since no step may have looked at the target yet."""
     place: Vec = target.body.position
-    if target.source is target.body:
+    if target.part is not None:
+        place = target.body.local_to_world(target.aim_offset)
+    elif target.source is target.body:
         shapes = list(target.body.shapes)
         shapes = [shape for shape in shapes if shape.space is world.space] or shapes
         place = target.body.local_to_world(aim_point(shapes, [outline_of(s) for s in shapes])[0])
@@ -128,11 +138,11 @@ def remove(world: Core, target: TargetState) -> None:
     if target.removed:
         return
     target.removed = True
-    del world.targets[target.serial], world.lockables[target.body]
+    del world.targets[target.serial], world.lockables[target.key()]
     if target.followed:
         world.repair_copy()
         del world.sources[id(target.source)]
-    world.bodies.changed[target.body] = None
+    world.bodies.changed[target.key()] = None
     if target.alive:
         end_life(world, target)
 
@@ -141,24 +151,23 @@ def set_team(world: Core, target: TargetState, team: Team) -> None:
     """The missiles of its new team choose again."""
     if team is not None and team != target.team:
         for missile in list(world.missiles.values()):
-            lock = missile.lock
-            if lock is not None and lock.body is target.body and missile.team == team:
+            if missile.team == team and locks.is_locked_on(missile, target):
                 locks.give(world, missile, None)
     world.note_team(team)
     target.team = target.side = team
-    world.bodies.changed[target.body] = None
+    world.bodies.changed[target.key()] = None
 
 
 def set_hidden(world: Core, target: TargetState, hidden: bool) -> None:
     target.hidden, world.has_broken_locks = hidden, True
-    world.bodies.changed[target.body] = None
+    world.bodies.changed[target.key()] = None
     _update_weak_points(world, target)
 
 
 def _update_weak_points(world: Core, target: TargetState) -> None:
-    for shape in target.body.shapes if world.chased else []:
+    for shape in target.body.shapes if world.chased and target.part is None else []:
         part = world.lockables.get(shape)
-        if part is not None:
+        if part is not None and part.kind == SHAPE:
             part.hidden = target.hidden or not target.alive
 
 

@@ -42,8 +42,11 @@ def revive(world: Core, targets: list[TargetState], sweep: Sweep) -> None:
     """A target that finds no free place tries again in the next step."""
     comebacks = []
     for target in targets:
-        if target.shape is None and target.body.space is not world.space:
+        if target.shape is None and target.key().space is not world.space:
             lives.remove(world, target)
+        elif target.part is not None and not target.removed:  # it has not left its place
+            lives.begin_life(world, target)
+            world.emit("Respawned", target.handle)
         elif not target.removed:
             comebacks.append(_Comeback(target))
     if not comebacks:

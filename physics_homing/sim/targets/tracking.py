@@ -14,15 +14,15 @@ from . import lives, sprites
 
 
 def track(world: Core, thing: Any, spec: TargetSpec, hitbox: str) -> TargetState:
-    is_body = isinstance(thing, pymunk.Body)
+    is_body = isinstance(thing, pymunk.Body | pymunk.Shape)
     if not (is_body or sprites.has_box(thing, hitbox) or (callable(thing) and hitbox == "rect")):
         if hitbox not in ("rect", "circle") and hasattr(thing, "rect"):
             raise ValueError(
                 f'hitbox must name an attribute of the sprite, or be "circle", not {hitbox!r}.'
             )
         raise TypeError(
-            "body must be a pymunk.Body, an object with a rect, or a function that returns a "
-            f"position, not {checks.brief(thing)}."
+            "body must be a pymunk.Body, an object with a rect, a pymunk.Shape, or a function that "
+            f"returns a position, not {checks.brief(thing)}."
             + " A hitbox is for a sprite."
             * (hitbox != "rect")
         )
@@ -31,6 +31,8 @@ def track(world: Core, thing: Any, spec: TargetSpec, hitbox: str) -> TargetState
     if spec.motion is not None:
         raise ValueError("spec.motion must be None for a tracked body: the game moves that.")
     lives.check_room(world)
+    if isinstance(thing, pymunk.Shape):
+        return _track_shape(world, thing, spec)
     if is_body:
         return _track_body(world, thing, spec)
     return _track_source(world, thing, spec, hitbox)
@@ -42,7 +44,9 @@ def find(world: Core, source: Any) -> TargetState | None:
     if target is None and not (
         hasattr(source, "rect") or hasattr(source, "alive") or callable(source)
     ):
-        raise TypeError(f"body must be a Body, a sprite or a function, not {checks.brief(source)}.")
+        raise TypeError(
+            f"body must be a Body, a Shape, a sprite or a function, not {checks.brief(source)}."
+        )
     return target
 
 
@@ -55,6 +59,22 @@ def _track_body(world: Core, body: pymunk.Body, spec: TargetSpec) -> TargetState
     checks.pair("body.position", body.position)
     target = lives.enrol(world, TARGET, spec, body, None)
     target.source = body
+    return target
+
+
+def _track_shape(world: Core, shape: pymunk.Shape, spec: TargetSpec) -> TargetState:
+    body = shape.body
+    is_entering = shape.space is None and world.edits.must_wait()
+    if body is None or not (shape.space is world.space or is_entering):
+        raise ValueError("shape is not in this world's Space: call space.add(shape) first.")
+    whole = world.target_of(body)
+    if world.target_of(shape) or world.missile_of(body) or (whole and whole.shape is shape):
+        raise ValueError("shape is already a target or a missile here: world.find(shape) has it.")
+    if spec.respawn is not None and spec.respawn.area is not None:
+        raise ValueError("spec.respawn.area must be None for a shape: it comes back where it is.")
+    checks.pair("shape.body.position", body.position)
+    target = lives.enrol(world, TARGET, spec, body, None, shape)
+    target.source = shape
     return target
 
 

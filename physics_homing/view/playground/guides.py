@@ -97,11 +97,10 @@ def draw_routes(surface: pygame.Surface, world: World, state: Snapshot, camera: 
         goal = goal_of(world, missile, place)
         if goal is None or not missile.spec.navigate:
             continue
-        route = diagrams.route(world._core, missile.serial, (*place,), (*goal,))
+        route = diagrams.route(world._core, missile.serial)
         if route:
-            _polyline(
-                surface, _ROUTE_COLOR, camera, [complex(*each) for each in (place, *route, goal)]
-            )
+            points = [complex(*each) for each in (place, *route, goal)]
+            pygame.draw.aalines(surface, _ROUTE_COLOR, False, _on_screen(camera, points))
         else:
             pen.line(surface, pen.GREEN, camera.to_screen(place), camera.to_screen(goal))
 
@@ -117,14 +116,6 @@ def _on_screen(camera: Camera, points: Any) -> list[list[float]]:
     places = (np.asarray(points) - complex(*camera.offset)) * camera.zoom
     pairs: list[list[float]] = to_pairs(places).clip(-_FAR, _FAR).tolist()
     return pairs
-
-
-def _polyline(surface: pygame.Surface, color: Color, camera: Camera, points: Any) -> None:
-    """The corners of a route's grid are smoothed away."""
-    points = np.asarray(points)
-    for _ in range(4):
-        points[1:-1] = (points[:-2] + points[1:-1] + points[2:]) / 3
-    pygame.draw.aalines(surface, color, False, _on_screen(camera, points))
 
 
 def _shade(surface: pygame.Surface, color: Color, corner: Vec2d, a: Vec2d, b: Vec2d) -> None:

@@ -13,6 +13,7 @@ from .. import Camera, Effects, Renderer, Sounds, Sprite, draw_background, draw_
 from . import guides, pen
 from .overlay import draw_overlay
 
+_MARGINS = 78, 70  # px
 _GUIDES = {
     "cross_product": guides.draw_cross_products,
     "turning_circle": guides.draw_turning_circles,
@@ -35,7 +36,13 @@ class Stage:
         self._state = world.snapshot()
 
     def camera(self, size: tuple[int, int]) -> Camera:
-        return Camera.fit((0, 0, *self.scene.spec.size), size)
+        left, top, right, bottom = self.scene.area
+        # A map is full to its edges, so it leaves room for the heading and the help.
+        above, below = _MARGINS if self.scene.spec.map and size[1] > 2 * sum(_MARGINS) else (0, 0)
+        area = left, top, max(right, left + 1), max(bottom, top + 1)
+        camera = Camera.fit(area, (size[0], size[1] - above - below))
+        camera.offset -= Vec2d(0, above / camera.zoom)
+        return camera
 
     def update(self, seconds: float) -> None:
         self._state = self.scene.world.snapshot()
@@ -50,7 +57,8 @@ class Stage:
     def draw(self, surface: pygame.Surface, overlay: bool) -> None:
         spec, world, camera = self.scene.spec, self.scene.world, self.camera(surface.get_size())
         if spec.edges != "open":
-            arena = pygame.Rect(camera.to_screen((0, 0)), Vec2d(*spec.size) * camera.zoom)
+            corner, far = Vec2d(*self.scene.area[:2]), Vec2d(*self.scene.area[2:])
+            arena = pygame.Rect(camera.to_screen(corner), (far - corner) * camera.zoom)
             if arena.size != surface.get_size():
                 surface.fill(pen.PANEL)
                 pygame.draw.rect(surface, pen.FAINT, arena.inflate(2, 2), 1)

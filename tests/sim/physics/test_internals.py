@@ -2,11 +2,12 @@
 
 import sys
 
+import numpy as np
 import pymunk
 import pytest
 from flying import DT, ball, box
 
-from physics_homing.sim.physics import batch, contacts, internals
+from physics_homing.sim.physics import batch, contacts, internals, shape_records
 from physics_homing.sim.physics.solver_memory import SolverMemory
 
 ALL = pymunk.ShapeFilter()
@@ -172,3 +173,17 @@ def test_contacts_hold_the_push_for_the_next_step_and_their_impulses():
     space.step(DT)
     assert right.position.x - start == pytest.approx(memory.pushes[right][0][0] * DT)
     assert memory.pushes[right][0][0] > 1
+
+
+def test_the_records_of_shapes_show_their_present_values():
+    body = pymunk.Body()
+    body.position = 100, 200
+    shapes = [pymunk.Circle(body, 2, (1, 0)), pymunk.Segment(body, (0, 0), (4, 0), 0)]
+    views = shape_records.views_of(shapes)
+    shapes[1].sensor, shapes[1].filter = True, pymunk.ShapeFilter(7, 8, 9)
+    for shape in shapes:
+        shape.cache_bb()
+    rows = np.frombuffer(b"".join(views), shape_records.RECORD)
+    assert rows["box"].tolist() == [[99, 198, 103, 202], [100, 200, 104, 200]]
+    assert (rows["sensor"].tolist(), rows["area"].tolist()) == ([0, 1], [4 * np.pi, 0])
+    assert [rows[name][1] for name in ("group", "categories", "mask")] == [7, 8, 9]

@@ -1,0 +1,1 @@
+"""Pathfinding: the level as a navigation mesh, the search through it, and flight along it."""

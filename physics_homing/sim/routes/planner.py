@@ -1,0 +1,128 @@
+"""Finds routes. It owns the meshes and the searches, and drops them all when the level changes."""
+
+import zlib
+from math import floor, inf
+from typing import Any, Final
+
+import pymunk
+from mypy_extensions import mypyc_attr
+
+from ..._vec import ZERO, Vec, add, distance, subtract
+from ..geometry.arena import Arena
+from ..physics.level import Level
+from ..state.missile import Waypoint
+from . import paths
+from .cells import Cell, Portal
+from .navmesh import NavMesh
+from .search import Arrival, Search
+from .solids import Solid
+
+MOST_SEARCHES: Final = 128
+_SKIN: Final = 1.01  # a mesh is for a missile this much larger, so that rounding cannot cause a hit
+_GOAL_GRID: Final = 16.0  # radii; goals in one square of this size, and one cell, share a search
+_DEEPEST_START: Final = 16.0  # radii; a missile may start this far inside a solid, its owner
+
+
+class Question:
+    """One start and one goal, placed in a mesh. `name` is the same for all that share a search."""
+
+    def __init__(self, mesh: NavMesh, search: Search, name: int, goal: Vec) -> None:
+        self.mesh = mesh
+        self.search = search
+        self.name = name
+        self.goal = goal
+        self.starts: list[tuple[Cell, Vec]] = []  # in a wrapping arena, one for each shift
+        self.shifts: list[Vec] = []
+
+    def waypoints(self, work: int, margin: float) -> list[Waypoint]:
+        """Call it once `search.work_for` has given `work`. Empty if there is no way."""
+        best: Arrival | None = None
+        least, chosen = inf, 0
+        for index, start in enumerate(self.starts):
+            arrival, cost = self.search.best_for(start[0], start[1], work)
+            if cost < least:
+                best, least, chosen = arrival, cost, index
+        if best is None:
+            return []
+        portals: list[Portal] = []
+        while best.portal is not None and best.before is not None:
+            portals.append(best.portal)
+            best = best.before
+        mesh, goal = self.mesh, self.goal
+        end = mesh.entry(best.cell, goal)
+        tight = paths.pulled_tight(mesh, self.starts[chosen][1], portals, end)
+        found = paths.widened(mesh, tight, goal, margin)
+        if len(found) < 2 or distance((found[-1][0], found[-1][1]), goal) > mesh.slack:
+            found.append((goal[0], goal[1], found[-1][2]))
+        x, y = self.shifts[chosen]
+        return [(each[0] - x, each[1] - y, each[2]) for each in found]
+
+
+@mypyc_attr(serializable=True)
+class Planner:
+    def __init__(self, arena: Arena, level: Level) -> None:
+        self.level = level
+        self._arena = arena
+        self._meshes: dict[tuple[float, pymunk.ShapeFilter], tuple[NavMesh, int]] = {}
+        self._searches: dict[tuple[NavMesh, str], Search] = {}
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Planner, (self._arena, self.level)
+
+    def look(self) -> None:
+        """Call it before `ask`, after the game may have changed the level."""
+        if self.level.read():
+            self._meshes, self._searches = {}, {}
+
+    def ask(
+        self, start: Vec, goal: Vec, depth: float, radius: float, only: pymunk.ShapeFilter
+    ) -> Question:
+        """`depth` is how far inside the target's own shape the goal lies."""
+        (mesh, checksum), arena = self._mesh_for(radius, only), self._arena
+        goal, grid = arena.inside(goal), _GOAL_GRID * radius
+        cells = mesh.nearest_open(goal, 1.5 * (depth + mesh.radius), 1.5)
+        anchor = (floor(goal[0] / grid) + 0.5) * grid, (floor(goal[1] / grid) + 0.5) * grid
+        text = repr((checksum, radius, anchor, [cell.corners[:2] for cell in cells]))
+        search = self._searches.pop((mesh, text), None) or Search(mesh, cells, anchor)
+        keep_newest(self._searches, (mesh, text), search)
+        question = Question(mesh, search, zlib.crc32(text.encode()), goal)
+        for shift in self._shifts():
+            place = add(arena.inside(start), shift)
+            for cell in mesh.nearest_open(place, _DEEPEST_START * radius, 1.0)[:1]:
+                question.starts.append((cell, mesh.entry(cell, place)))
+                question.shifts.append(add(subtract(arena.inside(start), start), shift))
+        return question
+
+    def _shifts(self) -> list[Vec]:
+        """A wrapping arena is laid out three by three, with the goal in the middle one."""
+        width, height = self._arena.size
+        laps = [0.0, -1.0, 1.0]
+        return (
+            [(x * width, y * height) for x in laps for y in laps] if self._arena.wraps else [ZERO]
+        )
+
+    def _mesh_for(self, radius: float, only: pymunk.ShapeFilter) -> tuple[NavMesh, int]:
+        found = self._meshes.pop((radius, only), None)
+        if found is None:
+            obstacles = self.level.obstacles(only)
+            solids = [
+                Solid(box, shape, shift, radius * _SKIN)
+                for shift in self._shifts()
+                for box, shape in obstacles.solids
+            ]
+            left, low, right, high = obstacles.extent
+            border = right - left + high - low + _DEEPEST_START * radius
+            box = left - border, low - border, right + border, high + border
+            if self._arena.wraps:
+                width, height = self._arena.size
+                box = -width, -height, 2 * width, 2 * height
+            found = NavMesh(box, solids, radius * _SKIN), obstacles.checksum
+        keep_newest(self._meshes, (radius, only), found)
+        return found
+
+
+def keep_newest(table: dict[Any, Any], key: object, value: object) -> None:
+    table.pop(key, None)
+    table[key] = value
+    if len(table) > MOST_SEARCHES:
+        del table[next(iter(table))]

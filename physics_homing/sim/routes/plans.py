@@ -1,0 +1,156 @@
+"""Decides when a missile needs a new route, and shares out each step's searching among them.
+
+Work is counted in arrivals that a search settles, whether or not it had settled them before. So
+a route comes in the same step in every run, and after a restore or a load.
+"""
+
+from typing import Final
+
+from ..._vec import Vec, add_scaled, distance, length, scaled, subtract
+from ..core import Core
+from ..geometry.outline import distance_to_edge
+from ..state.missile import MissileState, Waypoint
+from ..state.target import Lockable
+from ..state.tuning import Tuning
+from ..targeting.sight import sight_of
+from .planner import Question, keep_newest
+
+_CHECK_EVERY: Final = 8  # steps between two looks at the level, and at a missile's way
+_FIRST_WORK: Final = 60  # in a step. It starts low, since cells cost most when they are first met.
+_MORE_WORK: Final = 30  # for each step that a missile has waited
+_MOST_WORK: Final = 600
+_WORK_A_WAYPOINT: Final = 12
+_ALL_WORK: Final = 1 << 30
+_LAST_LEGS: Final = 2  # of a route; on these it looks for a straight way to the target
+_STRAYED: Final = 0.2  # of its distance; a target that has moved this far needs a new route
+
+
+def update(world: Core, missiles: list[MissileState]) -> None:
+    """Before steering. Missiles that wait for a route are served oldest first."""
+    waiting: list[MissileState] = []
+    has_looked, longest = False, 0
+    for missile in missiles:
+        lock = missile.lock
+        if not missile.tuning.navigate or missile.end is not None or lock is None:
+            continue
+        if not missile.has_checked_way or (missile.serial + world.steps) % _CHECK_EVERY == 0:
+            _check_way(world, missile, lock)
+        if missile.route and world.steps % _CHECK_EVERY == 0:
+            if not has_looked:
+                world.planner.look()
+                has_looked = True
+            if missile.route_level != _checksum(world, missile.tuning):
+                _ask_for_route(missile)
+        if missile.waited:
+            waiting.append(missile)
+            longest = max(longest, missile.waited)
+    if waiting and not has_looked:
+        world.planner.look()
+    work = min(_FIRST_WORK + _MORE_WORK * (longest - 1), _MOST_WORK)
+    for missile in waiting:
+        missile.waited += 1
+        if work > 0 and missile.lock is not None:
+            work -= _work_on_route(world, missile, missile.lock, work)
+
+
+def is_on_detour(world: Core, missile: MissileState, ray: Vec) -> bool:
+    """True if the missile follows a route, or a wall has just come between it and its target."""
+    if not missile.is_on_detour:
+        sight, radius = sight_of(world, missile), missile.tuning.radius
+        if sight.cast(missile.position, ray, radius, missile.lock) is not None:
+            _ask_for_route(missile)
+    return missile.is_on_detour
+
+
+def whole_route(world: Core, start: Vec, goal: Vec, depth: float, tuning: Tuning) -> list[Waypoint]:
+    """For a query: the search is not spread over steps, and the run does not change."""
+    world.planner.look()
+    question = world.planner.ask(start, goal, depth, tuning.radius, tuning.filter)
+    return question.waypoints(question.search.work_for(question.starts, _ALL_WORK), margin(tuning))
+
+
+def margin(tuning: Tuning) -> float:
+    """The room that a route keeps from walls, where there is as much."""
+    return 2 * tuning.radius + tuning.speed / tuning.turn_rate / 2
+
+
+def _checksum(world: Core, tuning: Tuning) -> int:
+    return world.planner.level.obstacles(tuning.filter).checksum
+
+
+def _ask_for_route(missile: MissileState) -> None:
+    missile.is_on_detour, missile.waited = True, missile.waited or 1
+
+
+def _check_way(world: Core, missile: MissileState, lock: Lockable) -> None:
+    """To start flying straight it needs room to spare. To keep on it needs only its own size."""
+    if len(missile.route) > _LAST_LEGS + 1:
+        if _is_out_of_date(world, missile, lock):
+            _ask_for_route(missile)
+        return
+    here, radius, sight = missile.position, missile.tuning.radius, sight_of(world, missile)
+    ray, was_straight = world.arena.between(here, lock.position), missile.has_checked_way
+    was_straight, missile.has_checked_way = was_straight and not missile.is_on_detour, True
+    is_blocked = sight.cast(here, ray, radius, lock) is not None
+    spare = min(margin(missile.tuning) / 2, length(ray) / 4)
+    if not (is_blocked or was_straight) and spare > 0:
+        share = spare / length(ray)
+        start, middle = add_scaled(here, ray, share), scaled(ray, 1 - 3 * share)
+        is_blocked = sight.cast(start, middle, radius + spare, lock) is not None
+    if not is_blocked:
+        missile.forget_route()
+        missile.has_checked_way = True
+    elif not missile.route or _is_out_of_date(world, missile, lock):
+        _ask_for_route(missile)
+
+
+def _is_out_of_date(world: Core, missile: MissileState, lock: Lockable) -> bool:
+    """Whether the target has left the end of the route, or the missile has left the route."""
+    route, arena = missile.route, world.arena
+    strayed = length(arena.between((route[-1][0], route[-1][1]), lock.position))
+    limit = _STRAYED * length(arena.between(missile.position, lock.position))
+    if strayed > max(limit, missile.tuning.radius):
+        return True
+    if len(route) < 2:
+        return False
+    start, end = (route[0][0], route[0][1]), (route[1][0], route[1][1])
+    here = add_scaled(missile.position, arena.shift_to(missile.position, end), 1.0)
+    if distance_to_edge(here, start, end) <= min(route[0][2], route[1][2]):
+        return False
+    sight, radius = sight_of(world, missile), missile.tuning.radius
+    return sight.cast(missile.position, subtract(end, here), radius, lock) is not None
+
+
+def _work_on_route(world: Core, missile: MissileState, lock: Lockable, allowed: int) -> int:
+    """Returns the work that it took. Work on a search that others have paid for is free."""
+    tuning = missile.tuning
+    question = world.planner.ask(
+        missile.position, lock.position, lock.solid_radius, tuning.radius, tuning.filter
+    )
+    paid = world.route_work.get(question.name, 0)
+    needed = question.search.work_for(question.starts, paid + allowed)
+    total = paid + allowed if needed < 0 else max(paid, needed)
+    keep_newest(world.route_work, question.name, total)
+    if needed < 0:
+        return allowed
+    found = question.waypoints(needed, margin(tuning))
+    missile.route = _for_flight(world, question, found)
+    missile.route_level, missile.waited = _checksum(world, tuning), 0
+    return total - paid + _WORK_A_WAYPOINT * len(missile.route)
+
+
+def _for_flight(world: Core, question: Question, found: list[Waypoint]) -> tuple[Waypoint, ...]:
+    """The goal alone stands for no way. Across a seam, each leg must be the nearer way round."""
+    if not found:
+        return ((question.goal[0], question.goal[1], 0.0),)
+    if not world.arena.wraps:
+        return tuple(found)
+    longest, route = min(world.arena.size[0], world.arena.size[1]) / 4, found[:1]
+    for x, y, room in found[1:]:
+        last_x, last_y, last_room = route[-1]
+        pieces = int(distance((last_x, last_y), (x, y)) / longest) + 1
+        for piece in range(1, pieces):
+            between = add_scaled((last_x, last_y), (x - last_x, y - last_y), piece / pieces)
+            route.append((between[0], between[1], min(room, last_room)))
+        route.append((x, y, room))
+    return tuple(route)
