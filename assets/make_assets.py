@@ -252,6 +252,24 @@ def explosion(at, time):
     yield layer(WHITE, bell(distance, 0.36) * 2.2 * max(1 - time * 6, 0))
 
 
+def spark(at, time):
+    """A flash, and rays that fly out of it."""
+    distance, left = np.abs(at), 1 - time
+    rays = np.abs(np.cos(3.5 * np.angle(at) + 0.6)) ** (14 + 50 * distance)
+    flying = bell(distance - 0.2 - 0.6 * (1 - left**2), 0.06 + 0.2 * left) * (distance < 0.98)
+    yield layer((255, 150, 50), bell(distance, 0.4) * left**2 * 0.8)
+    yield layer(fire(np.full(at.shape, 0.45 + 0.4 * left)), rays * flying * 2 * left**0.5)
+    yield layer(WHITE, bell(distance, 0.22) * 1.8 * left**3)
+
+
+def bullet():
+    distance = np.abs(grid(72)) * 3  # in radii
+    image = layer(CYAN, bell(distance, 1.7) * 0.7 * np.clip(3 - distance, 0, 1))
+    image.alpha_composite(layer(CYAN, (1.3 - distance) * 8))
+    image.alpha_composite(layer(WHITE, (0.85 - distance) * 3))
+    return image
+
+
 def smoke(at, time):
     puff = bell(np.abs(at), 0.25 + 0.42 * time**0.6) * np.clip(1 - np.abs(at) ** 2, 0, 1)
     stops = zip((255, 190, 110), (190, 198, 216), (130, 142, 176), strict=True)
@@ -318,9 +336,11 @@ def save_sound(path, samples, loudness):
 
 
 def main(folder):
-    drawn = ball, boss, crosshair, drone, exhaust, flare, missile, rock, ship, turret, turret_base
+    drawn = ball, boss, bullet, crosshair, drone, exhaust, flare, missile, rock, ship, turret
+    drawn += (turret_base,)
     sprites = {draw.__name__: draw() for draw in drawn}
-    for page, side, pages in ((explosion, 160, 24), (smoke, 48, 24), (respawn, 128, 16)):
+    books = (explosion, 160, 24), (spark, 64, 10), (smoke, 48, 24), (respawn, 128, 16)
+    for page, side, pages in books:
         sprites[page.__name__] = strip(side, pages, page)
     sounds = {
         "launch": launch_sound(),

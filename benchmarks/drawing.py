@@ -1,109 +1,151 @@
 """What drawing costs: `python benchmarks/drawing.py`. Needs no display.
 
-The plain way and the Renderer draw the same picture of a missile at the same places. They take
-turns, frame by frame, so that a busy machine slows both alike.
+The jobs of a case take turns, frame by frame, so that a busy machine slows them alike.
 """
 
-import argparse
 import math
-import statistics
+import random
+import runpy
+import sys
 import time
+from pathlib import Path
 
 import numpy as np
 import pygame
 
 import physics_homing as ph
-from physics_homing.view import Effects, Renderer, Sprite
+from physics_homing.view import Camera, Effects, Renderer
 
 SIZE = 1280, 720
 STEP = 1 / 60
-FLOOR = 2.0  # times as fast as the plain way
 WARM_UP = 60  # frames, which fill the caches and the trails
+SCREEN = pygame.Surface(SIZE, 0, 32)
 
 
 def swarm(count):
     """Missiles at every angle, all on the screen, that fly for ever."""
-    world, random = ph.World(seed=1, wrap=SIZE), np.random.default_rng(1)
-    places, angles = random.uniform((0, 0), SIZE, (count, 2)), random.uniform(0, math.tau, count)
+    world, chance = ph.World(seed=1, wrap=SIZE), np.random.default_rng(1)
+    places, angles = chance.uniform((0, 0), SIZE, (count, 2)), chance.uniform(0, math.tau, count)
     world.fire_many(places, angles, ph.MissileSpec(lifetime=1000))
     return world
 
 
-def missile_picture():
-    picture = pygame.Surface((32, 32), pygame.SRCALPHA)
-    Sprite("missile").draw(picture, (16, 16))
-    return picture.subsurface(picture.get_bounding_rect()).copy()
-
-
-def median_ms(world, frames, jobs, before=lambda: None):
-    times = {name: [] for name in jobs}
-    for frame in range(-WARM_UP, frames):
-        world.step(STEP)
+def costs(before, *jobs, frames=120, warm_up=WARM_UP):
+    """The ms that each job took in each frame. `before` is not timed."""
+    times = np.zeros((len(jobs), warm_up + frames))
+    for frame in range(warm_up + frames):
         before()
-        for name, job in jobs.items():
+        for number, job in enumerate(jobs):
             start = time.perf_counter()
             job()
-            if frame >= 0:
-                times[name].append(time.perf_counter() - start)
-    return {name: statistics.median(samples) * 1000 for name, samples in times.items()}
+            times[number, frame] = time.perf_counter() - start
+    return times[:, warm_up:] * 1000
 
 
-def sprites(screen, count, frames):
-    world, picture, poses = swarm(count), missile_picture(), []
-    same, usual = Renderer(world, missile_sprite=picture, exhaust=False), Renderer(world)
-
-    def read_poses():  # not timed: the plain way gets its numbers for nothing
-        state = world.snapshot()
-        poses[:] = zip(state.positions.tolist(), state.angles.tolist(), strict=True)
-
-    def plain():
-        for position, angle in poses:
-            turned = pygame.transform.rotate(picture, -math.degrees(angle))
-            screen.blit(turned, turned.get_rect(center=position))
-
-    jobs = {
-        "transform.rotate + blit": plain,
-        "Renderer": lambda: same.draw(screen),
-        "Renderer, with exhaust": lambda: usual.draw(screen),
-    }
-    return median_ms(world, frames, jobs, read_poses)
+def showing(effects, camera=None):
+    return lambda: (effects.update(STEP), effects.draw(SCREEN, camera))
 
 
-def effects(screen, count, frames, trail):
-    """One missile in a thousand explodes in each frame, and another takes its place."""
-    world = swarm(count)
-    shown = Effects(world, trail=trail)
+def bullets():
+    world, picture = ph.World(seed=1), pygame.Surface((10, 10), pygame.SRCALPHA)
+    chance, places = np.random.default_rng(1), []
+    starts, angles = chance.uniform((0, 0), SIZE, (1000, 2)), chance.uniform(0, math.tau, 1000)
+    world.fire_many(starts, angles, ph.MissileSpec(speed=5))
+    pygame.draw.circle(picture, "gold", (5, 5), 5)
+    renderer = Renderer(world, missile_sprite=picture, exhaust=False)
 
-    def explode():
-        for missile in list(world.missiles)[: max(count // 1000, 1)]:
-            missile.destroy()
-            world.fire(missile.position, missile.angle, missile.spec)
+    blit_all = getattr(SCREEN, "fblits", SCREEN.blits)  # classic pygame has no fblits
 
-    jobs = {"update": lambda: shown.update(STEP), "draw": lambda: shown.draw(screen)}
-    return median_ms(world, frames, jobs, explode), shown.particles
+    def step():  # the plain way gets its numbers for nothing
+        world.step(STEP)
+        places[:] = world.snapshot().positions.tolist()
+
+    plain, ours = np.median(
+        costs(
+            step,
+            lambda: blit_all([(picture, (x - 5, y - 5)) for x, y in places]),
+            lambda: renderer.draw(SCREEN),
+        ),
+        axis=1,
+    )
+    print(f"Renderer, 1,000 bullets: {ours:.2f} ms, {ours / plain:.1f}x a plain fblits")
 
 
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--missiles", type=int, default=10_000)
-    parser.add_argument("--frames", type=int, default=60)
-    options = parser.parse_args()
-    screen, count = pygame.Surface(SIZE, 0, 32), options.missiles
+def blast():
+    def cost(victims):
+        world, frames = ph.World(seed=1), []
+        effects, chance = Effects(world), random.Random(1)
+        for _ in range(6):
+            for _ in range(victims):
+                world.add_target((chance.uniform(575, 705), chance.uniform(295, 425)), small)
+            world.fire((640, 360), 0, bomb).destroy()
+            frames.append(costs(lambda: world.step(STEP), showing(effects), frames=36, warm_up=0))
+            effects.clear()
+        return np.median(np.mean(frames[1:], axis=2))
 
-    print(f"{count:,} missile sprites on {SIZE[0]} x {SIZE[1]}, median ms a frame")
-    costs = sprites(screen, count, options.frames)
-    for name, cost in costs.items():
-        print(f"  {name:<26}{cost:7.2f}")
-    ratio = costs["transform.rotate + blit"] / costs["Renderer"]
-    print(f"  Renderer is {ratio:.1f} times as fast (floor: {FLOOR:g})")
+    small = ph.TargetSpec(radius=12)
+    bomb = ph.MissileSpec(blast=ph.Blast(100, 1, falloff="none"))
+    twenty, none = cost(20), cost(0)
+    print(f"Effects, a blast with 20 kills: {twenty:.2f} ms, {twenty / none:.1f}x one with none")
 
-    print("Effects, median ms a frame   update   draw  particles")
-    for trail in ("ribbon", "smoke"):
-        for missiles in (count // 10, count):
-            costs, particles = effects(screen, missiles, options.frames, trail)
-            label = f"{trail}, {missiles:,} missiles"
-            print(f"  {label:<26}{costs['update']:7.2f}{costs['draw']:7.2f}{particles:11,}")
+
+def trails():
+    for trail, count in (("ribbon", 1000), ("smoke", 3), ("smoke", 1000), ("ribbon", 10_000)):
+        world = swarm(count)
+        cost = np.median(costs(lambda w=world: w.step(STEP), showing(Effects(world, trail=trail))))
+        print(f"Effects, {count:,} missiles with {trail}: {cost:.2f} ms")
+
+
+def zoom():
+    world = swarm(300)
+    renderer, zooms = Renderer(world), iter([1] * WARM_UP + list(np.geomspace(1, 1.9, 120)))
+
+    def draw():
+        renderer.draw(SCREEN, Camera.centered((640, 360), SIZE, next(zooms)))
+
+    still = np.median(costs(lambda: world.step(STEP), lambda: renderer.draw(SCREEN)))
+    moving = costs(lambda: world.step(STEP), draw)
+    print(
+        f"Renderer, 300 missiles: {still:.2f} ms; while the camera zooms, "
+        f"{moving.mean():.2f} ms and at worst {moving.max():.1f} ms"
+    )
+
+
+def unseen():
+    world = swarm(0)
+    for number in range(400):
+        world.add_target((number * 3, 300))
+    renderer = Renderer(world, target_sprite=None)
+    cost = np.median(costs(lambda: world.step(STEP), lambda: renderer.draw(SCREEN)))
+    print(f"Renderer, 400 targets with no sprite: {cost:.2f} ms")
+    world = ph.World()
+    world.fire_many((0, 0), np.linspace(0, math.tau, 1000))
+    renderer, away = Renderer(world), Camera((10**5, 0))
+    jobs = (lambda: renderer.draw(SCREEN, away)), showing(Effects(world), away)
+    cost = np.median(costs(lambda: world.step(STEP), *jobs).sum(axis=0))
+    print(f"Renderer and Effects, 1,000 missiles off the screen: {cost:.2f} ms")
+
+
+def horde():
+    example = runpy.run_path(str(Path(__file__).parents[1] / "examples" / "horde.py"))
+    game, chance = example["Game"](400), random.Random(1)
+
+    def play():
+        while len(game.enemies) < 400:
+            game.spawn(chance)
+        game.update(STEP, game.autopilot())
+
+    jobs = lambda: game.world.step(STEP), lambda: game.renderer.draw(SCREEN), showing(game.effects)
+    parts = costs(play, *jobs, frames=600, warm_up=600).mean(axis=1)
+    print(
+        "The horde example, 400 enemies: step {:.2f} ms, Renderer {:.2f}, Effects {:.2f}; ".format(
+            *parts
+        )
+        + f"{parts.sum() / 1000 / STEP:.0%} of a 60 fps frame"
+    )
 
 
 if __name__ == "__main__":
-    main()
+    for case in (bullets, blast, trails, zoom, unseen, horde):
+        if case.__name__ in sys.argv[1:] or len(sys.argv) == 1:
+            case()

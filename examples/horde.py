@@ -17,7 +17,7 @@ from pathlib import Path
 import pygame
 
 import physics_homing as ph
-from physics_homing.view import Effects, Renderer
+from physics_homing.view import Effects, Renderer, Style
 
 SIZE = pygame.Vector2(1100, 680)
 ENEMY = ph.TargetSpec(radius=10, health=2, team="horde")
@@ -36,6 +36,10 @@ BOOMERANG = replace(BACK, targeting="none", curl=1.5, then=ph.Then(BACK, after=0
 DIVE = replace(BOLT, blast=ph.Blast(70, 3, 260))
 DRONE = replace(BACK, speed=260, radius=4, orbit=70, then=ph.Then(DIVE, after=3))
 
+LASER = Style("laser", "#46d8ff", width=5, seconds=0.2, explosion="spark")
+SWOOSH = Style("ribbon", "orange", width=7, seconds=0.3, explosion=None)
+ROCKET = Style("smoke", width=14, seconds=0.4)
+
 UPGRADES = ["a boomerang", "bolts that pierce", "drones", "a wider salvo"]
 KILLS_A_LEVEL = 8
 
@@ -49,6 +53,10 @@ def guns_at(level):
         ph.LauncherSpec(missile=BOOMERANG, automatic=level >= 1, cooldown=1.3),
         ph.LauncherSpec(missile=DRONE, automatic=level >= 3, cooldown=1),
     ]
+
+
+def style_of(missile):
+    return (LASER, SWOOSH, ROCKET)[missile.launcher.data]
 
 
 def disc(radius, color):
@@ -86,14 +94,18 @@ class Game:
             hero = self.world.track(
                 self.hero, ph.TargetSpec(team="hero", health=math.inf), "circle"
             )
-            for spec in guns_at(0):
-                self.world.add_launcher((0, 0), spec, mount=hero)
+            for number, spec in enumerate(guns_at(0)):
+                self.world.add_launcher((0, 0), spec, mount=hero).data = number
         self.world.on(ph.Destroyed, self.on_kill)
         self.world.on(ph.Pushed, lambda push: push.target.source.move(push.impulse / 12))
         self.renderer = Renderer(
-            self.world, target_sprite=None, launcher_sprite=None, health_bars=False
+            self.world,
+            missile_sprite=lambda missile: "missile" if missile.launcher.data else None,
+            target_sprite=None,
+            launcher_sprite=None,
+            health_bars=False,
         )
-        self.effects = Effects(self.world)
+        self.effects = Effects(self.world, style=style_of)
 
     @property
     def level(self):
@@ -122,13 +134,15 @@ class Game:
         hero.move(way * 190 * dt)
         hero.place.update(min(max(hero.place.x, 0), SIZE.x), min(max(hero.place.y, 0), SIZE.y))
         if len(self.enemies) < self.most_enemies and chance.random() < 0.15 + self.level / 12:
-            place = SIZE / 2 + pygame.Vector2(1, 0).rotate(chance.uniform(0, 360)).elementwise() * (
-                SIZE * 0.55
-            )
-            self.world.track(Walker(self.enemy_art, place, self.enemies), ENEMY, "circle")
+            self.spawn(chance)
         for enemy in self.enemies:
             enemy.move(enemy.place.move_towards(hero.place, 42 * dt) - enemy.place)
         self.bites += len(pygame.sprite.spritecollide(hero, self.enemies, dokill=True))
+
+    def spawn(self, chance):
+        way = pygame.Vector2(0.55, 0).rotate(chance.uniform(0, 360))
+        enemy = Walker(self.enemy_art, SIZE / 2 + way.elementwise() * SIZE, self.enemies)
+        self.world.track(enemy, ENEMY, "circle")
 
     def autopilot(self):
         goal = SIZE / 2 + pygame.Vector2(150, 0).rotate(self.world.time * 40)

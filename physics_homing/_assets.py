@@ -2,6 +2,10 @@
 
 from pathlib import Path
 
+# The bundled looks, by the names that a Style and a scene file use.
+TRAILS = ("ribbon", "laser", "smoke")
+EXPLOSIONS = ("fireball", "spark")
+
 _PACKAGE = Path(__file__).resolve().parent
 
 

@@ -40,7 +40,7 @@ def to_pairs(vectors: Vectors) -> Floats:
 
 
 def from_pairs(pairs: Floats) -> Vectors:
-    return pairs[..., 0] + 1j * pairs[..., 1]
+    return np.array(pairs, float, order="C").view(complex)[..., 0]
 
 
 def expand(starts: Ints, counts: Ints) -> tuple[Ints, Ints]:

@@ -1,7 +1,7 @@
 """Scenes and weapons as data: TOML files, specs, and scenes that run without a window."""
 
 from ._toml import FileFormatError
-from .cast import SceneLauncher, SceneSwitch, SceneTarget, SceneWall
+from .cast import SceneLauncher, SceneStyle, SceneSwitch, SceneTarget, SceneWall
 from .files import list_scenes, load_scene, load_weapon, save_scene, save_weapon
 from .scene import Scene
 from .spec import SceneSpec
@@ -12,6 +12,7 @@ __all__ = [
     "Scene",
     "SceneLauncher",
     "SceneSpec",
+    "SceneStyle",
     "SceneSwitch",
     "SceneTarget",
     "SceneWall",

@@ -5,7 +5,7 @@ from typing import Any
 
 from ..specs.missile import MissileSpec
 from .battery import Battery
-from .cast import SWITCHED_FIELDS
+from .cast import SWITCHED_FIELDS, SceneStyle
 from .spec import SceneSpec
 
 
@@ -54,6 +54,12 @@ class Switchboard:
             for missile in battery.missiles:
                 if missile.target is not shared:
                     missile.target = shared
+
+    def style_of(self, battery: Battery) -> SceneStyle | None:
+        """The look of what it would fire now. The latest switch that has one decides."""
+        switches = reversed(self.replaced) if battery is self._batteries[0] else ()
+        styles = (self._spec.switches[index].style for index in switches)
+        return next(filter(None, styles), battery.spec.style)
 
     def _armed(self, index: int) -> Any:
         weapon: Any = self._spec.switches[index].weapon

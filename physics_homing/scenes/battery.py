@@ -11,7 +11,7 @@ from ..sim.world import World
 from ..specs.missile import MissileSpec, family_size
 from ..specs.motion import Marker
 from ._actor import Hand
-from .cast import POINTER, SceneLauncher
+from .cast import POINTER, SceneLauncher, SceneStyle
 from .spec import MOST_MISSILES
 
 _HOLD_DELAY = 0.3  # s; a shorter press is one click, and fires once
@@ -22,6 +22,7 @@ class Shot(NamedTuple):
 
     battery: "Battery"
     time: float
+    style: SceneStyle | None = None
 
 
 class Battery:

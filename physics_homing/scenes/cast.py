@@ -1,10 +1,12 @@
 """What a scene holds. Its targets and launchers are the library's specs, with a place added."""
 
+import re
 import unicodedata
 from dataclasses import dataclass
 from typing import Any
 
 from .. import _checks as checks
+from .._assets import EXPLOSIONS, TRAILS
 from .._checks import pair
 from .._fields import (
     AREA,
@@ -50,6 +52,12 @@ def _places(name: str, value: Any) -> tuple[Point, ...]:
     return tuple(pair(name, point) for point in points)
 
 
+def _color(name: str, value: Any) -> str:
+    if not re.fullmatch("#[0-9a-fA-F]{6}", checks.instance(name, value, str)):
+        raise ValueError(f'{name} must be a colour such as "#ff8040", not {checks.brief(value)}.')
+    return str(value)
+
+
 TEXT = Checked(_text, "text in quotes", str)
 _PLACES = Checked(_places, "a list of points, [[x, y], ...] in px", list[Point])
 
@@ -61,6 +69,20 @@ class SceneWall(Spec):
     start: Point = param(REQUIRED, PAIR, "One end.")
     end: Point = param(REQUIRED, PAIR, "The other end.")
     thickness: float = param(12.0, Number("px", 0, 10_000), "Its width.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class SceneStyle(Spec):
+    """How a weapon looks."""
+
+    trail: str = param("ribbon", Choice((*TRAILS, "none")), "What its missiles leave.")
+    color: str | None = param(
+        None, Checked(_color, '"#rrggbb"', str), "Of the trail. None: the team's."
+    )
+    width: float | None = param(None, Number("px", 0.1, 100), "Of the trail. None: by radius.")
+    seconds: float | None = param(None, Number("s", 0.01, 10), "How long the trail lasts.")
+    explosion: str = param("fireball", Choice((*EXPLOSIONS, "none")), "How a missile ends.")
+    sprite: str = param("missile", Choice(("missile", "bullet", "none")), "A missile's picture.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -149,6 +171,9 @@ class SceneLauncher(LauncherSpec):
     crosshair: bool = param(False, Flag(), "Mark what the barrel faces.")
     visible: bool = param(True, Flag(), "Draw it as a turret.")
     label: str | None = param(None, TEXT, "A caption, shown with its hits and time of flight.")
+    style: SceneStyle | None = param(
+        None, Nested((SceneStyle,)), "How its missiles look. None: the scene's `trail`."
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -167,3 +192,4 @@ class SceneSwitch(Spec):
         Nested((MissileSpec,)),
         "A whole new weapon, which joins the launchers' team. It turns the other switches off.",
     )
+    style: SceneStyle | None = param(None, Nested((SceneStyle,)), "The look of the next missiles.")

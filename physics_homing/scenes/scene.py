@@ -10,6 +10,7 @@ from pymunk import Vec2d
 from .. import _checks as checks
 from .._checks import Pair, pair
 from ..events import Destroyed, Event, Hit, Respawned
+from ..sim.handles.missile import Missile
 from ..sim.handles.target import Target
 from ..sim.saves.saved_world import SavedWorld
 from ..sim.world import World
@@ -19,7 +20,7 @@ from ._actor import Actor, Hand, Roam, parry
 from ._switchboard import Switchboard
 from ._tally import Tally
 from .battery import Battery, Shot
-from .cast import SceneTarget
+from .cast import SceneStyle, SceneTarget
 from .spec import SceneSpec
 
 _POINTER_SPEED = 300.0  # px/s, while it roams
@@ -232,10 +233,20 @@ class Scene:
         new, self._adopted = self.world.fired - self._adopted, self.world.fired
         if not new:
             return
-        shots = {battery: Shot(battery, self.world.time) for battery in self.batteries}
+        shots = {battery: self._shot(battery) for battery in self.batteries}
         for missile in list(self.world.missiles)[-new:]:
             if missile.data is None and missile.launcher in self._battery_of:
                 missile.data = shots[self._battery_of[missile.launcher]]
+
+    def _shot(self, battery: Battery) -> Shot:
+        return Shot(battery, self.world.time, self._switchboard.style_of(battery))
+
+    def _style_of(self, missile: Missile) -> SceneStyle | None:
+        """For the playground. A missile that ends in the step of its launch has no Shot."""
+        if isinstance(missile.data, Shot):
+            return missile.data.style
+        battery = None if missile.launcher is None else self._battery_of.get(missile.launcher)
+        return None if battery is None else self._switchboard.style_of(battery)
 
     def _score(self, event: Event) -> None:
         if isinstance(event, Destroyed) and isinstance(event.target.spec, SceneTarget):

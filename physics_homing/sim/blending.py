@@ -24,7 +24,7 @@ class Rows:
 
 
 def missile_rows(world: Core, alpha: float) -> Rows:
-    """x, y, angle, serial, burning and team."""
+    """x, y, angle, serial, burning, team, and when it took its spec."""
     rows = Rows()
     for missile in world.missiles.values():
         if world.bodies.is_listed(missile):
@@ -33,6 +33,7 @@ def missile_rows(world: Core, alpha: float) -> Rows:
             rows.add_pair(x, y)
             rows.add_pair(angle, float(missile.serial))
             rows.add_pair(float(world.is_burning(missile)), float(world.teams[missile.team]))
+            write_f64_le(rows.numbers, missile.stage_began)
     return rows
 
 

@@ -40,16 +40,21 @@ class Snapshot:
     launcher_positions: Floats = field(default_factory=lambda: np.zeros((0, 2)))
     launcher_angles: Floats = field(default_factory=lambda: np.zeros(0))
 
+    def __post_init__(self) -> None:
+        # When each missile took its spec. It tells `view` which looks to choose again.
+        self._stages: Floats
+        object.__setattr__(self, "_stages", np.zeros(len(self.serials)))
+
 
 def take(core: Core, alpha: float) -> Snapshot:
     """It leaves out what is not in the Space."""
     core.repair_copy()
     if not core.edits.in_step:
         core.bodies.read(strict=False)
-    missiles, of_missiles = _columns(blending.missile_rows(core, alpha), 6)
+    missiles, of_missiles = _columns(blending.missile_rows(core, alpha), 7)
     targets, of_targets = _columns(blending.target_rows(core, alpha), 8)
     launchers, of_launchers = _columns(blending.launcher_rows(core, alpha), 3)
-    return Snapshot(
+    state = Snapshot(
         missiles=missiles,
         positions=of_missiles[:, :2].copy(),
         angles=of_missiles[:, 2].copy(),
@@ -69,6 +74,8 @@ def take(core: Core, alpha: float) -> Snapshot:
         launcher_positions=of_launchers[:, :2].copy(),
         launcher_angles=of_launchers[:, 2].copy(),
     )
+    vars(state)["_stages"] = of_missiles[:, 6]
+    return state
 
 
 def _columns(rows: blending.Rows, width: int) -> tuple[list[Any], Floats]:

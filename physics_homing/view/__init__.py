@@ -11,6 +11,7 @@ from .recorder import Recorder
 from .renderer import Renderer
 from .sounds import Sounds
 from .sprite import Sprite
+from .style import Style
 
 __all__ = [
     "Camera",
@@ -19,6 +20,7 @@ __all__ = [
     "Renderer",
     "Sounds",
     "Sprite",
+    "Style",
     "draw_background",
     "draw_crosshair",
 ]

@@ -1,16 +1,22 @@
 """Between Pillow, which resamples without dark fringes, and pygame, which blits."""
 
 import functools
+import math
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 import pygame
-from PIL import Image
+from PIL import Image, ImageFilter
 
 from .._assets import asset_path
+from .._vectors import as_pair
 from .colors import Color
+
+ENTRY_PIXELS = 100  # what a Surface costs however small it is
+_RIM = 4  # px of clear margin
+_ANY, _VISIBLE = [0] + [255] * 255, [0] * 3 + [255] * 253  # by alpha
 
 
 @functools.cache
@@ -30,6 +36,52 @@ def to_image(surface: pygame.Surface) -> Image.Image:
 def to_surface(image: Image.Image) -> pygame.Surface:
     """In the byte order that pygame blits fastest, which `convert_alpha` needs a window to give."""
     return pygame.image.frombuffer(image.tobytes("raw", "BGRA"), image.size, "BGRA").copy()
+
+
+class Picture(NamedTuple):
+    image: pygame.Surface  # without most of its clear margin, which would take time to blit
+    corner: complex  # from the centre
+    pixels: int
+
+
+def cut_out(image: Image.Image) -> Picture:
+    """For `resized`. Clear pixels take the colour beside them, so that no edge shrinks to black."""
+    smooth = image if image.mode == "RGBa" else image.convert("RGBa")
+    left, top, right, bottom = smooth.getchannel("a").point(_VISIBLE).getbbox() or (0, 0, 1, 1)
+    smooth = smooth.crop((left - _RIM, top - _RIM, right + _RIM, bottom + _RIM))
+    alpha = smooth.getchannel("a")
+    result = smooth.filter(ImageFilter.BoxBlur(_RIM - 1)).convert("RGBA")
+    result.paste(smooth.convert("RGBA"), mask=alpha.point(_ANY))
+    result.putalpha(alpha)
+    corner = complex(left - _RIM, top - _RIM) - complex(*image.size) / 2
+    return Picture(to_surface(result), corner, result.width * result.height + ENTRY_PIXELS)
+
+
+def resized(whole: Picture, scale: float) -> Picture:
+    """It takes a fiftieth of the time that turning a picture does, so a zoom can afford it."""
+    image, corner, _ = whole
+    inside = image.get_rect().inflate(-2 * _RIM, -2 * _RIM)
+    if scale == 1:
+        return Picture(image.subsurface(inside), corner + complex(_RIM, _RIM), whole.pixels)
+    if scale > 1:  # pygame would shift the picture as it enlarges, so that is done in whole pixels
+        zoom = math.ceil(scale)
+        image = pygame.transform.scale(image, (image.get_width() * zoom, image.get_height() * zoom))
+        inside = pygame.Rect(*(side * zoom for side in inside))
+        corner, scale = corner * zoom, scale / zoom
+    # Whole pixels of the result, counted from the centre, and the pixels that they come from.
+    left, top = (
+        math.floor((a + b) * scale) for a, b in zip(as_pair(corner), inside.topleft, strict=True)
+    )
+    right, bottom = (
+        math.ceil((a + b) * scale) for a, b in zip(as_pair(corner), inside.bottomright, strict=True)
+    )
+    x, y = round(left / scale - corner.real), round(top / scale - corner.imag)
+    part = pygame.Rect(
+        x, y, round(right / scale - corner.real) - x, round(bottom / scale - corner.imag) - y
+    )
+    part = part.clip(image.get_rect())
+    small = pygame.transform.smoothscale(image.subsurface(part), (right - left, bottom - top))
+    return Picture(small, complex(left, top), (right - left) * (bottom - top) + ENTRY_PIXELS)
 
 
 def recolored(image: Image.Image, color: Color) -> Image.Image:
@@ -59,9 +111,10 @@ class Cache(Generic[T]):
         self.pixels = 0
 
     def get(self, key: Hashable, make: Callable[..., T], *arguments: object) -> T:
-        if key in self._items:
+        item = self._items.get(key)
+        if item is not None:
             self._items.move_to_end(key)
-            return self._items[key]
+            return item
         item = self._items[key] = make(*arguments)
         self.pixels += item.pixels
         while self.pixels > self._most and len(self._items) > 1:

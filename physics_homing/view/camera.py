@@ -1,6 +1,7 @@
 """Where the world appears on a Surface."""
 
 import math
+from collections.abc import Iterable
 from typing import Any, Self
 
 import numpy as np
@@ -9,7 +10,7 @@ from pymunk import Vec2d
 
 from .. import _checks as checks
 from .._checks import Pair
-from .._vectors import Floats, Ints, Vectors, as_pair
+from .._vectors import Floats, Ints, Mask, Vectors, as_pair
 
 _LEAST_ZOOM, _MOST_ZOOM = 1e-9, 1e4
 _MOST_LAPS = 2  # copies of a wrapping arena to each side of the one in the middle of the view
@@ -87,6 +88,9 @@ class Camera:
         return Vec2d(*as_pair(place / self._zoom + self._offset))
 
 
+_NO_CAMERA = Camera()
+
+
 class Viewport:
     """One frame's Surface, camera and arena: it finds where things show, if they do."""
 
@@ -94,10 +98,10 @@ class Viewport:
         self, surface: pygame.Surface, camera: Camera | None, wrap: Vec2d | None = None
     ) -> None:
         self.surface = checks.instance("surface", surface, pygame.Surface)
-        camera = Camera() if camera is None else checks.instance("camera", camera, Camera)
+        camera = _NO_CAMERA if camera is None else checks.instance("camera", camera, Camera)
         self.zoom, self.y_up = camera.zoom, camera.y_up
         self.size = complex(*surface.get_size())
-        self._offset = complex(*camera.offset)
+        self._offset = camera._offset
         self._lap = None if wrap is None else complex(*wrap) * self.zoom
         self.wraps = wrap is not None
 
@@ -115,19 +119,29 @@ class Viewport:
 
         A wrapping arena repeats, so a point on a seam comes back once for each side.
         """
-        half, lap = self.size / 2, self._lap
-        places = self.scaled(points - self._offset) - half
+        half, lap, places = self.size / 2, self._lap, self._from_middle(points)
+        rows = self._in_view(places, reach).nonzero()[0]
         if lap is None:
-            rows = self._in_view(places, reach)
             return rows, places[rows] + half
-        places.real -= np.round(places.real / lap.real) * lap.real
-        places.imag -= np.round(places.imag / lap.imag) * lap.imag
-        most = float(np.max(reach, initial=0))
+        # Only a point near a seam, or in a view that is wider than the arena, has other copies.
+        most = float(reach.max(initial=0) if isinstance(reach, np.ndarray) else reach)
+        room = lap - half - complex(most, most)
+        near = ((np.abs(places.real) >= room.real) | (np.abs(places.imag) >= room.imag)).nonzero()[
+            0
+        ]
+        if not len(near):
+            return rows, places[rows] + half
         across, down = _laps(half.real + most, lap.real), _laps(half.imag + most, lap.imag)
-        shifts = np.array([complex(x, y) for x in across for y in down])
-        copies = places + shifts[:, None]
-        found = self._in_view(copies, reach)
-        return found % max(len(points), 1), copies.ravel()[found] + half
+        shifts = np.array([complex(x, y) for x in across for y in down if x or y], complex)
+        copies = places[near] + shifts[:, None]
+        reaches = reach[near] if isinstance(reach, np.ndarray) else reach
+        found = self._in_view(copies, reaches).ravel().nonzero()[0]
+        shown = np.concatenate([places[rows], copies.ravel()[found]]) + half
+        return np.concatenate([rows, near[found % len(near)]]), shown
+
+    def shows(self, points: Vectors, reach: float) -> Mask:
+        """Whether each world point is within `reach` screen pixels of the view."""
+        return self._in_view(self._from_middle(points), reach)
 
     def find_one(self, point: complex, reach: float) -> complex | None:
         """As `find`, for one point in an arena that does not wrap."""
@@ -136,11 +150,9 @@ class Viewport:
         shows = abs(place.real) <= half.real + reach and abs(place.imag) <= half.imag + reach
         return place + half if shows else None
 
-    def blit(self, images: list[pygame.Surface], corners: Vectors) -> None:
+    def blit(self, images: Iterable[pygame.Surface], corners: Vectors) -> None:
         """Blit many images, each to the pixel that is nearest its top left corner."""
-        x, y = (
-            np.floor(part + 0.5).astype(np.int32).tolist() for part in (corners.real, corners.imag)
-        )
+        x, y = np.floor(corners.view(float) + 0.5).astype(np.int32).reshape(-1, 2).T.tolist()
         # Lazy pairs: a list of ten thousand tuples would set off the garbage collector.
         pairs: Any = zip(images, zip(x, y, strict=True), strict=True)
         if hasattr(self.surface, "fblits"):
@@ -148,11 +160,19 @@ class Viewport:
         else:
             self.surface.blits(pairs, False)
 
-    def _in_view(self, places: Vectors, reach: Floats | float) -> Ints:
+    def _from_middle(self, points: Vectors) -> Vectors:
+        """Screen offsets from the middle of the view, to the nearest copy of each point."""
+        places: Vectors = self.scaled(points - self._offset) - self.size / 2
+        if self._lap is not None:
+            pairs, lap = places.view(float).reshape(-1, 2), as_pair(self._lap)
+            pairs -= np.rint(pairs / lap) * lap
+        return places
+
+    def _in_view(self, places: Vectors, reach: Floats | float) -> Mask:
         half = self.size / 2
-        return np.flatnonzero(
-            (np.abs(places.real) <= half.real + reach) & (np.abs(places.imag) <= half.imag + reach)
-        )
+        beyond = np.maximum(np.abs(places.real) - half.real, np.abs(places.imag) - half.imag)
+        result: Mask = beyond <= reach
+        return result
 
 
 def _flipped(vectors: Any, y_up: bool) -> Any:

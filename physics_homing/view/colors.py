@@ -38,6 +38,11 @@ def as_color(name: str, value: Any) -> Color:
     return color.r, color.g, color.b
 
 
+def packed(color: Color) -> int:
+    """As 0xRRGGBB."""
+    return color[0] << 16 | color[1] << 8 | color[2]
+
+
 class TeamColors:
     """A team gets the game's choice, or the colour that it is named after, or the next free one."""
 

@@ -1,39 +1,39 @@
 """Trails, explosions, sparks and respawn flashes, within a fixed budget."""
 
-import heapq
-import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
 import pygame
 
 from .. import _checks as checks
-from .._vectors import unit
 from ..events import Bounced, Destroyed, Explosion, Hit, Respawned
+from ..sim.handles.missile import Missile
+from ..sim.handles.target import Target
 from ..sim.snapshot import Snapshot
 from ..sim.world import World
+from . import style as styles
 from .camera import Camera, Viewport
 from .colors import TeamColors
-from .particles import FlipBook, Pool
+from .explosions import Explosions
+from .flipbook import FlipBook, look
+from .particles import Pool, progress_of
 from .renderer import snapshot_of
 from .shapes import radius_of
 from .streaks import Streaks
+from .style import Style, checked_explosion
 from .trails import Trails
 
-_TRAILS = ("ribbon", "smoke", None)
-_FIRE_LIFE, _SPARK_LIFE, _FLASH_LIFE = 0.6, 0.55, 0.5  # s
-_SPARKS = 10  # for each explosion
-_SPARK_COLORS = (0xFFE9B0, 0xFFC060, 0xFF8A48)
-_GLANCE_COLORS = (0xFFFFFF, 0xC8F0FF, 0xFFE9B0)
+_FLASH_LIFE = 0.5  # s
 _WRECK_SIZE = 1.7  # of the radius of what died
-_FIRE_SIZE = 1.25  # the ring ends at the blast's radius, inside a picture this much larger
 
 
 class Effects:
     """Listens to a world. Call `update` once a frame, after stepping, and then `draw`.
 
-    `trail` is "ribbon", "smoke" or None. No more than `budget` particles ever exist.
+    `style` is a Style, or a function from a missile to one. With None, every missile gets
+    `Style(trail)`. `death` is a Style's `explosion`, or a function from a target to one. No more
+    than `budget` particles ever exist.
     """
 
     def __init__(
@@ -44,24 +44,22 @@ class Effects:
         budget: int = 6000,
         seed: int | None = None,
         team_colors: Mapping[Any, Any] | None = None,
+        style: Style | Callable[[Missile], Style | None] | None = None,
+        death: styles.Explosion | Callable[[Target], styles.Explosion] = "fireball",
     ) -> None:
         self._world = checks.instance("world", world, World)
-        if trail not in _TRAILS:
-            raise ValueError(f'trail must be "ribbon", "smoke" or None, not {checks.brief(trail)}.')
+        self._usual = Style(trail)
+        self._style = style if callable(style) else self._checked(style)
+        self._death = death if callable(death) else checked_explosion("death", death)
         budget = checks.whole("budget", budget, 200, 1_000_000)
         seed = world.seed if seed is None else checks.seed(seed)
-        self._random = np.random.default_rng(seed % 2**64)
-        self._fires, self._flashes = Pool(budget // 100), Pool(budget // 200)
-        self._sparks = Pool(self._fires.capacity * _SPARKS)
-        self._pools = self._fires, self._flashes, self._sparks
-        rest = budget - sum(pool.capacity for pool in self._pools) if trail else 0
+        random = np.random.default_rng(seed % 2**64)
+        self._explosions, self._flashes = Explosions(budget // 100, random), Pool(budget // 200)
+        rest = budget - sum(pool.capacity for pool in (*self._explosions.pools, self._flashes))
         wrap = None if world.wrap is None else complex(*world.wrap)
-        self._trails = Trails(trail == "smoke", rest, wrap, TeamColors(team_colors), self._random)
-        self._fire_book, self._flash_book = FlipBook("explosion"), FlipBook("respawn")
-        self._streaks = Streaks()
-        self._booms: list[tuple[float, float, float]] = []  # a heap of (radius, x, y) to start
-        self._wreck = 0.0  # the least radius of the next explosion
-        self._glances: list[tuple[complex, complex]] = []  # the point and normal of each to start
+        self._trails = Trails(self._style_of, rest, wrap, TeamColors(team_colors), random)
+        self._flash_book, self._streaks = FlipBook("respawn"), Streaks()
+        self._dying: Target | None = None  # the next explosion is this one's
         self._listeners: dict[Any, Any] = {
             Destroyed: self._on_death,
             Explosion: self._on_explosion,
@@ -75,7 +73,7 @@ class Effects:
     @property
     def particles(self) -> int:
         """How much of the budget is in use."""
-        return len(self._trails.pool) + sum(map(len, self._pools))
+        return sum(map(len, (*self._trails.pools, *self._explosions.pools, self._flashes)))
 
     def update(self, dt: float, snapshot: Snapshot | None = None) -> None:
         """Let `dt` seconds of the game's time pass: 0 while it is paused. Give this frame's
@@ -83,26 +81,20 @@ class Effects:
         dt = checks.number("dt", dt, 0)
         if snapshot is not None:
             checks.instance("snapshot", snapshot, Snapshot)
-        for pool in self._pools:
-            pool.grow_older(dt)
-        if self._trails.is_due(dt) and self._trails.pool.capacity:
+        self._flashes.grow_older(dt)
+        self._explosions.update(dt)
+        if self._trails.is_due(dt) and (callable(self._style) or self._style.trail):
             self._trails.extend(snapshot_of(self._world, snapshot))
-        if self._booms:
-            self._ignite()
-        if self._glances:
-            self._spray()
 
     def draw(self, surface: pygame.Surface, camera: Camera | None = None) -> None:
         """Draw over what is on the Surface."""
-        view = Viewport(surface, camera, self._world.wrap)
+        view, flashes = Viewport(surface, camera, self._world.wrap), self._flashes.rows
         self._trails.draw(view, self._streaks)
-        self._flash_book.draw(view, self._flashes)
-        self._fire_book.draw(view, self._fires)
-        if len(self._sparks):
-            sparks, progress = self._sparks, self._sparks.progress
-            tails = sparks.places(np.maximum(progress - 0.14, 0))
-            spans, rows = sparks.places(progress) - tails, sparks.rows
-            self._streaks.draw(view, tails, spans, rows["style"], 1 - progress**2, rows["size"])
+        if len(flashes):
+            places, radii = flashes["position"], flashes["size"]
+            self._flash_book.draw(view, places, radii, progress_of(flashes), flashes["style"])
+        self._explosions.draw(view, self._streaks)
+        self._streaks.show(surface)
 
     def close(self) -> None:
         """Stop listening to the world. Closing twice is harmless."""
@@ -111,64 +103,48 @@ class Effects:
 
     def clear(self) -> None:
         """Remove all that is on show. Call it after `World.restore`."""
-        for pool in self._pools:
-            pool.clear()
+        self._flashes.keep_newest(0)
+        self._explosions.clear()
         self._trails.clear()
-        self._booms.clear()
-        self._glances.clear()
+
+    def _checked(self, style: object) -> Style:
+        if style is not None and not isinstance(style, Style):
+            raise TypeError(
+                f"style must be a Style, or a function that returns one, not {checks.brief(style)}."
+            )
+        return style or self._usual
+
+    def _style_of(self, missile: Missile) -> Style:
+        return self._checked(self._style(missile)) if callable(self._style) else self._style
 
     def _on_hit(self, event: Hit) -> None:
-        if event.missile.spec.pierce:  # it may fly on, and then no explosion shows the hit
+        # It may fly on, and then no explosion shows the hit.
+        if event.missile.spec.pierce:
             self._on_glance(event)
 
     def _on_glance(self, event: Hit | Bounced) -> None:
-        if len(self._glances) < self._fires.capacity:
-            self._glances.append((complex(*event.point), complex(*event.normal)))
-
-    def _spray(self) -> None:
-        """Sparks fly off the surface where a missile bounced or pierced."""
-        places, normals = np.array(self._glances).repeat(_SPARKS, axis=0).T
-        self._glances.clear()
-        count, random = len(places), self._random
-        self._sparks.add(
-            places,
-            travel=normals * unit(random.uniform(-1.2, 1.2, count)) * random.uniform(15, 50, count),
-            life=_SPARK_LIFE * random.uniform(0.4, 0.8, count),
-            size=1.5,
-            style=random.choice(_GLANCE_COLORS, count),
-        )
+        if isinstance(self._style_of(event.missile).explosion, str):
+            self._explosions.add_glance(complex(*event.point), complex(*event.normal))
 
     def _on_death(self, event: Destroyed) -> None:
-        """Its `Explosion` comes next. That must cover a boss, however small the last missile."""
-        self._wreck = radius_of(event.target) * _WRECK_SIZE
+        self._dying = event.target
 
     def _on_explosion(self, event: Explosion) -> None:
-        radius, self._wreck = max(event.radius, self._wreck), 0.0
-        if event.radius > 0:
-            push = heapq.heappush if len(self._booms) < self._fires.capacity else heapq.heappushpop
-            push(self._booms, (radius, event.point.x, event.point.y))
+        target, self._dying, radius = self._dying, None, event.radius
+        if event.missile is not None:
+            art = self._style_of(event.missile).explosion
+        elif target is not None:
+            art = (
+                checked_explosion("death", self._death(target))
+                if callable(self._death)
+                else self._death
+            )
+            radius = radius and radius_of(target) * _WRECK_SIZE
+        else:
+            art = None
+        if art is not None and radius > 0:
+            self._explosions.add(complex(*event.point), radius, art)
 
     def _on_respawn(self, event: Respawned) -> None:
         place, size = complex(*event.target.position), radius_of(event.target) * 3
-        self._flashes.add(np.array([place]), life=_FLASH_LIFE, size=size)
-
-    def _ignite(self) -> None:
-        """Start the largest explosions. In a storm of them, let those on show play out."""
-        fires, random = self._fires, self._random
-        room = math.ceil((fires.capacity - len(fires)) / 3)
-        usual = np.median(fires.rows["size"]) / _FIRE_SIZE if len(fires) else 0
-        radius, x, y = np.array(sorted(self._booms, reverse=True)).T
-        self._booms.clear()
-        shown = (np.arange(len(radius)) < room) | (radius > usual * 1.2)
-        radius, places = radius[shown], (x + 1j * y)[shown]
-        turns = random.integers(4, size=len(places))
-        fires.add(places, life=_FIRE_LIFE, size=radius * _FIRE_SIZE, style=turns)
-        count = len(places) * _SPARKS
-        reach = radius.repeat(_SPARKS) * random.uniform(0.8, 2, count)
-        self._sparks.add(
-            places.repeat(_SPARKS),
-            travel=unit(random.uniform(0, math.tau, count)) * reach,
-            life=_SPARK_LIFE * random.uniform(0.5, 1, count),
-            size=1.5,
-            style=random.choice(_SPARK_COLORS, count),
-        )
+        self._flashes.add(np.array([place]), life=_FLASH_LIFE, size=size, style=look())

@@ -1,6 +1,7 @@
 """Draws what is in a world: walls, targets, flares, launchers and missiles."""
 
 import cmath
+import itertools
 import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping
@@ -12,7 +13,7 @@ import pygame
 import pymunk
 
 from .. import _checks as checks
-from .._vectors import NO_ROWS, Ints, from_pairs
+from .._vectors import NO_ROWS, from_pairs
 from ..sim.handles.launcher import Launcher
 from ..sim.handles.missile import Missile
 from ..sim.handles.target import Target
@@ -20,9 +21,10 @@ from ..sim.snapshot import Snapshot
 from ..sim.world import World, tracked_shapes
 from .camera import Camera, Viewport
 from .colors import Color, Team, TeamColors
+from .looks import Looks
 from .shapes import draw_health_bar, radius_of
 from .sprite import Sprite, check_name, shared_sprite
-from .walls import WallPainter, draw_tile
+from .walls import WallPainter
 
 H = TypeVar("H")
 Art = Sprite | pygame.Surface | str | None
@@ -32,7 +34,7 @@ _FLAMES = (0.0, 0.75, 1.0)  # none, and the two lengths that an exhaust flickers
 _FLICKERS = 25  # a second
 _MOST_SPRITES = 256  # Surfaces remembered for a function that returns them
 _HIDDEN_OPACITY = 0.3
-_NEXT_FRAME = 0.25  # s; a longer or a backward jump in time may come from a restore
+_FAR_OUT = 1600  # px; the largest sprite cannot reach the view from farther outside it
 _MOUNTED_SIZE = 0.55  # of the body that carries the launcher
 
 
@@ -47,6 +49,10 @@ class _Chooser(Generic[H]):
             check_name(name, given)  # its file is read when it is first drawn
         elif not callable(given):
             self._sprite(given)
+
+    @property
+    def draws_nothing(self) -> bool:
+        return self._given is None
 
     def __call__(self, handle: H) -> Sprite | None:
         return self._sprite(self._given(handle) if callable(self._given) else self._given)
@@ -68,7 +74,8 @@ class _Chooser(Generic[H]):
 
 class Renderer:
     """Each sprite is a Sprite, a Surface that faces right, a bundled name, None to draw nothing,
-    or a function from the handle to one of those. A missile's is chosen once, when first drawn.
+    or a function from the handle to one of those. A missile's is chosen when it is first drawn,
+    and again when its spec changes.
     """
 
     def __init__(
@@ -94,10 +101,7 @@ class Renderer:
         self._health_bars = checks.instance("health_bars", health_bars, bool)
         self._walls = WallPainter() if checks.instance("walls", walls, bool) else None
         self._headings: WeakKeyDictionary[Target, float] = WeakKeyDictionary()
-        # The missiles of the last frame, by serial, and the index of each one's look.
-        self._serials, self._look_of = NO_ROWS, NO_ROWS
-        self._looks: list[tuple[Sprite | None, float]] = []
-        self._last: Snapshot | None = None
+        self._looks = Looks(lambda missile: (self._missile_sprite(missile), missile.spec.radius))
 
     def draw(
         self,
@@ -126,18 +130,20 @@ class Renderer:
 
     def _draw_walls(self, view: Viewport, painter: WallPainter) -> None:
         """A wall that is a target is drawn as a crate, until the game opens or removes it."""
-        walls, tiles = self._world.walls, tracked_shapes(self._world)
-        painter.draw(view, [wall for wall in walls if wall not in tiles] if tiles else walls)
-        for wall in walls if tiles else ():
-            if (tile := tiles.get(wall)) is not None and not wall.sensor:
-                health = tile.health / tile.spec.health if tile.health < math.inf else 1
-                draw_tile(view, wall, health)
+        tiles = tracked_shapes(self._world)
+        shares = {shape: None if shape.sensor else _health_of(tiles[shape]) for shape in tiles}
+        painter.draw(view, self._world.walls, shares)
 
     def _draw_targets(self, view: Viewport, state: Snapshot, colors: Colors) -> list[int]:
         """Returns the rows of those that have a sprite."""
-        groups = defaultdict(list)
-        angles = state.target_angles.copy()
-        for row, target in enumerate(state.targets):
+        groups, places = defaultdict(list), from_pairs(state.target_positions)
+        angles, rows = state.target_angles.copy(), range(len(state.targets))
+        if self._target_sprite.draws_nothing:  # flares come last
+            flares = itertools.takewhile(lambda t: t.kind == "flare", reversed(state.targets))
+            rows = rows[len(rows) - len(list(flares)) :]
+        near = view.find(places[rows.start :], _FAR_OUT)[0] + rows.start if rows else NO_ROWS
+        for row in dict.fromkeys(near.tolist()):
+            target = state.targets[row]
             if isinstance(target.source, pymunk.Shape):
                 continue  # a part or a tile is drawn with what it belongs to
             sprite = (self._flare_sprite if target.kind == "flare" else self._target_sprite)(target)
@@ -148,12 +154,12 @@ class Renderer:
             elif sprite._name == "ship" and not angles[row]:
                 angles[row] = self._heading(target, complex(*state.target_velocities[row]))
             team = state.team_names[state.target_teams.item(row)]
-            groups[sprite, radius_of(target), team, state.target_hidden.item(row)].append(row)
-        places = from_pairs(state.target_positions)
-        for (sprite, radius, team, hidden), rows in groups.items():
+            radius = radius_of(target) if sprite._radius else 0
+            groups[sprite, radius, team, state.target_hidden.item(row)].append(row)
+        for (sprite, radius, team, hidden), alike in groups.items():
             fit, opacity = _fit(sprite, radius, colors[team]), _HIDDEN_OPACITY if hidden else 1
-            sprite._paint(view, places[rows], angles[rows], *fit, opacity=opacity)
-        return [row for rows in groups.values() for row in rows]
+            sprite._paint(view, places[alike], angles[alike], *fit, opacity=opacity)
+        return [row for alike in groups.values() for row in alike]
 
     def _heading(self, target: Target, velocity: complex) -> float:
         """The library's targets never turn, but a ship should not fly sideways."""
@@ -162,42 +168,31 @@ class Renderer:
         return self._headings.get(target, 0.0)
 
     def _draw_missiles(self, view: Viewport, state: Snapshot, colors: Colors) -> None:
-        flicker = (state.serials + int(state.time * _FLICKERS)) % 2
-        groups = (self._choose_looks(state) * len(state.team_names) + state.teams) * len(_FLAMES)
-        groups += (1 + flicker) * (state.burning & self._exhaust)
+        if self._missile_sprite.draws_nothing or not state.missiles:
+            return
+        groups = (self._looks.of(state) * len(state.team_names) + state.teams) * len(_FLAMES)
+        if self._exhaust:
+            groups += (1 + (state.serials + int(state.time * _FLICKERS)) % 2) * state.burning
         places = from_pairs(state.positions)
-        for group in sorted(set(groups.tolist())):
+        for group in np.bincount(groups).nonzero()[0].tolist():
             look, flame = divmod(group, len(_FLAMES))
             look, team = divmod(look, len(state.team_names))
-            sprite, radius = self._looks[look]
+            sprite, radius = self._looks.in_use[look]
             if sprite is not None:
                 rows, fit = groups == group, _fit(sprite, radius, colors[state.team_names[team]])
-                sprite._paint(view, places[rows], state.angles[rows], *fit, _FLAMES[flame])
-
-    def _choose_looks(self, state: Snapshot) -> Ints:
-        """Only a missile that is new since the last frame costs any Python."""
-        at = np.searchsorted(self._serials, state.serials)
-        known = np.append(self._serials, -1)[at] == state.serials
-        last, self._last = self._last, state
-        if last is not None and not 0 <= state.time - last.time < _NEXT_FRAME:
-            same = set(last.missiles)  # after a restore, a serial may mean another missile
-            known &= np.array([missile in same for missile in state.missiles], bool)
-        old = self._look_of[at[known]]
-        in_use = np.bincount(old) > 0
-        looks = {self._looks[index]: n for n, index in enumerate(in_use.nonzero()[0].tolist())}
-        result = np.empty(len(known), np.intp)
-        result[known] = (in_use.cumsum() - 1)[old]
-        for row in (~known).nonzero()[0].tolist():
-            missile = state.missiles[row]
-            look = self._missile_sprite(missile), missile.spec.radius
-            result[row] = looks.setdefault(look, len(looks))
-        order = state.serials.argsort(kind="stable")
-        self._serials, self._look_of, self._looks = state.serials[order], result[order], list(looks)
-        return result
+                sprite._paint(
+                    view,
+                    places[rows],
+                    state.angles[rows],
+                    *fit,
+                    _FLAMES[flame] * (sprite._name != "bullet"),
+                )
 
     def _draw_launchers(self, view: Viewport, state: Snapshot, colors: Colors) -> None:
+        if self._launcher_sprite.draws_nothing or not state.launchers:
+            return
         places = from_pairs(state.launcher_positions)
-        carriers = {target.body: target for target in state.targets} if state.launchers else {}
+        carriers = {target.body: target for target in state.targets}
         for row, launcher in enumerate(state.launchers):
             if (sprite := self._launcher_sprite(launcher)) is None:
                 continue
@@ -214,6 +209,10 @@ class Renderer:
 
 def snapshot_of(world: World, given: Snapshot | None) -> Snapshot:
     return world.snapshot() if given is None else checks.instance("snapshot", given, Snapshot)
+
+
+def _health_of(target: Target) -> float:
+    return min(target.health / target.spec.health, 1) if target.health < math.inf else 1
 
 
 def _fit(sprite: Sprite, radius: float, color: Color | None) -> tuple[float, Color | None]:

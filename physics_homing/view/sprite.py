@@ -11,7 +11,7 @@ from PIL import Image
 from .. import _checks as checks
 from .._checks import Pair
 from .._vectors import Floats, Vectors
-from ._images import Cache, bundled, recolored, to_image, to_surface
+from ._images import ENTRY_PIXELS, Cache, Picture, bundled, cut_out, recolored, resized, to_image
 from .camera import Camera, Viewport
 from .colors import Color, as_color
 
@@ -19,6 +19,7 @@ from .colors import Color, as_color
 BUNDLED = {
     "ball": ("right", 48, 16),
     "boss": ("right", 144, 48),
+    "bullet": ("right", 18, 3),
     "crosshair": ("right", 60, 20),
     "drone": ("right", 48, 16),
     "flare": ("right", 48, 6),
@@ -33,20 +34,12 @@ _TURNS = 120  # a multiple of 4, so that the square angles are exact
 _SIZES_AN_OCTAVE = 24  # a smooth zoom reuses its sizes
 _LARGEST = 2048  # px across; it grows no further
 _CACHED_PIXELS = 6_000_000
-_ENTRY_PIXELS = 100  # what a Surface costs however small it is
 _FEW = 16
 Look = tuple[float, Color | None, float, float]  # scale, colour, flame and opacity
 
 
-class _Pose(NamedTuple):
-    image: pygame.Surface
-    corner: complex  # from the centre
-    pixels: int
-
-
 class _Master(NamedTuple):
-    image: Image.Image  # facing right, premultiplied, and `detail` times its size on screen
-    detail: int
+    image: Image.Image  # facing right, and premultiplied
     pixels: int
 
 
@@ -126,11 +119,12 @@ class Sprite:
             return self._paint_few(view, positions.tolist(), angles.tolist(), look, reach)
         rows, places = view.find(positions, reach)
         angles = -angles[rows] if view.y_up else angles[rows]
-        turns = np.rint(angles % math.tau * (_TURNS / math.tau)).astype(np.intp) % _TURNS
-        images, corners = np.empty(_TURNS, object), np.empty(_TURNS, complex)
+        turns = np.rint(angles * (_TURNS / math.tau)).astype(np.intp) % _TURNS
+        images: list[Any] = [None] * _TURNS
+        corners, get = [0j] * _TURNS, self._cache.get
         for turn in np.bincount(turns).nonzero()[0].tolist():
-            images[turn], corners[turn], _ = self._cache.get((look, turn), self._pose, look, turn)
-        view.blit(images[turns].tolist(), places + corners[turns])
+            images[turn], corners[turn], _ = get((look, turn), self._pose, look, turn)
+        view.blit(map(images.__getitem__, turns.tolist()), places + np.array(corners)[turns])
 
     def _paint_few(
         self,
@@ -143,7 +137,7 @@ class Sprite:
         """The same pixels, without numpy's cost for each call."""
         for position, angle in zip(positions, angles, strict=True):
             if (place := view.find_one(position, reach)) is not None:
-                turn = round((-angle if view.y_up else angle) % math.tau * (_TURNS / math.tau))
+                turn = round((-angle if view.y_up else angle) * (_TURNS / math.tau))
                 turn %= _TURNS
                 image, corner, _ = self._cache.get((look, turn), self._pose, look, turn)
                 corner += place
@@ -151,21 +145,26 @@ class Sprite:
                     image, (math.floor(corner.real + 0.5), math.floor(corner.imag + 0.5))
                 )
 
-    def _pose(self, look: Look, turn: int) -> _Pose:
-        return _turned(self._cache.get(look, self._master, *look), turn)
+    def _pose(self, look: Look, turn: int) -> Picture:
+        """It is turned at one of a few sizes and then resized, so a zoom turns nothing anew."""
+        scale = look[0] * self._scale
+        size = _size_to_turn_at(scale)
+        base = size, *look[1:]
+        return resized(self._cache.get((turn, base), self._turned, base, turn), scale / size)
+
+    def _turned(self, base: Look, turn: int) -> Picture:
+        return cut_out(_turned(self._cache.get(base, self._master, *base).image, turn))
 
     def _master(self, scale: float, color: Color | None, flame: float, opacity: float) -> _Master:
-        scale *= self._scale
-        detail = 2 if scale <= 0.5 else 1  # turn fine art at twice the size, to keep it sharp
-        width, height = (max(round(side * scale), 1) * detail for side in self._art.size)
+        width, height = (max(round(side * scale), 1) for side in self._art.size)
         image = self._art.resize((width, height), Image.Resampling.LANCZOS)
         if color is not None:
             image = recolored(image, color)
         if flame:
-            image = _with_exhaust(image, flame, detail)
+            image = _with_exhaust(image, flame)
         if opacity < 1:
             image.putalpha(image.getchannel("A").point(lambda alpha: round(alpha * opacity)))
-        return _Master(image.convert("RGBa"), detail, image.width * image.height + _ENTRY_PIXELS)
+        return _Master(image.convert("RGBa"), image.width * image.height + ENTRY_PIXELS)
 
 
 @functools.cache
@@ -178,12 +177,19 @@ def check_name(name: str, word: Any) -> None:
     _choice(name, word, BUNDLED)
 
 
-def _with_exhaust(image: Image.Image, flame: float, detail: int) -> Image.Image:
+def _size_to_turn_at(scale: float) -> float:
+    """Both are shares of the art's own size. Art that is drawn at a quarter can double or halve."""
+    if scale > 0.5:
+        return float(2 ** max(math.floor(math.log2(scale) - 1e-9), 0))
+    return 0.5 / 4 ** math.floor(math.log(0.5 / scale, 4) - 1e-9) if scale < 0.5 else 0.5
+
+
+def _with_exhaust(image: Image.Image, flame: float) -> Image.Image:
     """Padded alike on opposite sides, so that the centre stays the centre."""
     solid = image.getchannel("A").point(lambda alpha: alpha // 128).getbbox()
     tail, _, nose, _ = solid or (0, 0, *image.size)
     length = max(round((nose - tail) * flame), 1)
-    pad = length * detail
+    pad = length
     result = Image.new("RGBA", (image.width + 2 * pad, image.height))
     girth = min((nose - tail) // 4 * 2 + image.height % 2, image.height)
     exhaust = bundled("exhaust").resize((length, max(girth, 1)), Image.Resampling.LANCZOS)
@@ -192,28 +198,21 @@ def _with_exhaust(image: Image.Image, flame: float, detail: int) -> Image.Image:
     return result
 
 
-def _turned(master: _Master, turn: int) -> _Pose:
-    image, detail, _ = master
+def _turned(image: Image.Image, turn: int) -> Image.Image:
     angle = turn * math.tau / _TURNS
     cos, sin = round(math.cos(angle), 12), round(math.sin(angle), 12)  # exactly 0 when square
-    across, down = image.width // detail, image.height // detail
+    across, down = image.size
     if abs(sin) > abs(cos):
         across, down = down, across
     # Margins that keep each side odd or even put the square angles on whole pixels.
     reach = math.ceil(math.hypot(across, down))
     width, height = (side + (reach - side) // 2 * 2 + 2 for side in (across, down))
-    x, y = width * detail / 2, height * detail / 2
+    x, y = width / 2, height / 2
     back = (
         *(cos, sin, image.width / 2 - cos * x - sin * y),
         *(-sin, cos, image.height / 2 + sin * x - cos * y),
     )
-    size = width * detail, height * detail
-    image = image.transform(size, Image.Transform.AFFINE, back, Image.Resampling.BILINEAR)
-    image = image.reduce(detail).convert("RGBA")
-    box = image.getchannel("A").point(lambda alpha: alpha // 4).getbbox() or (0, 0, 1, 1)
-    image = image.crop(box)
-    corner = complex(box[0] - width / 2, box[1] - height / 2)
-    return _Pose(to_surface(image), corner, image.width * image.height + _ENTRY_PIXELS)
+    return image.transform((width, height), Image.Transform.AFFINE, back, Image.Resampling.BILINEAR)
 
 
 def _choice(name: str, word: Any, known: dict[str, Any]) -> str:

@@ -20,6 +20,8 @@ _EDGE = 2.0  # px
 _STILL_FRAMES = 10  # making the picture costs about as much as drawing the walls a few times
 _RIMS = (1.0, 0.5, 0.0)  # px inside the edge
 
+Tiles = dict[pymunk.Shape, float | None]  # the share of each one's health; None if it is open
+
 
 class WallPainter:
     """While the camera and the walls keep still, it draws them once and reuses the picture."""
@@ -30,16 +32,19 @@ class WallPainter:
         self._polygons: list[Vectors] = []  # those that are not upright boxes
         self._middles: Vectors = np.zeros(0, complex)  # these two: of the boxes
         self._sizes: Vectors = np.zeros(0, complex)
+        self._tiles: Tiles = {}
+        self._crates: list[tuple[pymunk.Shape, Vectors]] = []
         self._key: Any = None
         self._frames_still = 0
         self._layer: pygame.Surface | None = None
 
-    def draw(self, view: Viewport, walls: list[pymunk.Shape]) -> None:
-        if walls != self._walls:
-            self._measure(walls)
+    def draw(self, view: Viewport, walls: list[pymunk.Shape], tiles: Tiles) -> None:
+        if walls != self._walls or tiles.keys() != self._tiles.keys():
+            self._measure(walls, tiles)
+        self._tiles = tiles
         if not walls:
             return
-        key = view.key, [_place_of(wall) for wall in self._segments]
+        key = view.key, [_place_of(wall) for wall in self._segments], tiles
         if key != self._key:
             self._key, self._frames_still, self._layer = key, 0, None
         self._frames_still += 1
@@ -52,8 +57,10 @@ class WallPainter:
             self._layer.set_alpha(255, pygame.RLEACCEL)  # which skips the clear pixels
         view.surface.blit(self._layer, (0, 0))
 
-    def _measure(self, walls: list[pymunk.Shape]) -> None:
+    def _measure(self, walls: list[pymunk.Shape], tiles: Tiles) -> None:
         self._walls, self._key = walls, None
+        self._crates = [(wall, _corners(wall)) for wall in walls if wall in tiles]
+        walls = [wall for wall in walls if wall not in tiles]
         self._segments = [wall for wall in walls if isinstance(wall, pymunk.Segment)]
         polygons = [wall for wall in walls if isinstance(wall, pymunk.Poly)]
         self._polygons = [_corners(wall) for wall in polygons if not _is_box(wall)]
@@ -78,6 +85,10 @@ class WallPainter:
                     pygame.draw.polygon(surface, color, rims[0].round().tolist())
                     for rim in rims:
                         pygame.draw.aalines(surface, color, True, rim.tolist())
+        for shape, outline in self._crates:
+            if (health := self._tiles[shape]) is not None:
+                for corners in _visible_copies(view, outline):
+                    _paint_crate(surface, corners, health, 2 * outline_of(shape).radius * view.zoom)
 
     def _visible_boxes(self, view: Viewport) -> list[pygame.Rect]:
         halves = self._sizes * view.zoom / 2
@@ -89,17 +100,16 @@ class WallPainter:
         return [pygame.Rect(box) for box in np.hstack([low, high - low]).tolist()]
 
 
-def draw_tile(view: Viewport, shape: pymunk.Shape, health: float) -> None:
-    """A wall that is a target. It darkens as `health` goes from 1 to 0."""
-    fill = pygame.Color(colors.WALL).lerp(colors.TILE, 0.3 + 0.7 * min(health, 1))
-    girth = min(2 * outline_of(shape).radius * view.zoom, _FAR)
-    for corners in _visible_copies(view, _corners(shape)):
-        if len(corners) > 2:
-            pygame.draw.polygon(view.surface, fill, corners)
-            for corner, opposite in zip(corners[:2], corners[2:], strict=False):
-                pygame.draw.aaline(view.surface, colors.WALL, corner, opposite)
-        thickness = 2 if len(corners) > 2 else max(round(girth), 2)
-        pygame.draw.lines(view.surface, colors.TILE_EDGE, True, corners, thickness)
+def _paint_crate(
+    surface: pygame.Surface, corners: list[list[float]], health: float, girth: float
+) -> None:
+    """It darkens as `health` goes from 1 to 0."""
+    if len(corners) > 2:
+        fill = pygame.Color(colors.WALL).lerp(colors.TILE, 0.3 + 0.7 * health)
+        pygame.draw.polygon(surface, fill, corners)
+        for corner, opposite in zip(corners[:2], corners[2:], strict=False):
+            pygame.draw.aaline(surface, colors.WALL, corner, opposite)
+    pygame.draw.lines(surface, colors.TILE_EDGE, True, corners, round(min(max(girth, 2), 500)))
 
 
 def _is_box(wall: pymunk.Poly) -> bool:

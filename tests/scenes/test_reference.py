@@ -54,7 +54,7 @@ def tables(cls, heading="", path=""):
         elif (
             isinstance(kind, Nested)
             and kind.classes != (MissileSpec,)
-            and name != "switches.steering"
+            and name not in ("switches.steering", "switches.style")
         ):
             for member in kind.classes:
                 tag = f', `{kind.tag} = "{_schema.tag_of(member)}"`' if kind.tag else ""

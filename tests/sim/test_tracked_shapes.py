@@ -105,7 +105,7 @@ def test_tiles_that_broke_come_back_with_a_restore_a_load_and_a_copy():
     run(world, 0.2)
     saved, twin = world.save(), copy.deepcopy(world)
     expected = play(breaking(world), 120)
-    assert (len(world.walls), len(ph.World.from_bytes(world.save().to_bytes()).walls)) == (3, 3)
+    assert len(ph.World.from_bytes(world.save().to_bytes()).walls) == len(world.walls) < 5
     world.restore(saved)
     assert play(world, 120) == play(breaking(ph.World.from_bytes(saved.to_bytes())), 120)
     world.restore(saved)

@@ -6,7 +6,7 @@ import pygame
 import pytest
 
 import physics_homing as ph
-from physics_homing.view import Camera, Effects, Renderer
+from physics_homing.view import Camera, Effects, Renderer, Style
 
 STEP = 1 / 60
 TRAILS = ["ribbon", "smoke"]
@@ -194,4 +194,113 @@ def test_any_surface_will_do_and_its_clip_is_kept_to(depth):
 )
 def test_bad_input_names_the_field(call, error, field):
     with pytest.raises(error, match=field):
+        call()
+
+
+def colors_in(effects, size=(800, 200)):
+    screen = pygame.Surface(size)
+    effects.draw(screen)
+    return pygame.surfarray.array3d(screen).astype(int)
+
+
+def test_each_weapon_has_its_own_colour_width_and_length():
+    world = ph.World(seed=1)
+    styles = [Style("ribbon", "red", 10, 0.2), Style("ribbon", "#00ff00", 2, 1), Style(None)]
+    effects = Effects(world, style=lambda missile: styles[missile.data])
+    for number in range(3):
+        world.fire((0, 30 + 60 * number), 0, data=number)
+    play(world, effects, 90)  # to x = 450, with the tail at 441
+    pixels = colors_in(effects)
+    for channel, y, width, length in [(0, 30, 10, 60), (1, 90, 2, 300)]:
+        xs, ys = pixels[..., channel].nonzero()
+        assert (xs.max(), ys.mean() + 0.5) == pytest.approx((441, y), abs=1)
+        assert 441 - xs.min() == pytest.approx(length, rel=0.1)
+        assert np.ptp(ys) + 1 == pytest.approx(width, abs=2)
+    assert not pixels[:, 120:].any()
+
+
+def test_a_laser_is_white_in_the_middle_and_coloured_at_its_edges():
+    world = ph.World(seed=1)
+    effects = Effects(world, style=Style("laser", "red", width=14))
+    world.fire((0, 100.5), 0)
+    play(world, effects, 40)
+    middle, edge = colors_in(effects)[170, [100, 104]]
+    assert (middle.min() > 170, edge[0] > 100, edge[1]) == (True, True, 0)
+
+
+def test_a_missile_is_asked_for_its_style_once_for_each_stage():
+    world, asked = ph.World(seed=1), []
+    effects = Effects(world, style=lambda missile: asked.append(missile.spec.speed))
+    world.fire((0, 0), 0, ph.MissileSpec(then=ph.Then(ph.MissileSpec(speed=50), after=0.2)))
+    play(world, effects, 40)
+    assert asked == [300, 50]
+
+
+def frames_of(*colors):
+    frames = [pygame.Surface((8, 4)) for _ in colors]
+    for frame, color in zip(frames, colors, strict=True):
+        frame.fill(color)
+    return frames
+
+
+def test_the_games_own_frames_play_in_turn_at_the_explosions_size():
+    world = ph.World(seed=1)
+    effects = Effects(world, style=Style(explosion=frames_of("red", "blue")))
+    world.fire((300, 100), 0, ph.MissileSpec(explosion_radius=32)).destroy()
+    for steps, channel in [(5, 0), (20, 2)]:
+        play(world, effects, steps)
+        pixels = colors_in(effects)
+        xs, ys = (pixels[..., channel] > 128).nonzero()
+        assert (xs.min(), ys.min(), xs.max() + 1, ys.max() + 1) == (268, 84, 332, 116)
+        assert pixels.sum() == pixels[..., channel].sum()
+
+
+def test_a_blast_that_kills_twenty_draws_each_death_at_the_size_of_what_died():
+    world, places = ph.World(seed=1), [(310 + 45 * (n % 5), 30 + 45 * (n // 5)) for n in range(20)]
+    effects = Effects(world, style=Style(explosion=None), death=lambda target: target.data)
+    for place in places:
+        world.add_target(place, ph.TargetSpec(radius=12)).data = frames_of("green")
+    world.add_target((400, 95), ph.TargetSpec(radius=12))
+    world.fire((400, 100), 0, ph.MissileSpec(blast=ph.Blast(120, 1, falloff="none"))).destroy()
+    play(world, effects, 2)
+    lit = light(effects) > 100
+    assert (len(world.targets), all(lit[place] for place in places)) == (0, True)
+    assert lit.sum() == pytest.approx(20 * 41 * 20.5, rel=0.1)
+
+
+@pytest.mark.parametrize("trail", ["ribbon", "laser", "smoke"])
+def test_on_a_short_budget_like_missiles_have_like_trails(trail):
+    world = ph.World(seed=1)
+    effects = Effects(world, trail=trail, budget=600)
+    world.fire_many([(0, 20 + 40 * n) for n in range(50)], 0)
+    play(world, effects, 80)
+    lanes = light(effects, size=(500, 2000)).reshape(500, 50, 40).any(axis=2).sum(axis=0)
+    assert 10 < lanes.min() > 0.6 * lanes.max() < 60
+
+
+def test_missiles_far_off_the_screen_use_none_of_the_budget():
+    world = ph.World(seed=1)
+    effects = Effects(world)
+    light(effects)
+    world.fire_many([(5000, n) for n in range(100)], 0)
+    world.fire((0, 100), 0)
+    play(world, effects, 21)
+    assert effects.particles == 20
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "words"),
+    [
+        (lambda: Style("lazer"), ValueError, "Did you mean 'laser'"),
+        (lambda: Style(color="x"), ValueError, "color"),
+        (lambda: Style(width=0), ValueError, "width"),
+        (lambda: Style(seconds=math.inf), ValueError, "seconds"),
+        (lambda: Style(explosion=[]), ValueError, "explosion"),
+        (lambda: Style(explosion=pygame.Surface((1, 1))), TypeError, "list of Surfaces"),
+        (lambda: Effects(ph.World(), style="laser"), TypeError, "style"),
+        (lambda: Effects(ph.World(), death="puff"), ValueError, "death"),
+    ],
+)
+def test_a_bad_style_names_the_field(call, error, words):
+    with pytest.raises(error, match=words):
         call()

@@ -8,7 +8,7 @@ import pytest
 from flying import run
 
 import physics_homing as ph
-from physics_homing.view import Camera, Effects, Renderer, _images, particles, sprite
+from physics_homing.view import Camera, Effects, Renderer, _images, flipbook, sprite
 
 SIZE = 240, 160
 
@@ -91,7 +91,7 @@ def test_a_hidden_target_is_faint():
 
 def test_a_game_with_its_own_art_loads_none_of_the_bundled(monkeypatch):
     loaded = []
-    for module in (sprite, particles):
+    for module in (sprite, flipbook):
         monkeypatch.setattr(module, "bundled", lambda n: loaded.append(n) or _images.bundled(n))
     world, art = ph.World(), pygame.Surface((8, 8))
     art.fill("white")

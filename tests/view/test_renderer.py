@@ -201,3 +201,23 @@ def test_bad_input_names_the_field(options, error):
     world.add_target((0, 0))
     with pytest.raises(error, match=next(iter(options))):
         picture(Renderer(world, **options))
+
+
+def test_a_tracked_tile_is_a_crate_until_it_opens():
+    world = ph.World()
+    shape = world.add_box((40, 40, 70, 70))
+    world.track(shape)
+    renderer = Renderer(world)
+    world.step(0.01)
+    red, _, blue = picture(renderer)[55, 45]
+    shape.sensor = True
+    assert (red > 2 * blue, picture(renderer).any()) == (True, False)
+
+
+def test_targets_far_off_the_screen_are_not_asked_for_a_sprite_and_flares_always_show():
+    world, asked = ph.World(), []
+    near, _ = world.add_target((50, 50)), world.add_target((9000, 50))
+    world.add_flare((150, 50))
+    picture(Renderer(world, target_sprite=asked.append))
+    assert asked == [near]
+    assert extent(picture(Renderer(world, target_sprite=None)))[0] > 120

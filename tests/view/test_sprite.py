@@ -116,3 +116,12 @@ def test_the_cache_is_bounded_while_zooming(monkeypatch):
 def test_bad_input_names_the_field(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+def test_a_zoom_turns_no_sprite_anew(monkeypatch):
+    rock, screen, turned = Sprite("rock"), pygame.Surface((50, 50)), []
+    turn = sprite._turned
+    monkeypatch.setattr(sprite, "_turned", lambda *given: turned.append(1) or turn(*given))
+    for step in range(60):
+        rock.draw(screen, (9, 9), 1, Camera(zoom=0.5 + step / 70))
+    assert len(turned) == 1

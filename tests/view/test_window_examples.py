@@ -93,8 +93,8 @@ def test_the_program_in_the_manual_draws_a_hit(tmp_path, monkeypatch):
 
 
 def test_the_drawing_benchmark_reports_its_ratio():
-    done = run(ROOT / "benchmarks" / "drawing.py", "--missiles", "20", "--frames", "1")
-    assert re.search(r"Renderer is [\d.]+ times as fast", done.stdout), done.stderr
+    done = run(ROOT / "benchmarks" / "drawing.py", "bullets")
+    assert re.search(r"[\d.]+x a plain fblits", done.stdout), done.stderr
 
 
 def test_the_tower_defence_credits_its_towers_and_uses_no_pymunk():

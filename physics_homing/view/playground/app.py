@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 import pygame
 
 from ...scenes import Scene, SceneSpec, save_weapon
+from . import log
 from .controls import Controls
 from .history import History
 from .hud import Hint, Hud
@@ -65,7 +66,11 @@ class Playground:
             self.rewinding = event.type == pygame.KEYDOWN
         elif event.type == pygame.KEYDOWN and (command := self._command(event)):
             command()
-        elif self.tuning and event.type in _POINTING and event.pos[0] >= self._view[0]:
+        elif (
+            self._view[0] < self._size[0]
+            and event.type in _POINTING
+            and event.pos[0] >= self._view[0]
+        ):
             self.history.give("let_go")  # so that there are missiles to watch while a slider moves
         elif not (event.type == pygame.MOUSEMOTION and any(event.buttons) and self._sliding):
             self._controls.handle(event, self._stage.camera(self._view))
@@ -93,7 +98,9 @@ class Playground:
         hud.heading(self.scene, timings)
         hud.help([self._controls.hints(), self._hints()] if self.help else [[Hint("H", "help")]])
         if self.logging:
-            self.log.draw(view)
+            beside = pygame.Rect(view.get_width(), 0, log.WIDTH, surface.get_height())
+            if beside := beside.clip(surface.get_rect()):
+                self.log.draw(surface.subsurface(beside))
         if self.rewinding:
             hud.notice(f"Rewinding: {self.scene.world.time:.1f} s")
         elif self._notice_left > 0 or self.paused:
@@ -103,7 +110,8 @@ class Playground:
 
     @property
     def _view(self) -> tuple[int, int]:
-        return max(self._size[0] - PANEL_WIDTH * self.tuning, 1), self._size[1]
+        beside = PANEL_WIDTH * self.tuning + log.WIDTH * self.logging
+        return max(self._size[0] - beside, 1), self._size[1]
 
     @property
     def _silent(self) -> bool:

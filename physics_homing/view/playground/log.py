@@ -15,9 +15,10 @@ from ...sim.handles.target import Target
 from ...sim.world import World
 from . import pen
 
-_MOST_LINES = 18
-_WIDTH, _PITCH, _SIZE = 520, 18, 13
-_CALLS, _EVENTS = 62, 290  # px from the left edge to each column
+WIDTH = 360
+_MOST_LINES = 80
+_PITCH, _SIZE = 18, 13
+_CALLS, _EVENTS = 56, 166  # px from the left edge to each column
 
 
 class Line(NamedTuple):
@@ -49,21 +50,20 @@ class Log:
             self.lines.pop()
 
     def draw(self, surface: pygame.Surface) -> None:
-        box = pygame.Rect(20, 90, _WIDTH, (_MOST_LINES + 2) * _PITCH + 8)
-        glass = pygame.Surface(box.size, pygame.SRCALPHA)
-        pygame.draw.rect(glass, (*pen.PANEL, 215), glass.get_rect(), border_radius=8)
-        surface.blit(glass, box)
+        """It fills the Surface, with as many of the latest lines as fit."""
+        box = surface.fill(pen.PANEL)
+        pygame.draw.line(surface, pen.FAINT, box.topleft, box.bottomleft)
         y, time = box.top + 8, None
         for x, text, color in (
-            (_CALLS, "pymunk handlers", pen.BLUE),
+            (_CALLS, "handlers", pen.BLUE),
             (_EVENTS, "events", pen.GOLD),
         ):
             pen.write(surface, text, _SIZE + 1, color, True, topleft=(box.left + x, y))
-        for line in self.lines:
+        for line in list(self.lines)[-max(box.height // _PITCH - 2, 1) :]:
             y += _PITCH
             if line.time != time:
                 time = line.time
-                pen.write(surface, f"{time:.2f}", _SIZE, pen.DIM, topright=(box.left + 52, y + 6))
+                pen.write(surface, f"{time:.2f}", _SIZE, pen.DIM, topright=(box.left + 46, y + 6))
             x, color = (_CALLS, pen.BLUE) if line.is_call else (_EVENTS, pen.GOLD)
             pen.write(surface, line.text, _SIZE, color, topleft=(box.left + x, y + 6))
 

@@ -1,15 +1,17 @@
 """One scene with its picture and sound."""
 
+import functools
 import itertools
 import math
 
 import pygame
 from pymunk import Vec2d
 
-from ...scenes import Scene, SceneLauncher, SceneTarget
+from ...scenes import Scene, SceneLauncher, SceneStyle, SceneTarget
 from ...sim.handles.launcher import Launcher
+from ...sim.handles.missile import Missile
 from ...sim.handles.target import Target
-from .. import Camera, Effects, Renderer, Sounds, Sprite, draw_background, draw_crosshair
+from .. import Camera, Effects, Renderer, Sounds, Sprite, Style, draw_background, draw_crosshair
 from . import guides, pen
 from .overlay import draw_overlay
 
@@ -28,10 +30,13 @@ class Stage:
         self.scene = scene
         world, trail = scene.world, scene.spec.trail
         self.sounds = Sounds(world, muted=muted)
-        self._effects = Effects(world, trail=None if trail == "none" else trail)
+        self._effects = Effects(world, trail=None if trail == "none" else trail, style=self._style)
         self._full_turret = Sprite("turret", radius=1)  # its carrier cannot scale it down
         self._renderer = Renderer(
-            world, target_sprite=_target_art, launcher_sprite=self._launcher_art
+            world,
+            missile_sprite=self._missile_art,
+            target_sprite=_target_art,
+            launcher_sprite=self._launcher_art,
         )
         self._state = world.snapshot()
 
@@ -74,6 +79,14 @@ class Stage:
             draw_overlay(surface, world, self._state, camera)
         self._draw_labels(surface, camera)
         surface.set_clip(None)
+
+    def _style(self, missile: Missile) -> Style | None:
+        style = self.scene._style_of(missile)
+        return None if style is None else _as_style(style)
+
+    def _missile_art(self, missile: Missile) -> str | None:
+        style = self.scene._style_of(missile)
+        return "missile" if style is None else _named(style.sprite)
 
     def _launcher_art(self, launcher: Launcher) -> Sprite | str | None:
         if isinstance(launcher.spec, SceneLauncher) and not launcher.spec.visible:
@@ -123,3 +136,14 @@ class Stage:
 
 def _target_art(target: Target) -> str:
     return target.spec.sprite if isinstance(target.spec, SceneTarget) else "drone"
+
+
+@functools.lru_cache(maxsize=128)
+def _as_style(style: SceneStyle) -> Style:
+    return Style(
+        _named(style.trail), style.color, style.width, style.seconds, _named(style.explosion)
+    )
+
+
+def _named(word: str) -> str | None:
+    return None if word == "none" else word

@@ -14,7 +14,7 @@ import pytest
 import physics_homing as ph
 from physics_homing.scenes import Scene, SceneSpec, list_scenes, load_scene, load_weapon
 from physics_homing.sim import diagrams
-from physics_homing.view.playground import history, hud
+from physics_homing.view.playground import history, hud, log, pen
 from physics_homing.view.playground.app import Playground
 from physics_homing.view.playground.knobs import PAGES, Scale, knobs, tuned
 from physics_homing.view.playground.window import Window
@@ -302,16 +302,16 @@ def test_the_log_shows_handler_calls_before_the_events_and_drawing_changes_nothi
     watched, plain = play("maze"), Scene(load_scene("maze"), seed=1)
     watched.key(pygame.K_l)
     watched.key(pygame.K_o)
-    log = watched.app.log
-    while not any(line.text.startswith("Hit") for line in log.lines):
+    shown = watched.app.log
+    while not any(line.text.startswith("Hit") for line in shown.lines):
         watched.wait(4)
         watched.picture()
-    missile = re.search(r"missile \d+", log.lines[0].text)[0]
-    assert [line.text for line in log.lines] == [
+    missile = re.search(r"missile \d+", shown.lines[0].text)[0]
+    assert [line.text for line in shown.lines] == [
         *(f"{what}  {missile}, target 0" for what in ("begin", "pre_solve", "separate", "Hit")),
         f"Explosion  {missile}",
     ]
-    assert len({line.time for line in log.lines}) == 1
+    assert len({line.time for line in shown.lines}) == 1
     plain.run(watched.app.scene.world.time)
     assert plain.summary() == watched.app.scene.summary()
 
@@ -408,3 +408,22 @@ def test_the_panel_tunes_stages_and_children_and_each_weapon_keeps_its_tuning(pl
     assert player.weapon == tuned_cluster
     player.click("Reset")
     assert player.weapon == cluster
+
+
+def test_the_log_sits_beside_the_playfield(play):
+    player = play("arsenal")
+    player.key(pygame.K_l)
+    player.wait(90)
+    player.picture()
+    right_edge = player.app._stage.camera(player.app._view).to_screen((1280, 0)).x
+    assert right_edge == pytest.approx(1280 - log.WIDTH)
+    assert player.surface.get_at((1275, 715))[:3] == pen.PANEL
+
+
+def test_a_missile_keeps_the_look_of_the_weapon_that_fired_it(play):
+    player = play("arsenal")
+    player.key(pygame.K_7)
+    player.drag((600, 300))
+    player.key(pygame.K_1)
+    drone = player.app.scene.world.missiles[-1]
+    assert player.app._stage._style(drone).color == (255, 90, 210)
