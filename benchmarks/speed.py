@@ -201,6 +201,8 @@ def grown_by(count):
 
 def memory():
     """The peak resident size of a fresh process, which counts pymunk's C structs too."""
+    if sys.platform == "win32":
+        return print("memory: not measured, since Windows has no `resource` module")
     with ProcessPoolExecutor(1, get_context("forkserver")) as fresh:
         print(f"memory: {fresh.submit(grown_by, 100_000).result() / 100_000:.0f} bytes a missile")
 

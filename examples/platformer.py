@@ -3,7 +3,7 @@
 A and D run, W or Space jumps, and the mouse fires a laser that shoots missiles down. F5 saves and
 F9 loads. Until the first input it plays itself.
 
-    python examples/platformer.py [--seconds S]
+    python examples/platformer.py [--seconds S] [--compare]
 """
 
 import argparse
@@ -44,6 +44,7 @@ ROCKET = ph.MissileSpec(
     health=1,
     team="red",
     navigate=True,
+    min_speed=60,
     collider="always",  # so that the laser's ray finds it
 )
 
@@ -54,10 +55,11 @@ def one_way(arbiter, space, data):
 
 
 class Game:
-    def __init__(self):
+    def __init__(self, rocket=ROCKET, seed=1):
+        self.rocket = rocket
         self.space = pymunk.Space()
         self.space.gravity = 0, -1500
-        self.world = ph.World(self.space, seed=1)
+        self.world = ph.World(self.space, seed=seed)
         self.platforms, self.beam, self.counts = [], None, Counter()
         for row, line in enumerate(reversed(LEVEL.strip().splitlines())):
             for column, sign in enumerate(line):
@@ -74,8 +76,10 @@ class Game:
             self.space.add(plank)
             self.platforms.append(plank)
         elif sign == "T":
-            spec = ph.LauncherSpec(missile=ROCKET, automatic=True, cooldown=1.7, barrel=28)
-            self.world.add_launcher((x + 20, y + 36), spec)
+            spec = ph.LauncherSpec(
+                missile=self.rocket, automatic=True, cooldown=1.7, barrel=28, turn_rate=0
+            )
+            self.world.add_launcher((x + 20, y + 36), spec, angle=0 if x < SIZE[0] else math.pi)
         elif sign == "P":
             self.body = pymunk.Body(1, math.inf)
             self.body.position = x, y
@@ -106,7 +110,7 @@ class Game:
         self.beam = start, end
 
     def autopilot(self):
-        time, here = self.world.time, self.body.position
+        time, here = self.world.time + 0.9 * (self.world.seed - 1), self.body.position
         threats = [missile.position for missile in self.world.incoming(self.player)[:1]]
         near = [place for place in threats if math.dist(place, here) < LASER_RANGE and time % 4 < 3]
         return 1 if time % 7 < 3.5 else -1, time % 1.3 < 0.2, near[0] if near else None
@@ -116,6 +120,15 @@ class Game:
 
     def quick_load(self):
         self.world.restore(self.saved)
+
+
+def play_unseen(spec, seed):
+    """For `compare_game`: build the game, and yield its world before each step."""
+    game = Game(spec, seed)
+    for _ in range(30 * 60):
+        yield game.world
+        game.control(*game.autopilot())
+        game.world.step(1 / 60)
 
 
 def read_input(camera):
@@ -191,6 +204,11 @@ def play(seconds):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description="A platformer with y up and homing missiles.")
     parser.add_argument("--seconds", type=float, help="stop after this long")
-    counts = play(parser.parse_args().seconds)
-    pygame.quit()
-    print(*(f"{name}={count}" for name, count in sorted(counts.items())))
+    parser.add_argument("--compare", action="store_true", help="measure each drive, in no window")
+    options = parser.parse_args()
+    if options.compare:
+        print(ph.tuning.compare_game(play_unseen, ROCKET))
+    else:
+        counts = play(options.seconds)
+        pygame.quit()
+        print(*(f"{name}={count}" for name, count in sorted(counts.items())))

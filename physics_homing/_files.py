@@ -1,8 +1,10 @@
 """Writes a file whole or not at all. Every file that the package writes goes through here."""
 
 import contextlib
+import errno
 import os
 import secrets
+import stat
 from collections.abc import Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -42,7 +44,10 @@ def replacing(
                 final.touch(exist_ok=False)  # claims the name, even against another process
                 claimed = True
             elif final.is_file():
-                draft.chmod(final.stat().st_mode & 0o777)
+                mode = final.stat().st_mode & 0o777
+                if os.name == "nt" and not mode & stat.S_IWRITE:  # Windows would not replace it
+                    raise PermissionError(errno.EACCES, "The file is read-only")
+                draft.chmod(mode)
             draft.replace(final)
             claimed = False
     finally:

@@ -8,10 +8,10 @@
 >>> stage.assert_calls("begin", "pre_solve", "separate")
 """
 
-import functools
+import contextlib
 import itertools
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, TypeVar, overload
 
 import pymunk
@@ -19,10 +19,12 @@ import pymunk
 from . import _checks as checks
 from .events import Damaged, Event, Fired, Pushed, check_kind, field_names
 from .sim.handler_log import PHASES, HandlerCall, HandlerLog
+from .sim.handles.checks import key_of
 from .sim.handles.missile import Missile
 from .sim.handles.target import Target
 from .sim.physics.callback_errors import Watch
-from .sim.world import World
+from .sim.staging import SIDES, Range
+from .sim.world import World, range_for
 from .specs.missile import MissileSpec
 
 __all__ = ["HandlerCall", "Like", "Stage"]
@@ -31,6 +33,13 @@ Record = Event | HandlerCall
 E = TypeVar("E", bound=Record)
 _MISSILE = MissileSpec()
 _MOST_LINES = 30
+
+
+class _Default(int):
+    """A default that can be told from the same number, given."""
+
+
+_FROM_THE_LEFT, _USUAL_GAP = _Default(0), _Default(20)
 
 
 class Like:
@@ -95,29 +104,35 @@ class Stage:
 
     def shoot(
         self,
-        target: Target | pymunk.Body | pymunk.Shape,
+        target: Target | Missile | pymunk.Body | pymunk.Shape,
         spec: MissileSpec = _MISSILE,
         *,
-        angle: float = 0,
-        gap: float = 20,
+        angle: float = _FROM_THE_LEFT,
+        gap: float = _USUAL_GAP,
         owner: pymunk.Body | Target | None = None,
+        data: Any = None,
     ) -> Missile:
-        """Fire along `angle` from `gap` px outside the target. A Body is tracked if it is not yet;
-        a Shape is shot at as it is, so a wall stays scenery."""
-        way = pymunk.Vec2d.from_polar(1, checks.number("angle", angle))
-        clear = checks.number("gap", gap, 0) + checks.instance("spec", spec, MissileSpec).radius
-        if not isinstance(target, Target | pymunk.Body | pymunk.Shape):
-            raise TypeError(f"target must be a Target, Body or Shape, not {checks.brief(target)}.")
-        body = target.body if isinstance(target, Target) else target
-        shapes = list(body.shapes) if isinstance(body, pymunk.Body) else [body]
-        if not shapes:
-            raise ValueError("target has no shape to hit: give its body one.")
-        box = functools.reduce(pymunk.BB.merge, (shape.cache_bb() for shape in shapes))
-        clear += (abs(way.x) * (box.right - box.left) + abs(way.y) * (box.top - box.bottom)) / 2
-        aim: Any = box.center() if isinstance(target, pymunk.Shape) else target
-        if isinstance(target, pymunk.Body):
-            aim = self.world.find(target) or self.world.track(target)
-        return self.world.fire(box.center() - way * clear, angle, spec, target=aim, owner=owner)
+        """Fire along `angle` from `gap` px outside the target, or raise a ValueError that says
+        what is in the way. With no `angle` it finds a clear side, and with no `gap` it may start
+        nearer. A Body is tracked if it is not yet; a Shape is not, so a wall stays scenery."""
+        __tracebackhide__ = True
+        checks.instance("spec", spec, MissileSpec)
+        angles, gaps = [checks.number("angle", angle)], [checks.number("gap", gap, 0)]
+        known = self._known(target)
+        if angle is _FROM_THE_LEFT:
+            velocity = pymunk.Vec2d(0, 0) if known is None else known.velocity
+            is_fast = velocity.length > spec.speed / 2  # then only a shot from ahead is sure to hit
+            angles = [(-velocity).angle] * is_fast + SIDES
+        if gap is _USUAL_GAP:
+            unarmed = spec.arming * spec.speed * (known is not None)
+            gaps = [unarmed + each for each in (gaps[0], gaps[0] / 4, gaps[0] / 100)]
+        shape = target if isinstance(target, pymunk.Shape) else None
+        with self._tracking(target, known) as aim:
+            field = range_for(self.world, shape or key_of(aim), spec, owner)
+            start, heading = _clear_shot(field, angles, gaps)
+        return self.world.fire(
+            start, heading, spec, target=aim or field.middle, owner=owner, data=data
+        )
 
     def run(self, seconds: float) -> list[Event]:
         """Step for this long. Returns the new events."""
@@ -178,6 +193,34 @@ class Stage:
         for record in filter(like._matches, self._records()):
             raise AssertionError(f"Expected no {like}.\n{self._story([like], record)}")
 
+    def _known(self, target: Any) -> Target | Missile | None:
+        """The handle of what `shoot` was given, if it has one."""
+        if not isinstance(target, Target | Missile | pymunk.Body | pymunk.Shape):
+            raise TypeError(
+                f"target must be a Target, Missile, Body or Shape, not {checks.brief(target)}."
+            )
+        known = target if isinstance(target, Target | Missile) else self.world.find(target)
+        if isinstance(target, pymunk.Shape) and getattr(known, "source", None) is not target:
+            return None
+        if known is not None and not known.alive:
+            raise ValueError(f"target is not alive: {known!r}.")
+        if isinstance(known, Missile) and known.spec.health is None:
+            raise ValueError("target is a missile that nothing can hit: give its spec a health.")
+        if isinstance(target, pymunk.Body) and known is None and not target.shapes:
+            raise ValueError("target has no shape to hit: give its body one, or track it first.")
+        return known
+
+    @contextlib.contextmanager
+    def _tracking(self, target: Any, known: Target | Missile | None) -> Iterator[Any]:
+        """Yields what to aim at, or None for scenery. A refused shot leaves a body untracked."""
+        new = self.world.track(target) if not known and isinstance(target, pymunk.Body) else None
+        try:
+            yield known or new
+        except ValueError:
+            if new is not None:
+                new.remove()
+            raise
+
     def _compare(self, likes: list[Like], records: list[Record], about: list[Like]) -> None:
         __tracebackhide__ = True
         for number, (like, record) in enumerate(itertools.zip_longest(likes, records), 1):
@@ -233,6 +276,22 @@ class Stage:
         lines += [f"{'>' if e is marked else ' '} {e.time:7.3f} s  {_describe(e)}" for e in shown]
         flying = list(self.world.missiles)[:5]
         return "\n".join(lines + [f"Still flying: {m}, following {m.target}" for m in flying])
+
+
+def _clear_shot(field: Range, angles: list[float], gaps: list[float]) -> tuple[pymunk.Vec2d, float]:
+    """The start and the angle. A `gap` that was given may lie beyond a shape that lets it pass."""
+    __tracebackhide__ = True
+    for angle, gap in itertools.product(angles, gaps):
+        start = field.start(angle, gap)
+        met = field.in_the_way(start)
+        if not met or (len(gaps) == 1 and all(at and field.may_be_vetoed(it) for at, it in met)):
+            return start, angle
+    blocker = field.name(field.in_the_way(field.start(angles[0], gaps[-1]))[0][1])
+    where = "on any side" if len(angles) > 1 else f"at angle {angles[0]:g}"
+    raise ValueError(
+        f"There is no clear shot at the target {where}: {blocker} is in the way. Move that, change "
+        "the angle or the gap, or use world.fire to shoot at it on purpose."
+    )
 
 
 def _describe(event: Record) -> str:

@@ -8,12 +8,14 @@
 | What makes it hit 60% of the time?          | `lowest_turn_rate`, `highest_speed` |
 | How do two numbers trade off?               | `sweep`                             |
 | Which drive or rule should I use?           | `compare`                           |
+| And in my own level, or my own game?        | `compare_scene`, `compare_game`     |
 
-`plot` draws a `HitMap`, a `Sweep` or a `Comparison`, and is the only name that needs matplotlib.
+`plot` draws a `HitMap`, a `Sweep` or a comparison, and is the only name that needs matplotlib.
 """
 
 from .lab.comparison import Comparison, compare
 from .lab.flight import hit_rate
+from .lab.games import GameComparison, compare_game, compare_scene
 from .lab.orbit import closest_approach
 from .lab.plots import plot
 from .lab.reach import HitMap, hit_map
@@ -23,12 +25,15 @@ from .lab.trial import Trial
 
 __all__ = [
     "Comparison",
+    "GameComparison",
     "HitMap",
     "Sweep",
     "Trial",
     "Tuned",
     "closest_approach",
     "compare",
+    "compare_game",
+    "compare_scene",
     "highest_speed",
     "hit_map",
     "hit_rate",

@@ -1,6 +1,6 @@
 import pymunk
 import pytest
-from flying import ball, run
+from flying import TOUGH, ball, run
 
 import physics_homing as ph
 from physics_homing.testing import HandlerCall, Like, Stage
@@ -118,3 +118,60 @@ def test_fired_and_damaged_are_recorded_on_request():
     stage.assert_events(ph.Fired, ph.Hit, Like(ph.Damaged, amount=1))
     with pytest.raises(ValueError, match=r"also=\[Damaged\]"):
         Stage().assert_none(ph.Damaged)
+
+
+@pytest.mark.parametrize("wall", [(440, 0, 459, 900), (300, 0, 450, 900), (455, 0, 465, 900)])
+@pytest.mark.parametrize("drive", ["physics", "kinematic", "thrust"])
+def test_a_shot_avoids_a_wall_on_the_targets_left(wall, drive):
+    stage, body = staged()
+    stage.world.add_box(wall)
+    missile = stage.shoot(body, ph.MissileSpec(drive=drive), data="mine")
+    assert (stage.run_until(ph.Hit).target.body, missile.data) == (body, "mine")
+
+
+def test_a_shot_avoids_a_bosss_part_and_can_hit_that_too():
+    stage, body = staged()
+    arm = pymunk.Circle(body, 30, (-60, 0))
+    stage.world.space.add(arm)
+    boss, part = stage.world.track(body, TOUGH), stage.world.track(arm, TOUGH)
+    for target, expected in [(boss, boss), (part, part), (arm, part)]:
+        stage.shoot(target)
+        assert stage.run_until(ph.Hit).target is expected
+
+
+def test_it_says_why_it_cannot_hit_and_changes_nothing():
+    stage, body = staged()
+    stage.world.add_box((440, 0, 459, 900))
+    with pytest.raises(ValueError, match=r"at angle 0: a Poly at \(450, 450\) is in the way"):
+        stage.shoot(body, angle=0)
+    stage.world.add_walls((459, 459, 541, 541))
+    with pytest.raises(ValueError, match="on any side"):
+        stage.shoot(body)
+    assert (stage.world.fired, stage.world.find(body)) == (0, None)
+    dead, other = (stage.world.add_target((0, y)) for y in (0, 99))
+    dead.destroy()
+    for target, options, words in [
+        (dead, {}, "not alive"),
+        (other, {"owner": other}, "is the owner"),
+        (other, {"spec": ph.MissileSpec(shape_filter=pymunk.ShapeFilter(mask=0))}, "filters"),
+        (stage.world.fire((0, 900), 0), {}, "give its spec a health"),
+    ]:
+        with pytest.raises(ValueError, match=words):
+            stage.shoot(target, **options)
+
+
+@pytest.mark.parametrize("angle", [0, 1.5, 3])
+def test_it_shoots_down_a_missile_that_is_faster_than_the_shot(angle):
+    stage = Stage()
+    rocket = stage.world.fire((0, 0), angle, ph.MissileSpec(speed=900, health=1))
+    stage.shoot(rocket)
+    assert stage.run_until(ph.Hit, within=0.2).target.missile is rocket
+
+
+def test_it_hits_a_tracked_body_with_no_shape_also_with_a_weapon_that_must_arm():
+    stage, body = Stage(), pymunk.Body(body_type=pymunk.Body.KINEMATIC)
+    stage.world.space.add(body)
+    target = stage.world.track(body, ph.TargetSpec(radius=30))
+    stage.shoot(body, ph.MissileSpec(arming=0.5))
+    hit = stage.run_until(ph.Hit, within=0.7)
+    assert (hit.target, hit.point) == (target, pytest.approx((-30, 0)))

@@ -3,6 +3,8 @@
 import json
 import math
 import sys
+import textwrap
+from collections import Counter
 from collections.abc import Iterator
 from statistics import fmean
 from typing import Any
@@ -14,6 +16,7 @@ from rich.table import Table
 
 from ..lab import trial
 from ..lab.comparison import GAP_SECONDS, STEP_RATES, Comparison, Row
+from ..lab.games import GameComparison, describe_misses
 from ..lab.reach import HitMap, edge_of, panels_of
 from ..lab.sweeps import Sweep
 
@@ -58,6 +61,68 @@ def _summary(result: Comparison) -> Iterator[str]:
         )
         yield f"  {rule}, aids {aids}: {', '.join(means)}.{weakest}"
     yield ""
+
+
+def show_overview(result: Comparison) -> None:
+    """One screen, for one rule under every drive, with the aids off and on."""
+    situations: dict[str, list[Row]] = {}
+    for row in result.rows:
+        situations.setdefault(row.against, []).append(row)
+    first = next(iter(situations.values()))
+    title = f"Hits of {result.trial.launches} launches, {first[0].rule}, seed {result.trial.seed}"
+    heads = [f"{f'aids {row.aids}' * (row.drive == first[0].drive)}\n{row.drive}" for row in first]
+    table = _table(title, ["against"], heads)
+    table.add_column(" usual miss", no_wrap=True)
+    for against, rows in situations.items():
+        misses = sum((Counter(row.misses) for row in rows), Counter[str]())
+        usual = [f" {reason}" for reason, _ in misses.most_common(1)]
+        table.add_row(against, *(_percent(row.hit_rate) for row in rows), *usual)
+    say(table, *textwrap.wrap(_what_differs(result), 79))
+    say("--full gives every measure. --scene FILE compares in your own level.")
+
+
+def _what_differs(result: Comparison) -> str:
+    groups: dict[tuple[str, str], list[Row]] = {}
+    for row in result.rows:
+        groups.setdefault((row.against, row.aids), []).append(row)
+    ranked = [sorted(rows, key=lambda row: row.hit_rate) for rows in groups.values()]
+    worst, *_, best = max(ranked, key=lambda rows: rows[-1].hit_rate - rows[0].hit_rate)
+    off, on = (
+        _percent(fmean(row.hit_rate for row in result.rows if row.aids == aids))
+        for aids in ("off", "on")
+    )
+    drives = "The drives hit equally often."
+    if best.hit_rate > worst.hit_rate:
+        drives = (
+            f'The drives differ most in "{best.against}" with aids {best.aids}: {best.drive} hits '
+            f"{_percent(best.hit_rate)} and {worst.drive} {_percent(worst.hit_rate)}."
+        )
+    return f"{drives} The aids, which are the assist and lead, take the mean from {off} to {on}."
+
+
+def show_games(title: str, result: GameComparison) -> None:
+    games = f"{len(result.seeds)} game{'s' * (len(result.seeds) > 1)} of {result.seconds:g} s"
+    table = _table(
+        f"{title}: {games}, from seed {result.seeds[0]}",
+        ["drive"],
+        ["missiles", "hit", "95% range", "time, s"],
+    )
+    table.add_column("misses", overflow="fold")
+    for row in result.rows:
+        table.add_row(
+            row.drive,
+            f"{row.missiles:,}",
+            _percent(row.hit_rate),
+            f"{_percent(row.low)} to {_percent(row.high)}",
+            _figure(row.time_to_hit, 2),
+            describe_misses(row.misses),
+        )
+    best = max(result.rows, key=lambda row: row.hit_rate)
+    beaten = [row.drive for row in result.rows if row.high < best.low]
+    verdict = "The ranges overlap, so no drive is clearly best. More --games would narrow them."
+    if beaten:
+        verdict = f"{best.drive.capitalize()} hits more often than {' and '.join(beaten)}."
+    say(table, *[verdict] * (len(result.rows) > 1))
 
 
 def show_comparison(result: Comparison) -> None:

@@ -10,8 +10,10 @@ from .. import tuning
 from .._files import write_whole
 from ..lab.comparison import AIDS, USUAL, variants
 from ..lab.flight import REASONS
+from ..lab.referee import REASONS as GAME_REASONS
 from ..lab.trial import SITUATIONS
 from ..specs.missile import DRIVES, MissileSpec
+from . import _compare_scene
 from . import _trial_flags as flags
 from ._progress import progress
 
@@ -36,9 +38,13 @@ def register(commands: Any) -> None:
         group.add_argument(
             *names, nargs="+", action="extend", choices=list(choices), metavar="NAME", help=help
         )
+    _compare_scene.add_flags(parser)
     flags.add_weapon_flags(parser)
     flags.add_trial_flags(parser, _LAUNCHES)
     output = parser.add_argument_group("output")
+    output.add_argument(
+        "--full", action="store_true", help="Print every measure, as naming what to compare does."
+    )
     output.add_argument("--json", action="store_true", help="Print JSON in place of the tables.")
     output.add_argument(
         "--csv", nargs="?", const=_STDOUT, metavar="FILE", help="Write CSV. Default: to stdout"
@@ -57,24 +63,14 @@ def register(commands: Any) -> None:
 def run(args: argparse.Namespace) -> int:
     from . import _reports as reports
 
-    spec, trial = flags.weapon_from(args, MissileSpec()), flags.trial_from(args, _LAUNCHES)
-    rules = flags.rules_from(args, spec, args.rule)
-    spec = replace(spec, steering=rules[0])  # whose turning circle "inside" means
-    drives, aids = args.drive or DRIVES, args.aids or ("off", "on")
-    if args.watch:
-        if args.json or args.csv or args.plot or args.against:
-            raise ValueError(
-                "--watch races on a course of its own and measures nothing: "
-                "leave out --json, --csv, --plot and --against."
-            )
-        return _watch(variants(spec, rules, aids), drives, trial.seed)
+    if args.scene is None and (args.seconds is not None or args.games is not None):
+        raise ValueError("--seconds and --games belong to a scene: add --scene NAME_OR_FILE.")
+    if args.watch and args.scene is None:
+        return _watch(args)
     if args.json and args.csv == _STDOUT:
         raise ValueError("--json and --csv cannot share stdout: give --csv a file's name.")
     flags.check_outputs(plot=args.plot, csv=None if args.csv == _STDOUT else args.csv)
-    with progress("Comparing") as bar:
-        result = tuning.compare(
-            spec, args.against or USUAL, trial, drives=drives, rules=rules, aids=aids, progress=bar
-        )
+    title, result = ("", _measure(args)) if args.scene is None else _compare_scene.measure(args)
     # Files come first, so that a reader who closes the pipe early does not lose them.
     if args.csv not in (None, _STDOUT):
         write_whole(args.csv, _csv(result).encode())
@@ -86,28 +82,57 @@ def run(args: argparse.Namespace) -> int:
         reports.print_json(result.as_dict())
     elif args.csv == _STDOUT:
         print(_csv(result), end="")
-    else:
+    elif isinstance(result, tuning.GameComparison):
+        reports.show_games(title, result)
+    elif args.full or args.against or args.drive or args.rule or args.aids:
         reports.show_comparison(result)
+    else:
+        reports.show_overview(result)
     return 0
 
 
-def _watch(weapons: dict[tuple[str, str], MissileSpec], drives: Any, seed: int) -> int:
+def _choices(args: argparse.Namespace) -> tuple[MissileSpec, list[Any], Any, Any, tuning.Trial]:
+    """The weapon, the rules, the drives, the aids and the trial."""
+    spec, trial = flags.weapon_from(args, MissileSpec()), flags.trial_from(args, _LAUNCHES)
+    rules = flags.rules_from(args, spec, args.rule)
+    spec = replace(spec, steering=rules[0])  # whose turning circle "inside" means
+    return spec, rules, args.drive or DRIVES, args.aids or ("off", "on"), trial
+
+
+def _measure(args: argparse.Namespace) -> tuning.Comparison:
+    spec, rules, drives, aids, trial = _choices(args)
+    with progress("Comparing") as bar:
+        return tuning.compare(
+            spec, args.against or USUAL, trial, drives=drives, rules=rules, aids=aids, progress=bar
+        )
+
+
+def _watch(args: argparse.Namespace) -> int:
     from .play import watch
 
+    if args.json or args.csv or args.plot or args.against:
+        raise ValueError(
+            "--watch races on a course of its own and measures nothing: "
+            "leave out --json, --csv, --plot and --against."
+        )
+    spec, rules, drives, chosen_aids, trial = _choices(args)
+    weapons = variants(spec, rules, chosen_aids)
     one_rule = len({rule for rule, _ in weapons}) == 1
     lanes = {
         f"{drive}, aids {aids}" + ("" if one_rule else f", {rule}"): replace(spec, drive=drive)
         for (rule, aids), spec in weapons.items()
         for drive in drives
     }
-    return watch(lanes, seed)
+    return watch(lanes, trial.seed)
 
 
-def _csv(result: tuning.Comparison) -> str:
+def _csv(result: tuning.Comparison | tuning.GameComparison) -> str:
     """The rows of the JSON, with a column for each reason for a miss."""
     rows = result.as_dict()["rows"]
-    in_maze = any(row["against"] == "maze" for row in rows)
+    in_maze = any(row.get("against") == "maze" for row in rows)
     reasons = [reason for reason in REASONS if in_maze or reason != "hit a wall"]
+    if isinstance(result, tuning.GameComparison):
+        reasons = list(GAME_REASONS)
     for row in rows:
         misses = row.pop("misses")
         row |= {reason.replace(" ", "_"): misses.get(reason, 0) for reason in reasons}

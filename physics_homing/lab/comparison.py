@@ -19,9 +19,10 @@ from .flight import Flight, fly
 from .lanes import batches, lane_width
 from .trial import SITUATIONS, Progress, Shot, Trial, check_inputs, draw
 
+_NO_AIDS = {"assist": False, "lead": 0, "predict": "straight", "avoid_walls": 0, "navigate": False}
 AIDS: dict[str, dict[str, Any]] = {
-    "off": {"assist": False, "lead": 0},
-    "assist": {"assist": True, "lead": 0},
+    "off": _NO_AIDS,
+    "assist": _NO_AIDS | {"assist": True},
     "on": {"assist": True, "lead": 1},
     "curved": {"assist": True, "lead": 1, "predict": "curved", "avoid_walls": 160},
     "navigate": {"assist": True, "lead": 1, "navigate": True},
@@ -96,8 +97,8 @@ def compare(
     adds curved prediction and `avoid_walls=160` to "on", and "navigate" adds routes to it.
     """
     check_inputs(spec, trial, progress)
-    against = _chosen("against", against, SITUATIONS)
-    drives = _chosen("drives", drives, DRIVES)
+    against = chosen("against", against, SITUATIONS)
+    drives = chosen("drives", drives, DRIVES)
     weapons = variants(spec, rules, aids)
     shots = [shot for name in against for shot in draw(name, spec, trial)]
     shots.sort(key=lambda shot: (shot.falls, shot.cell))
@@ -123,7 +124,7 @@ def variants(spec: MissileSpec, rules: Any, aids: Any) -> dict[tuple[str, str], 
     return {
         (name, aid): replace(spec, steering=rule, **AIDS[aid])
         for name, rule in _named([spec.steering] if rules is None else rules).items()
-        for aid in _chosen("aids", aids, AIDS)
+        for aid in chosen("aids", aids, AIDS)
     }
 
 
@@ -146,9 +147,9 @@ def _named(rules: Any) -> dict[str, SteeringRule]:
     return named
 
 
-def _chosen(name: str, chosen: Any, known: Iterable[str]) -> tuple[str, ...]:
+def chosen(name: str, given: Any, known: Iterable[str]) -> tuple[str, ...]:
     choice = Choice(tuple(known))
-    names = [chosen] if isinstance(chosen, str) else checks.items(name, chosen, None, "a list")
+    names = [given] if isinstance(given, str) else checks.items(name, given, None, "a list")
     if not names:
         raise ValueError(f"{name} must hold at least one of {choice.describe()}.")
     return tuple(dict.fromkeys(choice.check(name, each) for each in names))

@@ -15,6 +15,7 @@ from ..steering.rules import CrossProduct, FixedTurn
 _ANY_SIZE = np.finfo(np.float64).max
 _FAR = 1e4  # turn radii; exp(-u) is 0 long before this
 _NEWTON_STEPS = 6
+_SHALLOW = 1e-7
 _WIDEST_ORBIT, _RADII = 30, 80  # turn radii, and the points of the sum over them
 
 
@@ -96,11 +97,14 @@ def _orbit(u: Floats, ahead: Floats, abeam: Floats) -> Floats:
 
 def _lambert_w0(depth: Floats) -> Floats:
     """W0(-exp(-1 - depth)), by Newton's method on t = log(-W), for which e^t - 1 - t = depth."""
-    t = -depth - np.sqrt(2 * depth)
+    deep = np.maximum(depth, _SHALLOW)
+    t = -deep - np.sqrt(2 * deep)
     for _ in range(_NEWTON_STEPS):
         slope = np.expm1(t)
-        t = t - (slope - t - depth) / np.minimum(slope, -1e-300)
-    result: Floats = -np.exp(t)
+        t = t - (slope - t - deep) / slope
+    # Near a depth of 0 the slope is too, and expm1 differs by platform. A series is exact there.
+    root = np.sqrt(2 * depth)
+    result: Floats = -np.exp(np.where(depth < _SHALLOW, -root * (1 + root / 6 + root**2 / 36), t))
     return result
 
 

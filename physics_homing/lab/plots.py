@@ -13,6 +13,8 @@ from .. import _checks as checks
 from .._files import write_whole
 from ..steering.rules import CrossProduct, FixedTurn
 from .comparison import GAP_SECONDS, Comparison, Row, rule_name
+from .game_plots import draw_games
+from .games import GameComparison
 from .reach import HIT, HitMap, edge_of, panels_of
 from .sweeps import Sweep
 from .trial import SITUATIONS
@@ -38,7 +40,9 @@ def check_plot(path: Any) -> None:
         raise ValueError(f"The plot's name must end in {', '.join(_FORMATS)}, not {str(path)!r}.")
 
 
-def plot(result: Comparison | HitMap | Sweep, path: str | os.PathLike[str] | None = None) -> Figure:
+def plot(
+    result: Comparison | GameComparison | HitMap | Sweep, path: str | os.PathLike[str] | None = None
+) -> Figure:
     """Draw a result as a matplotlib Figure, and save it if there is a `path`. Opens no window."""
     check_plot(path)
     from matplotlib.figure import Figure
@@ -46,13 +50,15 @@ def plot(result: Comparison | HitMap | Sweep, path: str | os.PathLike[str] | Non
     figure = Figure(layout="constrained", dpi=80)
     if isinstance(result, Comparison):
         _comparison(figure, result)
+    elif isinstance(result, GameComparison):
+        draw_games(figure, result)
     elif isinstance(result, HitMap):
         _hit_map(figure, result)
     elif isinstance(result, Sweep):
         _sweep(figure, result)
     else:
         raise TypeError(
-            f"result must be a Comparison, HitMap or Sweep, not {checks.brief(result)}."
+            f"result must be a comparison, HitMap or Sweep, not {checks.brief(result)}."
         )
     if path is not None:
         picture = io.BytesIO()

@@ -16,7 +16,7 @@ from ..specs.launcher import LauncherSpec
 from ..specs.missile import MissileSpec, check_filter
 from ..specs.motion import Marker
 from ..specs.target import FlareSpec, TargetSpec
-from . import firing, queries, snapshot, step
+from . import firing, queries, snapshot, staging, step
 from .callbacks import Callbacks
 from .core import Core
 from .geometry.arena import Arena
@@ -500,3 +500,11 @@ def add_outlines(world: World, outlines: list[list[Vec]]) -> list[pymunk.Shape]:
 def tracked_shapes(world: World) -> dict[pymunk.Shape, Target]:
     """For drawing: the shapes that are targets by themselves, with those waiting to respawn."""
     return {shape: target.handle for shape, target in world._core.colliders.parts.items()}
+
+
+def range_for(
+    world: World, thing: pymunk.Body | pymunk.Shape, spec: MissileSpec, owner: Any
+) -> staging.Range:
+    """For `testing.Stage`."""
+    world._stepper.require_idle("shoot()")
+    return staging.Range(world._core, thing, spec, checked_body("owner", owner))

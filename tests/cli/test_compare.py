@@ -84,3 +84,25 @@ def test_a_mistake_gives_one_message(capsys, flags, word):
     assert not out
     assert word in err
     assert err.count("\n") == 1
+
+
+def test_the_bare_command_fits_one_screen_and_full_gives_every_measure(capsys):
+    quick = ["compare", "--launches", "2", "--lifetime", "2"]
+    assert main(quick) == 0
+    lines = capsys.readouterr().out.splitlines()
+    assert (len(lines) <= 23, max(map(len, lines)) <= 80) == (True, True)
+    (astern,) = (line.split() for line in lines if line.startswith(" astern"))
+    assert astern[1:4] == ["0%"] * 3
+    assert any("The drives" in line for line in lines)
+    assert main([*quick, "--full"]) == 0
+    assert "480 Hz" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("aids", ["off", "assist"])
+def test_these_aids_turn_a_weapons_own_routes_off(aids):
+    plain, trial = ph.MissileSpec(steering=ph.CrossProduct(9)), tuning.Trial(launches=3)
+    routed = ph.MissileSpec(steering=plain.steering, navigate=True, avoid_walls=99)
+    rows = [
+        tuning.compare(s, "maze", trial, drives="physics", aids=aids).rows for s in (plain, routed)
+    ]
+    assert rows[0] == rows[1]

@@ -141,3 +141,10 @@ def test_the_verdict_agrees_with_real_flights(rule, drive, least, most):
     print(f"\n{rule.__name__}, {drive}: {flown.mean():.2%} hit, {agreement:.2%} agree")
     assert least <= agreement <= most
     assert flown.mean() < 0.97  # else "it always hits" would agree too
+
+
+@pytest.mark.parametrize("off", [0, 1e-15, 1e-9, 1e-4, 1e-3])
+def test_a_target_at_the_centre_of_the_turn_is_circled_at_that_distance(off):
+    """A little farther out, the orbit is an ellipse whose nearest point is as much nearer."""
+    nearest = closest_approach(300, 4, 75 * (1 + off), math.pi / 2)
+    assert nearest == pytest.approx(75 * (1 - off + 2 * off**2 / 3), abs=1e-6)

@@ -1,6 +1,7 @@
 import dataclasses
 import math
 import re
+import sys
 import unicodedata
 
 import pytest
@@ -251,3 +252,15 @@ def test_the_deepest_split_survives_a_file(tmp_path):
         weapon = ph.MissileSpec(split=ph.Split(weapon, after=1), pierce=1, navigate=True)
     save_weapon(weapon, tmp_path / "weapon.toml")
     assert load_weapon(tmp_path / "weapon.toml") == weapon
+
+
+def test_a_read_only_file_is_replaced_or_the_error_says_why_not(tmp_path):
+    path = tmp_path / "mine.toml"
+    save_weapon(ph.MissileSpec(speed=1), path)
+    path.chmod(0o444)
+    if sys.platform == "win32":
+        with pytest.raises(PermissionError, match="read-only"):
+            save_weapon(ph.MissileSpec(speed=2), path, overwrite=True)
+    else:
+        save_weapon(ph.MissileSpec(speed=2), path, overwrite=True)
+    assert load_weapon(path).speed == (1 if sys.platform == "win32" else 2)

@@ -1,3 +1,4 @@
+import itertools
 import os
 import re
 import runpy
@@ -134,3 +135,14 @@ def test_the_horde_upgrades_its_weapons_and_goes_on_from_a_save_in_a_new_process
     assert counts(run(horde, "--seconds", "12", "--save", *file))["kills"] < whole["kills"]
     assert counts(run(horde, "--seconds", "4", "--load", *file)) == whole
     assert whole["level"] >= 3
+
+
+def test_the_platformer_can_be_compared_under_each_drive():
+    example = runpy.run_path(str(ROOT / "examples" / "platformer.py"))
+    result = ph.tuning.compare_game(
+        lambda *given: itertools.islice(example["play_unseen"](*given), 600),
+        example["ROCKET"],
+        seeds=[1],
+    )
+    assert [row.missiles for row in result.rows] == [6] * 3  # two turrets, by half time
+    assert any("shot down" in row.misses for row in result.rows)

@@ -1,0 +1,223 @@
+"""One weapon under each drive, in a whole game or scene, with the same seeds."""
+
+import functools
+import math
+import statistics
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from .. import _checks as checks
+from ..scenes import Scene, SceneSpec
+from ..sim.handles.missile import Missile
+from ..sim.world import World
+from ..specs.missile import DRIVES, MissileSpec
+from .comparison import chosen
+from .referee import Picture, Referee, Result
+from .trial import Progress
+
+Play = Callable[[MissileSpec, int], Iterable[World]]
+Counts = Callable[[World, MissileSpec], Callable[[Missile], bool]]
+
+MOST_SEEDS = 10_000
+_SEEDS = range(8)
+_Z = 1.96  # for 95%
+
+
+@dataclass(frozen=True)
+class GameRow:
+    """One drive. The true hit rate lies between `low` and `high`, 19 times in 20."""
+
+    drive: str
+    missiles: int
+    hit_rate: float
+    low: float
+    high: float
+    time_to_hit: float | None  # s, the median of the hits
+    misses: dict[str, int]  # how many for each reason
+    example: Picture = field(repr=False, compare=False)  # of the first seed's game
+
+
+@dataclass(frozen=True)
+class GameComparison:
+    """What `compare_game` or `compare_scene` measured. `seconds` is the longest game's."""
+
+    seeds: tuple[int, ...]
+    seconds: float
+    rows: tuple[GameRow, ...]
+
+    def __str__(self) -> str:
+        return "\n".join(
+            f"{row.drive}: {row.hit_rate:.0%} of {row.missiles} hit ({row.low:.0%} to "
+            f"{row.high:.0%}). Misses: {describe_misses(row.misses) or 'none'}."
+            for row in self.rows
+        )
+
+    def as_dict(self) -> dict[str, Any]:
+        """Plain data, ready for `json.dumps`."""
+        rows = [{k: v for k, v in vars(row).items() if k != "example"} for row in self.rows]
+        return {"seeds": list(self.seeds), "seconds": self.seconds, "rows": rows}
+
+
+def compare_game(
+    play: Play,
+    spec: MissileSpec,
+    *,
+    seeds: Iterable[int] = _SEEDS,
+    drives: str | Sequence[str] = DRIVES,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> GameComparison:
+    """Measure a weapon in the game's own code, under each drive.
+
+    `play(spec, seed)` builds the game, and yields its World before each step. The missiles that
+    count are those fired with that `spec`, on any team. Each game is one job for the `executor`.
+    """
+    checks.function("play", play)
+    return _compare(play, _by_spec, spec, seeds, drives, executor, progress)
+
+
+def compare_scene(
+    scene: SceneSpec,
+    *,
+    seconds: float = 30,
+    seeds: Iterable[int] = _SEEDS,
+    drives: str | Sequence[str] = DRIVES,
+    executor: Executor | None = None,
+    progress: Progress | None = None,
+) -> GameComparison:
+    """Let a scene play itself, with its first launchers' weapon under each drive."""
+    if not checks.instance("scene", scene, SceneSpec).launchers:
+        raise ValueError(f"{scene.title!r} has no launcher, so there is no weapon to compare.")
+    play = functools.partial(_play_scene, scene, checks.number("seconds", seconds, 0.1, 86_400))
+    counts = functools.partial(_by_launcher, scene)
+    return _compare(play, counts, scene.launchers[0].missile, seeds, drives, executor, progress)
+
+
+def describe_misses(misses: dict[str, int]) -> str:
+    return ", ".join(f"{count} {reason}" for reason, count in misses.items())
+
+
+def _compare(
+    play: Play,
+    counts: Counts,
+    spec: MissileSpec,
+    seeds: Iterable[int],
+    drives: str | Sequence[str],
+    executor: Executor | None,
+    progress: Progress | None,
+) -> GameComparison:
+    checks.instance("spec", spec, MissileSpec)
+    numbers = checks.items("seeds", seeds, None, "whole numbers, such as range(8)")
+    if not 1 <= len(numbers) <= MOST_SEEDS:
+        raise ValueError(f"seeds must hold 1 to {MOST_SEEDS:,} numbers, not {len(numbers):,}.")
+    seeds, drives = (
+        tuple(dict.fromkeys(map(checks.seed, numbers))),
+        chosen("drives", drives, DRIVES),
+    )
+    run = map if executor is None else checks.instance("executor", executor, Executor).map
+    report = (lambda *_: None) if progress is None else checks.function("progress", progress)
+    jobs = [
+        (play, counts, _with_drive(spec, drive), seed, seed == seeds[0])
+        for drive in drives
+        for seed in seeds
+    ]
+    results: list[Result] = []
+    report(0, len(jobs))
+    for result in run(_one_game, jobs):
+        results.append(result)
+        report(len(results), len(jobs))
+    rows = [_row(d, results[n * len(seeds) :][: len(seeds)]) for n, d in enumerate(drives)]
+    return GameComparison(seeds, round(max(each.seconds for each in results), 6), tuple(rows))
+
+
+def _one_game(job: tuple[Play, Counts, MissileSpec, int, bool]) -> Result:
+    play, counts, spec, seed, is_drawn = job
+    steps, referee = play(spec, seed), None
+    for world in steps if isinstance(steps, Iterable) else [None]:
+        if not isinstance(world, World) or (referee is not None and world is not referee.world):
+            raise TypeError("play must yield the game's World before each step, and no other.")
+        referee = referee or Referee(world, counts(world, spec), is_drawn)
+        referee.watch()
+    if referee is None:
+        raise ValueError("play yielded nothing: yield the game's World before each step.")
+    return referee.result()
+
+
+def _play_scene(scene: SceneSpec, seconds: float, spec: MissileSpec, seed: int) -> Iterator[World]:
+    first, *others = scene.launchers
+    switches = [
+        replace(each, weapon=each.weapon and _with_drive(each.weapon, spec.drive))
+        for each in scene.switches
+    ]
+    launchers = replace(first, missile=spec), *others
+    running = Scene(replace(scene, launchers=launchers, switches=tuple(switches)), seed=seed)
+    for _ in range(round(seconds / running.world.timestep)):
+        yield running.world
+        running.step()
+
+
+def _by_launcher(scene: SceneSpec, world: World, spec: MissileSpec) -> Callable[[Missile], bool]:
+    first = scene.launchers[0]
+    mounts = [
+        group.headcount for group in scene.targets if first.mount and group.name == first.mount
+    ]
+    ours = set(list(world.launchers)[: len(first.positions) * (mounts[0] if mounts else 1)])
+    return lambda missile: missile.launcher in ours
+
+
+def _by_spec(world: World, spec: MissileSpec) -> Callable[[Missile], bool]:
+    family = [spec]
+    for each in family:
+        family += [part.missile for part in (each.then, each.split) if part is not None]
+    wanted = [vars(each) | {"team": None} for each in family]
+    return lambda missile: vars(missile.spec) | {"team": None} in wanted
+
+
+def _with_drive(spec: MissileSpec, drive: str) -> MissileSpec:
+    """Its stages and its children too."""
+    then = spec.then and replace(spec.then, missile=_with_drive(spec.then.missile, drive))
+    split = spec.split and replace(spec.split, missile=_with_drive(spec.split.missile, drive))
+    return replace(spec, drive=drive, then=then, split=split)
+
+
+def _row(drive: str, results: list[Result]) -> GameRow:
+    games = [(len(each.hit_times), len(each.hit_times) + len(each.misses)) for each in results]
+    times = [time for each in results for time in each.hit_times]
+    count = sum(fired for _, fired in games)
+    if not count:
+        raise ValueError(
+            f"No missile of the weapon was fired in time to count, under {drive}. Play for longer, "
+            "and fire the given spec: in a scene, set automatic = true on the first launchers."
+        )
+    misses = Counter(reason for each in results for reason in each.misses)
+    return GameRow(
+        drive,
+        count,
+        len(times) / count,
+        *_interval(games),
+        time_to_hit=statistics.median(times) if times else None,
+        misses=dict(misses.most_common()),
+        example=results[0].picture,
+    )
+
+
+def _interval(games: list[tuple[int, int]]) -> tuple[float, float]:
+    """Wilson's interval, from each game's hits and missiles.
+
+    The missiles of one game share its luck. So where the games differ more than chance would have
+    them, they count as fewer missiles.
+    """
+    count: float = sum(fired for _, fired in games)
+    rate, spare = sum(hits for hits, _ in games) / count, len(games) - 1
+    scatter = sum((hits - rate * fired) ** 2 for hits, fired in games) / count**2
+    if spare and scatter > 1e-18:
+        student = _Z + 2.4 / spare + 3 / spare**2  # near Student's t, for a few games
+        variance = scatter * len(games) / spare * (student / _Z) ** 2
+        count = min(count, rate * (1 - rate) / variance)
+    pull = _Z**2 / count
+    spread = math.sqrt(pull * rate * (1 - rate) + pull**2 / 4)
+    low, high = ((rate + pull / 2 + side * spread) / (1 + pull) for side in (-1, 1))
+    return min(max(low, 0.0), rate), max(min(high, 1.0), rate)

@@ -1,0 +1,133 @@
+"""Watches one game, and says how each missile of one weapon ended."""
+
+import math
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import pymunk
+
+from ..events import Caught, Destroyed, Event, Expired, Explosion, Hit
+from ..sim.handles.missile import Missile
+from ..sim.physics.colliders import outline_of
+from ..sim.world import World
+
+REASONS = (
+    *("hit a wall", "decoyed", "shot down", "returned", "out of bounds", "no target", "orbited"),
+    *("out of fuel", "out of time", "detonated", "still flying"),
+)
+_SPLIT = "split"  # no miss: its children count in its place
+_MOST_PATHS = 40
+
+Point = tuple[float, float]
+
+
+class Picture(NamedTuple):
+    """A game's static shapes, each as corners and a radius, and the paths of its first missiles."""
+
+    level: list[tuple[list[Point], float]]
+    paths: list[tuple[list[Point], bool]]  # each with whether it hit
+    wrap: Point | None
+    y_up: bool
+
+
+class Result(NamedTuple):
+    hit_times: list[float]
+    misses: list[str]  # the reason for each
+    seconds: float
+    picture: Picture
+
+
+class _Ending(NamedTuple):
+    fired_at: float
+    age: float
+    lifetime: float
+    miss: str | None
+
+
+class Referee:
+    """Call `watch` before each step."""
+
+    def __init__(self, world: World, counts: Callable[[Missile], bool], draws: bool) -> None:
+        self.world, self._counts, self._began = world, counts, world.time
+        self._endings: dict[Missile, _Ending] = {}
+        self._paths: dict[Missile, list[Point]] = {}
+        self._room, self._seen = _MOST_PATHS * draws, 0
+        self._level = [_outline(shape) for shape in world.space.shapes if _is_wall(shape) and draws]
+        world.on(Event, self._note)
+
+    def watch(self) -> None:
+        if len(self._paths) < self._room and self._seen != self.world.fired:
+            self._seen = self.world.fired
+            for missile in filter(self._counts, self.world.missiles):
+                if len(self._paths) < self._room:
+                    self._paths.setdefault(missile, [])
+        for missile, path in self._paths.items():
+            if missile.alive:
+                path.append((*missile.position,))
+
+    def result(self) -> Result:
+        """A miss takes longer than a hit, so the missiles that had too little time are left out."""
+        world, seconds = self.world, self.world.time - self._began
+        world.off(Event, self._note)
+        for missile in world.missiles:
+            self._end(missile, "still flying", world.time)
+        endings = [
+            each
+            for each in self._endings.values()
+            if each.miss != _SPLIT and world.time - each.fired_at >= min(each.lifetime, seconds / 2)
+        ]
+        paths = [
+            ([*path, (*missile.position,)], self._endings[missile].miss is None)
+            for missile, path in self._paths.items()
+            if missile in self._endings and not missile.alive
+        ]
+        picture = Picture(
+            self._level, paths, world.wrap and (*world.wrap,), world.space.gravity.y < 0
+        )
+        hits = [each.age for each in endings if each.miss is None]
+        return Result(hits, [each.miss for each in endings if each.miss], seconds, picture)
+
+    def _note(self, event: Event) -> None:
+        match event:
+            case Hit(missile=missile, target=None):
+                self._end(missile, "hit a wall", event.time)
+            case Hit(missile=missile, target=target) if target is not None:
+                self._end(missile, "decoyed" if target.kind == "flare" else None, event.time)
+            case Destroyed(target=target) if target.missile is not None:
+                self._end(target.missile, "shot down", event.time)
+            case Caught(missile=missile):
+                self._end(missile, "returned", event.time)
+            case Expired(missile=missile):
+                self._end(missile, _why_it_expired(missile), event.time)
+            case Explosion() if event.missile is not None:
+                self._end(event.missile, "detonated", event.time)
+
+    def _end(self, missile: Missile, miss: str | None, time: float) -> None:
+        """The first outcome stands, so a missile that pierces counts once."""
+        if missile not in self._endings and self._counts(missile):
+            spec = missile.spec
+            miss = _SPLIT if miss and spec.split and miss != "shot down" else miss
+            self._endings[missile] = _Ending(time - missile.age, missile.age, spec.lifetime, miss)
+
+
+def _why_it_expired(missile: Missile) -> str:
+    state, spec = missile._state, missile.spec
+    flown = missile.age - (state.stage_began - state.born)
+    if flown < spec.lifetime - 1e-6:
+        return "out of bounds"
+    if missile.target is None:
+        return "no target"
+    if state.turned >= math.tau:
+        return "orbited"
+    return "out of fuel" if spec.fuel is not None and spec.fuel < spec.lifetime else "out of time"
+
+
+def _is_wall(shape: pymunk.Shape) -> bool:
+    return (
+        not shape.sensor and shape.body is not None and shape.body.body_type == pymunk.Body.STATIC
+    )
+
+
+def _outline(shape: Any) -> tuple[list[Point], float]:
+    outline = outline_of(shape)
+    return [(*shape.body.local_to_world(corner),) for corner in outline.corners], outline.radius

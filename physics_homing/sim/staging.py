@@ -1,0 +1,119 @@
+"""For `testing.Stage.shoot`: finds a place from which a shot meets its target and nothing else."""
+
+import functools
+import math
+from typing import Any
+
+import pymunk
+from pymunk import Vec2d
+
+from ..specs.missile import MissileSpec
+from . import reconcile
+from .core import Core
+from .hits.rules import HITS, can_hit, is_solid, living_target
+from .physics import internals
+from .physics.colliders import aim_point, outline_of
+from .physics.parts import StandIn
+from .state.missile import MissileState
+from .state.target import NO_BODY, Lockable, TargetState
+from .targets import tracking
+
+# From the left first, then from the other sides, and then from between those.
+SIDES = [math.tau * sixteenths / 16 for sixteenths in (0, 8, 4, -4, 2, -2, 6, -6, *range(-7, 8, 2))]
+
+
+class Range:
+    """A target, and what stands round it. `thing` is a tracked body, or any shape."""
+
+    def __init__(
+        self,
+        world: Core,
+        thing: pymunk.Body | pymunk.Shape,
+        spec: MissileSpec,
+        owner: pymunk.Body | None,
+    ) -> None:
+        tracking.follow_sources(world)
+        reconcile.look(world)
+        self._world, self._spec, self._bodies = world, spec, [NO_BODY]
+        self._probe = MissileState(-1, world.tuning_for(spec), NO_BODY, world.time)
+        self._probe.join(spec.team, owner)
+        target = self._probe.lock = world.target_of(thing)
+        shapes = [thing] if isinstance(thing, pymunk.Shape) else self._shapes_of(target)
+        self._own = [self._placed(shape) for shape in shapes]
+        self._box = functools.reduce(pymunk.BB.merge, (shape.bb for shape in self._own))
+        self.middle = self.aim = self._box.center()
+        if target is not None:
+            self.aim = target.body.local_to_world(aim_point(shapes, [*map(outline_of, shapes)])[0])
+        self._others = [
+            (self._placed(shape), shape)
+            for shape in self._everything()
+            if shape not in shapes and self._would_hit(shape)
+        ]
+
+    def start(self, angle: float, gap: float) -> Vec2d:
+        way, box = Vec2d.from_polar(1, angle), self._box
+        depth = (abs(way.x) * (box.right - box.left) + abs(way.y) * (box.top - box.bottom)) / 2
+        return self.middle - way * (depth + gap + self._spec.radius)
+
+    def in_the_way(self, start: Vec2d) -> list[tuple[float, pymunk.Shape]]:
+        """What a shot from here would meet first, each with the share of the way before it."""
+        radius, fuse = self._spec.radius, self._spec.fuse
+        arrival = min(internals.shape_on_ray(each, start, self.aim, radius) for each in self._own)
+        area = pymunk.BB.newForCircle(start, start.get_distance(self.aim) + radius + fuse)
+        found = []
+        for placed, shape in self._others:
+            if placed.bb.intersects(area):
+                reach = radius + fuse * (self._target_of(shape) is not None)
+                share = internals.shape_on_ray(placed, start, self.aim, reach)
+                if share < min(arrival, 1) - 1e-9 or share == 0:
+                    found.append((share, shape))
+        return sorted(found, key=lambda each: each[0])
+
+    def may_be_vetoed(self, shape: pymunk.Shape) -> bool:
+        """Whether the game has a say in a contact with it, as for a one-way platform."""
+        keys = internals.handler_keys(self._world.space)
+        has_handler = any(shape.collision_type in key for key in keys)
+        return has_handler or self._world.outbox.ask_contact is not None
+
+    def name(self, shape: pymunk.Shape) -> str:
+        target = self._target_of(shape)
+        x, y = self._placed(shape).bb.center()
+        return repr(target.handle) if target else f"a {type(shape).__name__} at ({x:.0f}, {y:.0f})"
+
+    def _shapes_of(self, target: TargetState | None) -> list[pymunk.Shape]:
+        if target is None or not target.present:
+            raise ValueError("target is not in the Space: add its body, or let it respawn.")
+        if target.body is self._probe.owner and target.part is None:
+            raise ValueError("target is the owner, which a missile passes through.")
+        shapes = [shape for shape in target.shapes if is_solid(shape, target.body, target)]
+        shapes = [shape for shape in shapes if self._would_hit(shape)]
+        if not shapes and target.flare is None:
+            raise ValueError("spec passes through the target: check both of their shape filters.")
+        return shapes or target.shapes
+
+    def _everything(self) -> list[pymunk.Shape]:
+        stand_ins = [each.stand_in for each in self._world.living if each.stand_in in each.shapes]
+        return [*self._world.space.shapes, *filter(None, stand_ins)]
+
+    def _target_of(self, shape: pymunk.Shape) -> TargetState | None:
+        found: Lockable | None = self._world.target_of(shape) or self._world.target_of(_body(shape))
+        return living_target(found)
+
+    def _would_hit(self, shape: pymunk.Shape) -> bool:
+        return (
+            can_hit(self._world, self._probe, shape, _body(shape), self._target_of(shape)) == HITS
+        )
+
+    def _placed(self, shape: pymunk.Shape) -> pymunk.Shape:
+        """A shape that pymunk can be asked about, where it is now."""
+        if isinstance(shape, StandIn):
+            self._bodies.append(body := pymunk.Body())
+            body.position = shape.stands_for.position
+            shape = pymunk.Circle(body, shape.radius)
+        shape.cache_bb()
+        return shape
+
+
+def _body(shape: Any) -> pymunk.Body:
+    body: pymunk.Body = shape.stands_for if isinstance(shape, StandIn) else shape.body or NO_BODY
+    return body
