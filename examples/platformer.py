@@ -95,6 +95,9 @@ class Game:
             return
         here, (_, rise) = self.body.position, self.body.velocity
         floor = self.space.segment_query_first(here, here - (0, 14), 4, NOT_THE_PLAYER)
+        # pymunk moves a body before it solves contacts, so running would push through a wall.
+        wall = self.space.segment_query_first(here, here + Vec2d(run * 8, 0), 12, NOT_THE_PLAYER)
+        run *= wall is None or wall.shape in self.platforms
         self.body.velocity = run * RUN, JUMP if jump and floor and abs(rise) < 20 else rise
         if aim is not None:
             self.fire_laser(here, here + (aim - here).normalized() * LASER_RANGE)

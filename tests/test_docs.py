@@ -2,6 +2,7 @@
 
 import doctest
 import importlib
+import itertools
 import re
 import runpy
 from pathlib import Path
@@ -43,6 +44,10 @@ def test_the_code_on_a_page_runs(page, tmp_path, monkeypatch):
     names = {"__name__": "__main__"}
     for block in code_of(page):
         exec(compile(block, page.name, "exec"), names)
+    for test in (value for name, value in names.items() if name.startswith("test_")):
+        marks = [mark.args for mark in test.pytestmark]
+        for values in itertools.product(*(values for _, values in marks)):
+            test(**{name: value for (name, _), value in zip(marks, values, strict=True)})
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
