@@ -65,9 +65,14 @@ class Like:
 
     def _matches(self, event: Record) -> bool:
         return isinstance(event, self._kind) and all(
-            wanted(getattr(event, name)) if callable(wanted) else wanted == getattr(event, name)
-            for name, wanted in self._fields.items()
+            _is_like(getattr(event, name), wanted) for name, wanted in self._fields.items()
         )
+
+
+def _is_like(value: Any, wanted: Any) -> bool:
+    if isinstance(wanted, Missile) and isinstance(value, Target):
+        value = value.missile  # the target stands for a missile that can be shot down
+    return bool(wanted(value) if callable(wanted) else wanted == value)
 
 
 class Stage:
@@ -104,7 +109,7 @@ class Stage:
 
     def shoot(
         self,
-        target: Target | Missile | pymunk.Body | pymunk.Shape,
+        target: Any,
         spec: MissileSpec = _MISSILE,
         *,
         angle: float = _FROM_THE_LEFT,
@@ -117,18 +122,19 @@ class Stage:
         nearer. A Body is tracked if it is not yet; a Shape is not, so a wall stays scenery."""
         __tracebackhide__ = True
         checks.instance("spec", spec, MissileSpec)
-        angles, gaps = [checks.number("angle", angle)], [checks.number("gap", gap, 0)]
-        known = self._known(target)
-        if angle is _FROM_THE_LEFT:
-            velocity = pymunk.Vec2d(0, 0) if known is None else known.velocity
-            is_fast = velocity.length > spec.speed / 2  # then only a shot from ahead is sure to hit
-            angles = [(-velocity).angle] * is_fast + SIDES
-        if gap is _USUAL_GAP:
-            unarmed = spec.arming * spec.speed * (known is not None)
-            gaps = [unarmed + each for each in (gaps[0], gaps[0] / 4, gaps[0] / 100)]
-        shape = target if isinstance(target, pymunk.Shape) else None
+        angles = SIDES if angle is _FROM_THE_LEFT else [checks.number("angle", angle)]
+        gaps: list[float | None] = [checks.number("gap", gap, 0)]
+        if not isinstance(target, Target | Missile | pymunk.Body | pymunk.Shape):
+            target = self._tracked(target)
+        known, shape = self._known(target), target if isinstance(target, pymunk.Shape) else None
         with self._tracking(target, known) as aim:
             field = range_for(self.world, shape or key_of(aim), spec, owner)
+            unarmed = spec.arming * spec.speed * (aim is not None)
+            if gap is _USUAL_GAP:
+                gaps = [unarmed + gap, unarmed + gap / 4, unarmed + gap / 100]
+                gaps = [None] if field.may_escape(gap) and not unarmed else gaps
+            if angle is _FROM_THE_LEFT and gaps[0] and field.may_escape(gaps[0]):
+                angles = [(-field.velocity()).angle, *angles]  # it cannot outrun one from ahead
             start, heading = _clear_shot(field, angles, gaps)
         return self.world.fire(
             start, heading, spec, target=aim or field.middle, owner=owner, data=data
@@ -193,12 +199,17 @@ class Stage:
         for record in filter(like._matches, self._records()):
             raise AssertionError(f"Expected no {like}.\n{self._story([like], record)}")
 
+    def _tracked(self, sprite: Any) -> Target | Missile:
+        found = self.world.find(sprite) if hasattr(sprite, "rect") or callable(sprite) else None
+        if found is None:
+            raise TypeError(
+                "target must be a Target, Missile, Body, Shape or tracked sprite, not "
+                f"{checks.brief(sprite)}."
+            )
+        return found
+
     def _known(self, target: Any) -> Target | Missile | None:
         """The handle of what `shoot` was given, if it has one."""
-        if not isinstance(target, Target | Missile | pymunk.Body | pymunk.Shape):
-            raise TypeError(
-                f"target must be a Target, Missile, Body or Shape, not {checks.brief(target)}."
-            )
         known = target if isinstance(target, Target | Missile) else self.world.find(target)
         if isinstance(target, pymunk.Shape) and getattr(known, "source", None) is not target:
             return None
@@ -278,13 +289,16 @@ class Stage:
         return "\n".join(lines + [f"Still flying: {m}, following {m.target}" for m in flying])
 
 
-def _clear_shot(field: Range, angles: list[float], gaps: list[float]) -> tuple[pymunk.Vec2d, float]:
+def _clear_shot(
+    field: Range, angles: list[float], gaps: list[float | None]
+) -> tuple[pymunk.Vec2d, float]:
     """The start and the angle. A `gap` that was given may lie beyond a shape that lets it pass."""
     __tracebackhide__ = True
     for angle, gap in itertools.product(angles, gaps):
         start = field.start(angle, gap)
         met = field.in_the_way(start)
-        if not met or (len(gaps) == 1 and all(at and field.may_be_vetoed(it) for at, it in met)):
+        was_given = len(gaps) == 1 and gap is not None
+        if not met or (was_given and all(at and field.may_be_vetoed(it) for at, it in met)):
             return start, angle
     blocker = field.name(field.in_the_way(field.start(angles[0], gaps[-1]))[0][1])
     where = "on any side" if len(angles) > 1 else f"at angle {angles[0]:g}"

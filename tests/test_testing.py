@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pymunk
 import pytest
 from flying import TOUGH, ball, run
@@ -165,7 +167,7 @@ def test_it_shoots_down_a_missile_that_is_faster_than_the_shot(angle):
     stage = Stage()
     rocket = stage.world.fire((0, 0), angle, ph.MissileSpec(speed=900, health=1))
     stage.shoot(rocket)
-    assert stage.run_until(ph.Hit, within=0.2).target.missile is rocket
+    assert stage.run_until(Like(ph.Hit, target=rocket), within=0.2).target.missile is rocket
 
 
 def test_it_hits_a_tracked_body_with_no_shape_also_with_a_weapon_that_must_arm():
@@ -175,3 +177,33 @@ def test_it_hits_a_tracked_body_with_no_shape_also_with_a_weapon_that_must_arm()
     stage.shoot(body, ph.MissileSpec(arming=0.5))
     hit = stage.run_until(ph.Hit, within=0.7)
     assert (hit.target, hit.point) == (target, pytest.approx((-30, 0)))
+
+
+def moving_target(world, kind):
+    if kind == "waypoints":
+        return world.add_target((0, 0), ph.TargetSpec(motion=ph.Waypoints([(0, 0), (900, 0)], 250)))
+    if kind == "crossing":
+        return world.add_target((0, 0), ph.TargetSpec(radius=8), velocity=(0, 140))
+    hull, _ = ball(world.space, (0, 0), 22, pymunk.Body.KINEMATIC, (0, 80))
+    hull.angular_velocity, wing = 4, pymunk.Circle(hull, 8, (0, -28))
+    world.space.add(wing)
+    return world.track(hull, TOUGH) and world.track(wing)
+
+
+@pytest.mark.parametrize("kind", ["waypoints", "crossing", "a spinning boss's part"])
+@pytest.mark.parametrize("speed", [60, 300, 3000])
+def test_a_moving_target_does_not_get_away(kind, speed):
+    stage = Stage()
+    target = moving_target(stage.world, kind)
+    stage.shoot(target, ph.MissileSpec(speed=speed))
+    assert stage.run_until(ph.Hit, within=0.1).target is target
+
+
+def test_a_tracked_sprite_can_be_shot_where_it_is_now():
+    stage, sprite = Stage(), SimpleNamespace(rect=(0, 0, 10, 10))
+    with pytest.raises(TypeError, match="tracked sprite"):
+        stage.shoot(sprite)
+    stage.world.track(sprite)
+    sprite.rect = 500, 0, 10, 10
+    stage.shoot(sprite)
+    assert stage.run_until(ph.Hit, within=0.1).point == pytest.approx((500, 5))

@@ -14,6 +14,7 @@ from ..scenes import Scene, SceneSpec
 from ..sim.handles.missile import Missile
 from ..sim.world import World
 from ..specs.missile import DRIVES, MissileSpec
+from ..steering.rules import Rule
 from .comparison import chosen
 from .referee import Picture, Referee, Result
 from .trial import Progress
@@ -73,7 +74,8 @@ def compare_game(
     """Measure a weapon in the game's own code, under each drive.
 
     `play(spec, seed)` builds the game, and yields its World before each step. The missiles that
-    count are those fired with that `spec`, on any team. Each game is one job for the `executor`.
+    count are those fired with that `spec`, or with a `replace` of it that keeps its `steering`.
+    Each game is one job for the `executor`.
     """
     checks.function("play", play)
     return _compare(play, _by_spec, spec, seeds, drives, executor, progress)
@@ -136,14 +138,23 @@ def _compare(
 def _one_game(job: tuple[Play, Counts, MissileSpec, int, bool]) -> Result:
     play, counts, spec, seed, is_drawn = job
     steps, referee = play(spec, seed), None
+    levels: list[Result] = []
     for world in steps if isinstance(steps, Iterable) else [None]:
-        if not isinstance(world, World) or (referee is not None and world is not referee.world):
-            raise TypeError("play must yield the game's World before each step, and no other.")
-        referee = referee or Referee(world, counts(world, spec), is_drawn)
+        if not isinstance(world, World):
+            raise TypeError("play must yield the game's World before each step.")
+        if referee is None or world is not referee.world:  # a game may restart in a new World
+            levels += [referee.result()] if referee else []
+            referee = Referee(world, counts(world, spec), is_drawn and not levels)
         referee.watch()
     if referee is None:
         raise ValueError("play yielded nothing: yield the game's World before each step.")
-    return referee.result()
+    levels.append(referee.result())
+    return Result(
+        [time for level in levels for time in level.hit_times],
+        [miss for level in levels for miss in level.misses],
+        sum(level.seconds for level in levels),
+        levels[0].picture,
+    )
 
 
 def _play_scene(scene: SceneSpec, seconds: float, spec: MissileSpec, seed: int) -> Iterator[World]:
@@ -169,18 +180,20 @@ def _by_launcher(scene: SceneSpec, world: World, spec: MissileSpec) -> Callable[
 
 
 def _by_spec(world: World, spec: MissileSpec) -> Callable[[Missile], bool]:
+    """`_with_drive` gave it a rule of its own, which `replace` keeps when a game upgrades it."""
     family = [spec]
     for each in family:
         family += [part.missile for part in (each.then, each.split) if part is not None]
-    wanted = [vars(each) | {"team": None} for each in family]
-    return lambda missile: vars(missile.spec) | {"team": None} in wanted
+    rules = {id(each.steering) for each in family}
+    return lambda missile: id(missile.spec.steering) in rules
 
 
 def _with_drive(spec: MissileSpec, drive: str) -> MissileSpec:
     """Its stages and its children too."""
+    rule = replace(spec.steering) if isinstance(spec.steering, Rule) else spec.steering
     then = spec.then and replace(spec.then, missile=_with_drive(spec.then.missile, drive))
     split = spec.split and replace(spec.split, missile=_with_drive(spec.split.missile, drive))
-    return replace(spec, drive=drive, then=then, split=split)
+    return replace(spec, drive=drive, then=then, split=split, steering=rule)
 
 
 def _row(drive: str, results: list[Result]) -> GameRow:
@@ -189,8 +202,8 @@ def _row(drive: str, results: list[Result]) -> GameRow:
     count = sum(fired for _, fired in games)
     if not count:
         raise ValueError(
-            f"No missile of the weapon was fired in time to count, under {drive}. Play for longer, "
-            "and fire the given spec: in a scene, set automatic = true on the first launchers."
+            f"No missile of the weapon counted under {drive}. A game must fire the spec that it is "
+            "given, and a scene's first launchers must be automatic. Late shots are left out."
         )
     misses = Counter(reason for each in results for reason in each.misses)
     return GameRow(

@@ -92,7 +92,8 @@ class Referee:
             case Hit(missile=missile, target=None):
                 self._end(missile, "hit a wall", event.time)
             case Hit(missile=missile, target=target) if target is not None:
-                self._end(missile, "decoyed" if target.kind == "flare" else None, event.time)
+                miss = "hit a wall" if target.hidden and _is_wall(event.shape) else None
+                self._end(missile, "decoyed" if target.kind == "flare" else miss, event.time)
             case Destroyed(target=target) if target.missile is not None:
                 self._end(target.missile, "shot down", event.time)
             case Caught(missile=missile):

@@ -7,6 +7,7 @@ from typing import Any
 import pymunk
 from pymunk import Vec2d
 
+from .._vec import length
 from ..specs.missile import MissileSpec
 from . import reconcile
 from .core import Core
@@ -39,6 +40,7 @@ class Range:
         self._probe.join(spec.team, owner)
         target = self._probe.lock = world.target_of(thing)
         shapes = [thing] if isinstance(thing, pymunk.Shape) else self._shapes_of(target)
+        self._shapes = shapes
         self._own = [self._placed(shape) for shape in shapes]
         self._box = functools.reduce(pymunk.BB.merge, (shape.bb for shape in self._own))
         self.middle = self.aim = self._box.center()
@@ -50,10 +52,31 @@ class Range:
             if shape not in shapes and self._would_hit(shape)
         ]
 
-    def start(self, angle: float, gap: float) -> Vec2d:
-        way, box = Vec2d.from_polar(1, angle), self._box
+    def start(self, angle: float, gap: float | None) -> Vec2d:
+        """With no gap, it is just inside the target, which then has no time to move away."""
+        way, box, radius = Vec2d.from_polar(1, angle), self._box, self._spec.radius
         depth = (abs(way.x) * (box.right - box.left) + abs(way.y) * (box.top - box.bottom)) / 2
-        return self.middle - way * (depth + gap + self._spec.radius)
+        start = self.middle - way * (depth + (radius if gap is None else gap) + radius)
+        if gap is not None:
+            return start
+        share = min(
+            internals.shape_on_ray(each, start, self.aim, radius * 0.98) for each in self._own
+        )
+        return start.interpolate_to(self.aim, min(share, 1))
+
+    def velocity(self) -> Vec2d:
+        return _body(self._shapes[0]).velocity_at_world_point(self.aim)
+
+    def may_escape(self, gap: float) -> bool:
+        """Whether it may move by much of its size while a shot crosses the gap."""
+        body, box, seconds = _body(self._shapes[0]), self._box, gap / (self._spec.speed or 1)
+        target, speed = self._world.target_of(body), self.velocity().length
+        if body.body_type == pymunk.Body.DYNAMIC:
+            speed += self._world.space.gravity.length * seconds / 2
+        if target is not None:  # a motion or a sprite shows no velocity before its first step
+            speed = max(speed, getattr(target.motion, "speed", None) or 0, length(target.estimate))
+        size = min(box.right - box.left, box.top - box.bottom) + 2 * self._spec.radius
+        return speed * seconds > size / 5
 
     def in_the_way(self, start: Vec2d) -> list[tuple[float, pymunk.Shape]]:
         """What a shot from here would meet first, each with the share of the way before it."""

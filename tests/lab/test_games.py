@@ -23,7 +23,7 @@ def shooting_range(spec, seed):
     world = ph.World(seed=seed)
     world.add_wall((200, 900), (200, 1100))
     for y, x in [(0, 319), (200, 319), (400, 319), (1000, 319), (2000, 9000)]:
-        world.fire((0, y), 0, dataclasses.replace(spec, team="a"), target=world.add_target((x, y)))
+        world.fire((0, y), 0, dataclasses.replace(spec, damage=2), target=world.add_target((x, y)))
     world.fire((0, 5000), 0, ph.MissileSpec(speed=7, lifetime=0.1))
     for _ in range(200):
         yield world
@@ -131,3 +131,12 @@ def test_the_command_plays_a_tiled_scene_with_a_weapon_swapped_in(tmp_path, monk
 def test_mistakes_on_the_command_line(flags, words, capsys):
     assert main(["compare", *flags.split()]) == 2
     assert words in capsys.readouterr().err
+
+
+def test_a_game_may_restart_in_a_new_world():
+    def twice(spec, seed):
+        yield from shooting_range(spec, seed)
+        yield from shooting_range(spec, seed)
+
+    (row,) = tuning.compare_game(twice, SHOT, seeds=[1], drives="thrust").rows
+    assert (row.missiles, row.hit_rate) == (10, 0.6)

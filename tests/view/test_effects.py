@@ -274,7 +274,9 @@ def test_on_a_short_budget_like_missiles_have_like_trails(trail):
     effects = Effects(world, trail=trail, budget=600)
     world.fire_many([(0, 20 + 40 * n) for n in range(50)], 0)
     play(world, effects, 80)
-    lanes = light(effects, size=(500, 2000)).reshape(500, 50, 40).any(axis=2).sum(axis=0)
+    brightness = light(effects, size=(500, 2000)).reshape(500, 50, 40).max(axis=2)
+    lanes, first = (brightness > 0).sum(axis=0), brightness[brightness[:, 0] > 0, 0]
+    assert first[2] < first.max() / 2  # a short trail still fades out
     assert 10 < lanes.min() > 0.6 * lanes.max() < 60
 
 

@@ -1,7 +1,16 @@
 """Writes specs, handles, bodies and the game's `data` as JSON values.
 
 None, booleans, numbers, strings and lists stand for themselves. Anything else is an object with
-one key, which says what it is. docs/saving.md lists the keys.
+one key, which says what it is:
+
+tuple, vec, dict                 its items, or a dict's pairs
+spec, event                      a class name and its fields
+name, per_missile                an entry of `names`; a function wrapped by `per_missile`
+missile, target, launcher, wall  the library's thing of that number
+stand_in, killed                 the circle of a tracked body with no shape; a killed sprite
+body_of, shape, static_body      such a thing's body; a body's shape by index; `space.static_body`
+spent, gone, unnamed             a spent missile; a removed target; a body or shape with no name,
+                                 which is looked for by its bounding box
 """
 
 import dataclasses

@@ -99,6 +99,7 @@ class Scale:
         if isinstance(kind, Whole):
             kind = Number("", kind.low, kind.high, kind.slider)
         self._kind, self._optional = kind, field.default is None
+        self._is_a_limit = field.name not in ("min_speed", "orbit", "rehit", "after", "within")
         self._shown = kind.in_degrees() if kind.angular else kind
         ends: tuple[float, float] = self._shown.slider or (0.0, 1.0)
         self._low, self._high = ends
@@ -120,7 +121,7 @@ class Scale:
 
     def text(self, value: float | None) -> str:
         if value is None:
-            return "no limit"
+            return "no limit" if self._is_a_limit else "off"
         unit = self._shown.unit.replace("^2", "²").replace("mass*px/s", "")
         return f"{self._show(value):.4g} {unit}".replace(" deg", "°").replace(" 1/", "/").strip()
 
