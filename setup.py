@@ -23,9 +23,11 @@ COMPILED = [
     "sim/blending.py",
     "sim/core.py",
     "sim/firing.py",
+    "sim/interrupts.py",
     "sim/reconcile.py",
     "sim/stages.py",
     "sim/step.py",
+    "sim/stepper.py",
     "sim/wrapping.py",
     "sim/flight/*.py",
     "sim/geometry/*.py",
@@ -40,7 +42,7 @@ COMPILED = [
     "sim/targets/*.py",
 ]
 # These define what pymunk copies, subclasses or refers to weakly, which a compiled class forbids.
-PLAIN = {"__init__", "callback_errors", "collision_handler", "gate", "parts", "walls"}
+PLAIN = {"__init__", "collision_handler", "gate", "parts", "walls"}
 PLAIN |= {"level", "shape_records"}  # numpy does their work
 # The first keeps ARM from fusing operations, which would round unlike plain Python.
 GCC_FLAGS = ["-ffp-contract=off", "-fvisibility=hidden", "-finline-small-functions"]

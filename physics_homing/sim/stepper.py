@@ -5,6 +5,8 @@ import enum
 from collections.abc import Iterator
 from typing import Any
 
+from mypy_extensions import mypyc_attr
+
 from ..events import Event
 from . import step
 from .callbacks import Callbacks, events_from, raise_errors
@@ -25,6 +27,7 @@ class _Phase(enum.Enum):
     CLOSED = "on a closed world: make a new World"
 
 
+@mypyc_attr(serializable=True)
 class Stepper:
     """It holds the phase that the world is in."""
 
@@ -35,7 +38,7 @@ class Stepper:
         self._watch = Watch(core.space, core.outbox.errors)
 
     def __del__(self) -> None:
-        if vars(self).get("_phase") is _Phase.PHYSICS:  # dropped between the halves
+        if getattr(self, "_phase", None) is _Phase.PHYSICS:  # dropped between the halves
             self._watch.stop()
 
     @property

@@ -9,6 +9,7 @@ import threading
 from typing import Any
 
 import pymunk
+from mypy_extensions import mypyc_attr
 
 from . import internals
 
@@ -17,6 +18,7 @@ _watches: list["Watch"] = []
 _usual_hook = sys.unraisablehook
 
 
+@mypyc_attr(serializable=True)
 class Watch:
     """Appends to `errors` from `start` until `stop`."""
 

@@ -85,8 +85,9 @@ class Walls:
 
     def keep_boxes(self) -> None:
         """Put the boxes' body back if the game took it out along with one box."""
-        if self._box_body.space is None and any(shape.space for shape in self._box_body.shapes):
-            self._edits.add(self._box_body)
+        body = self._box_body
+        if body.space is None and body.shapes and any(shape.space for shape in body.shapes):
+            self._edits.add(body)
 
     def close(self) -> None:
         self._remove(list(self._all))
