@@ -30,6 +30,7 @@ _TAIL = 3.0  # radii behind the centre
 _SWELL = 16.0  # widths a second; a trail starts narrow, so that its head is not blunt
 _MARGIN = 0.25  # of the view's width; a missile this far outside it still leaves a trail
 _LENGTH_A_PARTICLE = 1.8  # px of ribbon on the screen, for each particle of the budget
+_AREA_A_PARTICLE = 200.0  # px squared of smoke, likewise
 _GOLDEN = 0.6180339887  # its multiples spread evenly
 
 
@@ -109,15 +110,15 @@ class Trails:
         self._is_new_frame = False
         ribbons, lasers, puffs = (pool.rows for pool in self.pools)
         if len(puffs):
-            progress = progress_of(puffs)
-            self._smoke.draw(
-                view, places_of(puffs, progress), puffs["size"], progress, puffs["style"]
-            )
+            area = float(puffs["size"] @ puffs["size"]) * (2 * view.zoom) ** 2
+            rows, left = self._newest(puffs, area / _AREA_A_PARTICLE)
+            places = places_of(rows, 1 - left)
+            self._smoke.draw(view, places, rows["size"], 1 - left, rows["style"])
         if len(ribbons):
-            rows, left = self._newest(view, ribbons)
+            rows, left = self._newest(ribbons, _cost_of(view, ribbons))
             streaks.add(view, _lines(rows, 0.8 * left * np.sqrt(left), 0.4 + 0.6 * left))
         if len(lasers):
-            rows, left = self._newest(view, lasers)
+            rows, left = self._newest(lasers, _cost_of(view, lasers))
             girths = 0.25 + 0.75 * left
             streaks.add(view, _lines(rows, np.minimum(1.4 * left, 0.9), girths), glows=True)
 
@@ -130,11 +131,9 @@ class Trails:
         lives = np.maximum(seconds * (self._budget / wanted), least)
         return lives, min(self._budget * interval / float(rates @ lives), 1.0)
 
-    def _newest(self, view: Viewport, rows: Any) -> tuple[Any, Floats]:
-        """The pieces that a frame can afford, and the life that each has left."""
-        progress = progress_of(rows)
-        length = float(np.abs(rows["travel"]).sum()) * view.zoom
-        share = min(self._budget * _LENGTH_A_PARTICLE / (length or 1), 1)
+    def _newest(self, rows: Any, cost: float) -> tuple[Any, Floats]:
+        """The particles that a frame can afford, and the life that each has left."""
+        progress, share = progress_of(rows), min(self._budget / (cost or 1), 1)
         is_kept = progress < share
         return rows.compress(is_kept), 1 - progress[is_kept] / share
 
@@ -158,6 +157,10 @@ def _numbers(style: Style, radius: float) -> tuple[float, ...]:
     kind, seconds, width = _NO_TRAIL if style.trail is None else _USUAL[style.trail]
     tint = -1 if style.color is None else colors.packed(style.color)
     return kind, style.seconds or seconds, style.width or max(width * radius, 1.2), radius, tint
+
+
+def _cost_of(view: Viewport, pieces: Any) -> float:
+    return float(np.abs(pieces["travel"]).sum()) * view.zoom / _LENGTH_A_PARTICLE
 
 
 def _lines(rows: Any, opacities: Floats, girths: Floats) -> Lines:

@@ -6,6 +6,8 @@ import itertools
 import math
 import random
 import runpy
+import subprocess
+import sys
 from pathlib import Path
 
 import pymunk
@@ -233,3 +235,22 @@ def test_it_speeds_up_again_after_a_door(drive):
         speeds.append(missile.velocity.length)
     assert only(ph.Hit, events)[0].target is not None
     assert (14 < min(speeds) < 150, speeds[-1]) == (True, pytest.approx(300, rel=0.01))
+
+
+def test_a_world_with_long_routes_can_be_dropped():
+    """In a process of its own, since a compiled class that is freed wrongly crashes Python."""
+    program = """
+import gc, physics_homing as ph
+for _ in range(3):
+    world = ph.World()
+    world.add_walls((0, 0, 4100, 100))
+    for n in range(1, 100):
+        world.add_box((40 * n, 20 * (n % 2), 40 * n + 8, 80 + 20 * (n % 2)))
+    print(len(world.route((10, 50), (4090, 50), ph.MissileSpec(speed=20))) > 99)
+    del world
+    gc.collect()
+"""
+    done = subprocess.run(
+        [sys.executable, "-X", "dev", "-c", program], capture_output=True, text=True
+    )
+    assert (done.returncode, done.stdout.split()) == (0, ["True"] * 3), done.stderr

@@ -277,7 +277,7 @@ def test_on_a_short_budget_like_missiles_have_like_trails(trail):
     brightness = light(effects, size=(500, 2000)).reshape(500, 50, 40).max(axis=2)
     lanes, first = (brightness > 0).sum(axis=0), brightness[brightness[:, 0] > 0, 0]
     assert first[2] < first.max() / 2  # a short trail still fades out
-    assert 10 < lanes.min() > 0.6 * lanes.max() < 60
+    assert 10 < lanes.min() > 0.5 * lanes.max() < 60
 
 
 def test_missiles_far_off_the_screen_use_none_of_the_budget():

@@ -70,6 +70,7 @@ class Grid:
         self.cells: list[list[Bucket] | None] = [None] * (self.columns * self.rows)
         self._entries = entries
         self._changes_left = 2 * count  # before it is built again
+        self._fewest = count // 2  # likewise, since a search would walk many empty cells
         for entry in entries:
             self._insert(entry)
 
@@ -87,7 +88,7 @@ class Grid:
 
     def tidy(self) -> None:
         """After many changes, drop the removed entries, and fit the cells to the others."""
-        if self._changes_left < 0:
+        if self._changes_left < 0 or self.count < self._fewest:
             self._build([entry for entry in self._entries if not entry.is_removed])
 
     def column_at(self, x: float) -> int:

@@ -3,9 +3,7 @@
 from math import inf
 from typing import Final
 
-from mypy_extensions import mypyc_attr
-
-from ..._vec import Vec, add_scaled, subtract
+from ..._vec import Vec, add_scaled, dot, subtract
 from ..geometry.arena import Box
 from .solids import Side, Solid
 
@@ -14,20 +12,7 @@ OPEN: Final = 1
 SOLID: Final = 2
 CUT: Final = 3
 
-_NO_SIDE: Final = Side((1.0, 0.0), 0.0)
 
-
-@mypyc_attr(acyclic=True)
-class Portal:
-    """An edge between two open cells. Seen from `beyond`, `left` is on the positive side."""
-
-    def __init__(self, left: Vec, right: Vec, beyond: int) -> None:
-        self.left = left
-        self.right = right
-        self.beyond = beyond  # an index into `NavMesh.open_cells`; a reference would make a cycle
-
-
-@mypyc_attr(acyclic=True)
 class Cell:
     """`solids` holds those that may overlap it. Lengths below `slack` are rounding noise.
 
@@ -36,11 +21,10 @@ class Cell:
 
     def __init__(self, corners: tuple[Vec, ...], solids: tuple[Solid, ...], slack: float) -> None:
         self.corners = corners  # the inside is on the positive side of every edge
-        self.line = _NO_SIDE  # once it is cut: the line between its halves
+        self.normal, self.offset = (1.0, 0.0), 0.0  # once it is cut: the line between its halves
         self.behind: Cell | None = None
         self.ahead: Cell | None = None
-        self.number = -1  # in `NavMesh.open_cells`, once it is there
-        self.portals: tuple[Portal, ...] | None = None  # `NavMesh` finds them
+        self.first_portal = self.end_portal = -1  # a range of the mesh's, once it has found them
         self._solids = solids
         self._slack = slack
         self._kind = UNKNOWN
@@ -50,6 +34,10 @@ class Cell:
         if self._kind == UNKNOWN:
             self._kind, self._solids = self._look_into(), ()
         return self._kind
+
+    def side_of(self, point: Vec) -> float:
+        """How far a point is from the line between its halves. It is negative behind."""
+        return dot(point, self.normal) - self.offset
 
     def half(self, is_ahead: bool) -> "Cell":
         return (self.ahead if is_ahead else self.behind) or self
@@ -115,7 +103,7 @@ class Cell:
             if after >= -slack:
                 ahead.append(corner)
             last, before = corner, after
-        self.line, self.corners = line, ()
+        self.normal, self.offset, self.corners = line.normal, line.offset, ()
         self.behind = Cell(tuple(behind), solids, self._slack)
         self.ahead = Cell(tuple(ahead), solids, self._slack)
 

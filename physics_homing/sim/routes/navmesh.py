@@ -6,7 +6,7 @@ from typing import Final
 from ..._vec import Vec, add_scaled, cross, distance, subtract
 from ..geometry.arena import Box
 from ..geometry.outline import nearest_on_edge
-from .cells import CUT, OPEN, SOLID, Cell, Portal
+from .cells import CUT, OPEN, SOLID, Cell
 from .solids import Solid
 
 _SLACK: Final = 1e-5  # of the missile's radius
@@ -20,29 +20,30 @@ class NavMesh:
         self.radius = radius
         self.slack = max(radius * _SLACK, (abs(left) + abs(low) + abs(right) + abs(high)) * 1e-13)
         corners = (left, low), (right, low), (right, high), (left, high)
-        self.open_cells: list[Cell] = []  # those that a portal leads to
+        # A portal is an edge between two open cells. Seen from the cell beyond it, its first end is
+        # on the positive side.
+        self.portal_ends: list[tuple[Vec, Vec]] = []
+        self.portal_cells: list[Cell] = []  # the cell beyond each
         self._root = Cell(corners, tuple(solids), self.slack)
 
     def cell_at(self, point: Vec) -> Cell:
         """The cells at the edge of the mesh reach outwards for ever."""
         cell = self._root
         while cell.kind() == CUT:
-            cell = cell.half(cell.line.distance(point) > 0)
+            cell = cell.half(cell.side_of(point) > 0)
         return cell
 
     def entry(self, cell: Cell, point: Vec) -> Vec:
         """The nearest point of a cell."""
         return point if self.cell_at(point) is cell else nearest_in(cell, point)
 
-    def portals(self, cell: Cell) -> tuple[Portal, ...]:
-        if cell.portals is None:
-            found: list[Portal] = []
-            start = cell.corners[-1]
+    def find_portals(self, cell: Cell) -> None:
+        if cell.first_portal < 0:
+            first, start = len(self.portal_cells), cell.corners[-1]
             for end in cell.corners:
-                self._add_portals(cell, self._root, start, end, found)
+                self._add_portals(cell, self._root, start, end)
                 start = end
-            cell.portals = tuple(found)
-        return cell.portals
+            cell.first_portal, cell.end_portal = first, len(self.portal_cells)
 
     def cells_near(self, start: Vec, end: Vec, reach: float, kind: int) -> list[Cell]:
         """The open or the solid cells within `reach` of a line, and perhaps a few more."""
@@ -68,31 +69,27 @@ class NavMesh:
         limit = min(reach, gaps[0][0] * spare) if gaps else 0.0
         return [cells[n] for gap, n in gaps if gap <= limit]
 
-    def _add_portals(
-        self, source: Cell, cell: Cell, start: Vec, end: Vec, found: list[Portal]
-    ) -> None:
+    def _add_portals(self, source: Cell, cell: Cell, start: Vec, end: Vec) -> None:
         """Follow an edge of `source` down the tree, to the cells on its other side."""
         slack = self.slack
         while cell.kind() == CUT:
-            first, last = cell.line.distance(start), cell.line.distance(end)
+            first, last = cell.side_of(start), cell.side_of(end)
             if abs(first) <= slack and abs(last) <= slack:
-                is_ahead = cross(cell.line.normal, subtract(end, start)) > 0
+                is_ahead = cross(cell.normal, subtract(end, start)) > 0
             elif min(first, last) >= -slack or max(first, last) <= slack:
                 is_ahead = first + last > 0
             else:
                 middle = add_scaled(start, subtract(end, start), first / (first - last))
-                self._add_portals(source, cell.half(first > 0), start, middle, found)
+                self._add_portals(source, cell.half(first > 0), start, middle)
                 start, is_ahead = middle, last > 0
             cell = cell.half(is_ahead)
         if cell.kind() == OPEN and cell is not source and distance(start, end) > 8 * slack:
-            if cell.number < 0:
-                cell.number = len(self.open_cells)
-                self.open_cells.append(cell)
-            found.append(Portal(start, end, cell.number))
+            self.portal_ends.append((start, end))
+            self.portal_cells.append(cell)
 
     def _is_clear_in(self, cell: Cell, start: Vec, end: Vec) -> bool:
         while cell.kind() == CUT:
-            first, last = cell.line.distance(start), cell.line.distance(end)
+            first, last = cell.side_of(start), cell.side_of(end)
             if abs(first) <= self.slack and abs(last) <= self.slack:
                 if self._is_clear_in(cell.half(False), start, end):
                     return True
@@ -123,7 +120,7 @@ def _nearest_solid_in(
 ) -> tuple[float, float, float]:
     """Improves on (x, y), which is `gap` away. The point's own half comes first."""
     while cell.kind() == CUT:
-        side = cell.line.distance(point)
+        side = cell.side_of(point)
         if abs(side) < gap:
             x, y, gap = _nearest_solid_in(cell.half(side > 0), point, x, y, gap)
             if abs(side) >= gap:
@@ -143,7 +140,7 @@ def _add_cells(
         if cell.kind() == kind:
             found.append(cell)
         return
-    first, last = cell.line.distance(start), cell.line.distance(end)
+    first, last = cell.side_of(start), cell.side_of(end)
     for half in range(2):
         sign = 1.0 if half else -1.0
         early, late = sign * first + reach, sign * last + reach  # how far into this half's reach

@@ -22,7 +22,7 @@ from ..._vec import (
 )
 from ..geometry.outline import distance_to_edge
 from ..state.missile import Waypoint
-from .cells import SOLID, Portal
+from .cells import SOLID
 from .navmesh import NavMesh
 
 _TURNS: Final = [0.0, pi / 4, -pi / 4, pi / 2, -pi / 2, pi]
@@ -30,9 +30,9 @@ _MOST_TRIES: Final = 6  # corners, for one line
 _NEAR: Final = 0.6  # of the margin; a line that passes nearer to a corner gets a waypoint there
 
 
-def pulled_tight(mesh: NavMesh, start: Vec, portals: list[Portal], end: Vec) -> list[Vec]:
+def pulled_tight(mesh: NavMesh, start: Vec, portals: list[tuple[Vec, Vec]], end: Vec) -> list[Vec]:
     """The shortest line through the portals, by the funnel algorithm."""
-    gates = [(portal.left, portal.right) for portal in portals] + [(end, end)]
+    gates = [*portals, (end, end)]
     points, first = [start], 0
     while first < len(gates):
         bend, first = _next_bend(points[-1], gates, first, mesh.slack)

@@ -12,9 +12,9 @@ from ..geometry.arena import Arena
 from ..physics.level import Level
 from ..state.missile import Waypoint
 from . import paths
-from .cells import Cell, Portal
+from .cells import Cell
 from .navmesh import NavMesh
-from .search import Arrival, Search
+from .search import NONE, Search
 from .solids import Solid
 
 MOST_SEARCHES: Final = 128
@@ -36,20 +36,16 @@ class Question:
 
     def waypoints(self, work: int, margin: float) -> list[Waypoint]:
         """Call it once `search.work_for` has given `work`. Empty if there is no way."""
-        best: Arrival | None = None
-        least, chosen = inf, 0
+        best, least, chosen = NONE, inf, 0
         for index, start in enumerate(self.starts):
             arrival, cost = self.search.best_for(start[0], start[1], work)
             if cost < least:
                 best, least, chosen = arrival, cost, index
-        if best is None:
+        if best == NONE:
             return []
-        portals: list[Portal] = []
-        while best.portal is not None and best.before is not None:
-            portals.append(best.portal)
-            best = best.before
+        portals, last = self.search.way_from(best)
         mesh, goal = self.mesh, self.goal
-        end = mesh.entry(best.cell, goal)
+        end = mesh.entry(last, goal)
         tight = paths.pulled_tight(mesh, self.starts[chosen][1], portals, end)
         found = paths.widened(mesh, tight, goal, margin)
         if len(found) < 2 or distance((found[-1][0], found[-1][1]), goal) > mesh.slack:

@@ -4,7 +4,6 @@ from math import ceil, inf, pi, sqrt, tau
 from typing import Final
 
 import pymunk
-from mypy_extensions import mypyc_attr
 
 from ..._vec import TINY, Vec, angle_of, dot, from_angle, length, subtract
 from ..geometry.arena import Box
@@ -15,7 +14,6 @@ _CORNER_ERROR: Final = 0.08
 _MOST_SIDES: Final = 128  # round a whole circle
 
 
-@mypyc_attr(acyclic=True)
 class Side:
     """A line. A point is behind it if `dot(point, normal)` is less than `offset`."""
 
@@ -28,7 +26,6 @@ class Side:
         return dot(point, self.normal) - self.offset
 
 
-@mypyc_attr(acyclic=True)
 class Solid:
     """A convex obstacle. `shape` is None for a plain box, such as a block of tiles."""
 
