@@ -7,7 +7,7 @@ from mypy_extensions import mypyc_attr
 from .._vec import TINY, ZERO, Vec
 
 
-@mypyc_attr(free_list_len=1)
+@mypyc_attr(acyclic=True, free_list_len=1)  # safe, since nothing keeps a Chase beyond its step
 class Chase:
     """One missile and its aim point, in one step. With no aim point, `offset` is zero."""
 
