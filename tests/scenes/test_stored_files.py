@@ -64,3 +64,13 @@ def test_the_stored_scene_means_what_it_did(tmp_path):
     assert (len(scene.world.targets), len(scene.world.launchers)) == (9, 3)
     scene.run(4)
     assert scene.summary()["hits"] > 0
+
+
+def test_stored_stages_styles_and_maps_mean_what_they_did():
+    ring = load_scene(DATA / "stages-format-1.toml").launchers[2]
+    stop = ring.missile.then
+    assert (stop.after, stop.missile.speed, stop.missile.then.missile.speed) == (0.45, 0, 460)
+    assert (ring.style.color, ring.style.explosion) == ("#ffd24a", "spark")
+    scene = Scene(load_scene(DATA / "map-format-1.toml"))
+    assert (scene.area, scene.batteries[0].weapon.min_speed) == ((0, 0, 960, 528), 30)
+    assert len(scene.world.targets) == 10 + 5  # the crates, and the enemies
