@@ -58,7 +58,7 @@ def cut_out(image: Image.Image) -> Picture:
 
 
 def resized(whole: Picture, scale: float) -> Picture:
-    """It takes a fiftieth of the time that turning a picture does, so a zoom can afford it."""
+    """Resizing a picture is far quicker than turning it, so a zoom can afford it."""
     image, corner, _ = whole
     inside = image.get_rect().inflate(-2 * _RIM, -2 * _RIM)
     if scale == 1:

@@ -189,12 +189,11 @@ def _with_exhaust(image: Image.Image, flame: float) -> Image.Image:
     solid = image.getchannel("A").point(lambda alpha: alpha // 128).getbbox()
     tail, _, nose, _ = solid or (0, 0, *image.size)
     length = max(round((nose - tail) * flame), 1)
-    pad = length
-    result = Image.new("RGBA", (image.width + 2 * pad, image.height))
+    result = Image.new("RGBA", (image.width + 2 * length, image.height))
     girth = min((nose - tail) // 4 * 2 + image.height % 2, image.height)
     exhaust = bundled("exhaust").resize((length, max(girth, 1)), Image.Resampling.LANCZOS)
-    result.paste(exhaust, (pad + tail - length + length // 6, (image.height - girth) // 2))
-    result.alpha_composite(image, (pad, 0))
+    result.paste(exhaust, (tail + length // 6, (image.height - girth) // 2))
+    result.alpha_composite(image, (length, 0))
     return result
 
 

@@ -3,11 +3,12 @@
 from math import inf
 from typing import Final
 
-from ..._vec import TINY, Vec, length, normalized, scaled, unrotated
+from ..._vec import TINY, Vec, length, normalized, scaled
 from ..core import Core
 from ..routes import following
 from ..state.missile import MissileState
 from ..targeting.sight import sight_of
+from .drives import circle_through
 
 _TIGHT: Final = 0.8  # of the circle that passes through the aim point; its own is no larger
 _WALL: Final = 0.5  # of the way to a wall ahead; likewise
@@ -25,20 +26,13 @@ def top_speed(
         lag = sliding * (2 * dt + sliding / (2 * tuning.acceleration + TINY))
     if length(offset) > TINY:
         if len(missile.route) < 3:
-            widest = _TIGHT * _circle_through(offset, heading)
+            widest = _TIGHT * circle_through(offset, heading)
         if tuning.navigate:
             widest = min(widest, following.widest_turn(world, missile, heading, lag))
             course = normalized(missile.velocity) if tuning.has_thrust else heading
             widest = min(widest, _WALL * _way_to_wall(world, missile, course, lag))
     gained = (speed + TINY) * (1 + _PICK_UP * tuning.turn_rate * dt)
     return min(full, max(min(widest * tuning.turn_rate, gained), tuning.min_speed))
-
-
-def _circle_through(offset: Vec, heading: Vec) -> float:
-    """The radius of the turn that meets the aim point. For one astern, half its distance."""
-    ahead, abeam = unrotated(offset, heading)
-    distance = length(offset)
-    return distance * distance / max(2 * (abs(abeam) if ahead > 0 else distance), TINY)
 
 
 def _way_to_wall(world: Core, missile: MissileState, heading: Vec, lag: float) -> float:

@@ -65,11 +65,17 @@ def speed_for_turn(missile: MissileState, heading: Vec, offset: Vec, top_speed: 
         return top_speed
     if not tuning.assist or distance <= TINY:
         return top_speed
-    ahead, abeam = unrotated(offset, heading)
-    arc_radius = distance * distance / max(2 * (abs(abeam) if ahead > 0 else distance), TINY)
+    arc_radius = circle_through(offset, heading)
     lateral = TURN_SHARE * tuning.acceleration
     fitting = max(sqrt(_TIGHT * lateral * arc_radius), lateral / max(formula.turn_rate, TINY))
     return min(top_speed, fitting)
+
+
+def circle_through(offset: Vec, heading: Vec) -> float:
+    """The radius of the turn that meets the aim point. For one astern, half its distance."""
+    ahead, abeam = unrotated(offset, heading)
+    distance = length(offset)
+    return distance * distance / max(2 * (abs(abeam) if ahead > 0 else distance), TINY)
 
 
 def _slip(missile: MissileState) -> Vec:

@@ -79,7 +79,7 @@ class Planner:
         cells = mesh.nearest_open(goal, 1.5 * (depth + mesh.radius), 1.5)
         anchor = (floor(goal[0] / grid) + 0.5) * grid, (floor(goal[1] / grid) + 0.5) * grid
         text = repr((checksum, radius, anchor, [cell.corners[:2] for cell in cells]))
-        search = self._searches.pop((mesh, text), None) or Search(mesh, cells, anchor)
+        search = self._searches.get((mesh, text)) or Search(mesh, cells, anchor)
         keep_newest(self._searches, (mesh, text), search)
         question = Question(mesh, search, zlib.crc32(text.encode()), goal)
         for shift in self._shifts():
@@ -98,7 +98,7 @@ class Planner:
         )
 
     def _mesh_for(self, radius: float, only: pymunk.ShapeFilter) -> tuple[NavMesh, int]:
-        found = self._meshes.pop((radius, only), None)
+        found = self._meshes.get((radius, only))
         if found is None:
             obstacles = self.level.obstacles(only)
             solids = [

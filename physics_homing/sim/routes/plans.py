@@ -6,7 +6,7 @@ a route comes in the same step in every run, and after a restore or a load.
 
 from typing import Final
 
-from ..._vec import Vec, add_scaled, distance, length, scaled, subtract
+from ..._vec import Vec, add, add_scaled, distance, length, scaled, subtract
 from ..core import Core
 from ..geometry.outline import distance_to_edge
 from ..state.missile import MissileState, Waypoint
@@ -114,7 +114,7 @@ def _is_out_of_date(world: Core, missile: MissileState, lock: Lockable) -> bool:
     if len(route) < 2:
         return False
     start, end = (route[0][0], route[0][1]), (route[1][0], route[1][1])
-    here = add_scaled(missile.position, arena.shift_to(missile.position, end), 1.0)
+    here = add(missile.position, arena.shift_to(missile.position, end))
     if distance_to_edge(here, start, end) <= min(route[0][2], route[1][2]):
         return False
     sight, radius = sight_of(world, missile), missile.tuning.radius
