@@ -143,13 +143,6 @@ class Viewport:
         """Whether each world point is within `reach` screen pixels of the view."""
         return self._in_view(self._from_middle(points), reach)
 
-    def find_one(self, point: complex, reach: float) -> complex | None:
-        """As `find`, for one point in an arena that does not wrap."""
-        half = self.size / 2
-        place: complex = self.scaled(point - self._offset) - half
-        shows = abs(place.real) <= half.real + reach and abs(place.imag) <= half.imag + reach
-        return place + half if shows else None
-
     def blit(self, images: Iterable[pygame.Surface], corners: Vectors) -> None:
         """Blit many images, each to the pixel that is nearest its top left corner."""
         x, y = np.floor(corners.view(float) + 0.5).astype(np.int32).reshape(-1, 2).T.tolist()

@@ -34,7 +34,6 @@ _TURNS = 120  # a multiple of 4, so that the square angles are exact
 _SIZES_AN_OCTAVE = 24  # a smooth zoom reuses its sizes
 _LARGEST = 2048  # px across; it grows no further
 _CACHED_PIXELS = 6_000_000
-_FEW = 16
 Look = tuple[float, Color | None, float, float]  # scale, colour, flame and opacity
 
 
@@ -115,8 +114,6 @@ class Sprite:
         step = round(math.log2(min(scale, max(_LARGEST / across, 1))) * _SIZES_AN_OCTAVE)
         scale = 2 ** (step / _SIZES_AN_OCTAVE)
         look, reach = (scale, color, flame, opacity), across * scale * (0.75 + flame)
-        if len(positions) <= _FEW and not view.wraps:
-            return self._paint_few(view, positions.tolist(), angles.tolist(), look, reach)
         rows, places = view.find(positions, reach)
         angles = -angles[rows] if view.y_up else angles[rows]
         turns = np.rint(angles * (_TURNS / math.tau)).astype(np.intp) % _TURNS
@@ -125,25 +122,6 @@ class Sprite:
         for turn in np.bincount(turns).nonzero()[0].tolist():
             images[turn], corners[turn], _ = get((look, turn), self._pose, look, turn)
         view.blit(map(images.__getitem__, turns.tolist()), places + np.array(corners)[turns])
-
-    def _paint_few(
-        self,
-        view: Viewport,
-        positions: list[complex],
-        angles: list[float],
-        look: Look,
-        reach: float,
-    ) -> None:
-        """The same pixels, without numpy's cost for each call."""
-        for position, angle in zip(positions, angles, strict=True):
-            if (place := view.find_one(position, reach)) is not None:
-                turn = round((-angle if view.y_up else angle) * (_TURNS / math.tau))
-                turn %= _TURNS
-                image, corner, _ = self._cache.get((look, turn), self._pose, look, turn)
-                corner += place
-                view.surface.blit(
-                    image, (math.floor(corner.real + 0.5), math.floor(corner.imag + 0.5))
-                )
 
     def _pose(self, look: Look, turn: int) -> Picture:
         """It is turned at one of a few sizes and then resized, so a zoom turns nothing anew."""

@@ -104,14 +104,17 @@ def test_a_game_with_its_own_art_loads_none_of_the_bundled(monkeypatch):
     assert loaded == ["drone"]
 
 
-def test_a_few_sprites_get_the_same_pixels_as_many(monkeypatch):
-    world = ph.World()
-    for number in range(12):
-        world.fire((number * 23.3 - 8, 40 + number * 7.7), number * math.tau / 11)
-    few = picture(Renderer(world).draw)
-    monkeypatch.setattr(sprite, "_FEW", 0)
+def test_a_few_sprites_get_the_same_pixels_as_many():
+    together, alone = ph.World(), [ph.World() for _ in range(12)]
+    for number, world in enumerate(alone):
+        shot = (number * 23.3 - 8, 40 + number * 7.7), number * math.tau / 11
+        for _ in range(number):  # out of view: an exhaust flickers by the order of firing
+            world.fire((-5000, 0), 0)
+        world.fire(*shot)
+        together.fire(*shot)
+    few = picture(*(Renderer(world).draw for world in alone))
     assert few.any()
-    assert (picture(Renderer(world).draw) == few).all()
+    assert (picture(Renderer(together).draw) == few).all()
 
 
 def test_a_bounce_throws_sparks_and_clear_takes_them_away():
