@@ -1,8 +1,9 @@
 """Checks that the compiled and the plain build agree, bit for bit, and load each other's saves.
 
-Run it with the compiled build's Python, and give it the plain build's.
+Run it with the compiled build's Python. Give it a Python, and a checkout for the plain build.
 """
 
+import os
 import pickle
 import subprocess
 import sys
@@ -33,7 +34,8 @@ if __name__ == "__main__" and len(sys.argv) == 1:
 elif __name__ == "__main__":
     assert ph.COMPILED
     compiled = [first_half(seed) for seed in SEEDS]
-    answer = subprocess.check_output([sys.argv[1], __file__], input=pickle.dumps(compiled))
+    plain, env = [sys.argv[1], __file__], os.environ | {"PYTHONPATH": sys.argv[2]}
+    answer = subprocess.check_output(plain, input=pickle.dumps(compiled), env=env)
     for seed, ((start, data, end), from_compiled_save) in enumerate(pickle.loads(answer)):
         assert (start, end) == compiled[seed][::2], f"Game {seed} differs."
         assert play(Game(seed, data), 50) == from_compiled_save == end, f"Save {seed} differs."

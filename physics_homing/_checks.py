@@ -87,6 +87,11 @@ def pair(name: str, value: Pair) -> Vec:
     return number(name, value[0]), number(name, value[1])
 
 
+def pair_in(name: str, thing: Any, attribute: str = "position") -> Vec:
+    """`pair`, of an attribute. Compiled code that read it would insist on the declared type."""
+    return pair(name, getattr(thing, attribute))
+
+
 def point(name: str, value: Pair) -> complex:
     """`pair`, for code that holds vectors as complex numbers."""
     return complex(*pair(name, value))
@@ -99,10 +104,20 @@ def size(name: str, value: Pair) -> Vec:
     return result
 
 
+def edges_of(name: str, rect: Any) -> tuple[float, float, float, float]:
+    """Of an object with `left` and `top`, and either `right` and `bottom` or a size."""
+    left, top = real(name, rect.left), real(name, rect.top)
+    if not hasattr(rect, "right"):
+        return left, top, left + real(name, rect.width), top + real(name, rect.height)
+    right, bottom = real(name, rect.right), real(name, rect.bottom)
+    has_y_up = bottom < top and not hasattr(rect, "bottomright")  # as in arcade and pymunk
+    return (left, bottom, right, top) if has_y_up else (left, top, right, bottom)
+
+
 def area(name: str, value: Any) -> tuple[float, float, float, float]:
     # A pygame.Rect unpacks as (left, top, width, height), which would be misread.
-    if hasattr(value, "bottomright"):
-        value = (value.left, value.top, value.right, value.bottom)
+    if hasattr(value, "top") and (hasattr(value, "bottom") or hasattr(value, "height")):
+        value = edges_of(name, value)
     edges = items(name, value, 4, "four numbers, (left, top, right, bottom)")
     left, top, right, bottom = (number(name, edge) for edge in edges)
     if right < left or bottom < top:

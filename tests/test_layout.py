@@ -98,3 +98,16 @@ print(ph.tuning.closest_approach(300, 4, 100, 0), {"pygame", "matplotlib"} & set
 """
     printed = subprocess.check_output([sys.executable, "-c", program], text=True)
     assert printed.splitlines() == ["[]", "0.0 set()"]
+
+
+@pytest.mark.parametrize("module", MODULES)
+def test_no_annotation_uses_a_name_that_a_method_of_its_class_hides(module):
+    """From Python 3.14, an annotation is read later, when the method has taken the name."""
+    for cls in (node for node in nodes(module) if isinstance(node, ast.ClassDef)):
+        methods = [node for node in cls.body if isinstance(node, ast.FunctionDef)]
+        hints = [each.returns for each in methods]
+        hints += [
+            arg.annotation for each in methods for arg in each.args.args + each.args.kwonlyargs
+        ]
+        used = {getattr(node, "id", None) for hint in hints if hint for node in ast.walk(hint)}
+        assert not used & {each.name for each in methods}, cls.name

@@ -14,6 +14,10 @@ __all__ = ["main"]
 
 _COMMANDS = (play, run, listing, compare, tune)
 _MISTAKE, _INTERRUPTED, _PIPE_CLOSED = 2, 130, 141
+_PLAIN_BUILD = (
+    "physics-homing: this is the plain Python build, which is about four times as slow. To get the "
+    "compiled one, install a wheel, or install a C compiler and run: pip install --no-cache-dir ."
+)
 
 
 class _Parser(argparse.ArgumentParser):
@@ -61,6 +65,9 @@ def _run(words: list[str]) -> int:
     except SystemExit:  # --help or --version has been printed
         return 0
     status: int = args.run(args)
+    if not COMPILED:  # last, so that a mistake still gets one line
+        print(end="", flush=True)
+        print(_PLAIN_BUILD, file=sys.stderr)
     return status
 
 

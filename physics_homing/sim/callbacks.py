@@ -4,12 +4,13 @@ from collections.abc import Callable
 from typing import Any
 
 from .. import _checks as checks
-from ..events import EVENTS, Contact, Damage, Damaged, Event, Fired, Pushed
+from ..events import EVENTS, Contact, Damage, Damaged, Event, Fired, LockLost, Pushed
 from ..steering.custom import RuleError, name_of
 from .interrupts import InterruptGuard
 from .state.outbox import Message, Outbox
 
 Callback = Callable[[Any], object]
+MOST_CAUSED = 1_000_000  # events that callbacks cause in one step
 _NOTED_ERRORS = 5
 _OUTCOMES = ("explode", "pass", "bounce")
 
@@ -68,18 +69,30 @@ class Callbacks:
     def deliver(self, first: list[Event], guard: InterruptGuard) -> list[Event]:
         """Tell the callbacks of these events, and of those that they cause. Returns them all."""
         outbox, events, told = self._outbox, first, 0
+        most = len(first) + MOST_CAUSED
+        later: list[Message] = []
         try:
             raise_errors(outbox.errors, interrupts_only=True)
             while told < len(events) and self.listeners:
+                if len(events) > most:
+                    raise RuntimeError(
+                        f"Callbacks caused more than {MOST_CAUSED:,} events in one step: the one "
+                        f"on {type(events[told]).__name__} must not cause that event every time."
+                    )
                 event, told = events[told], told + 1
                 self._tell(event, guard)
                 if outbox.messages:
-                    events += events_from(outbox.messages)
-                    outbox.messages = []
+                    caused, outbox.messages = outbox.messages, []
+                    # Giving a missile its old target back loses another lock, and so on for ever.
+                    if isinstance(event, LockLost):
+                        caused = _put_off_lock_changes(caused, later)
+                    events += events_from(caused)
                 raise_errors(outbox.errors, interrupts_only=True)
         except BaseException:
             outbox.messages[:0] = map(message_for, events[told:])
             raise
+        finally:
+            outbox.messages += later
         raise_errors(outbox.errors)
         return events
 
@@ -117,6 +130,19 @@ class Callbacks:
                     f"The on_damage function {name_of(rule)} gave a bad answer: {error}"
                 ) from None
         return amount
+
+
+def _put_off_lock_changes(messages: list[Message], later: list[Message]) -> list[Message]:
+    """Move each `LockLost` to `later`, with the `Locked` that follows it. Returns the others."""
+    others: list[Message] = []
+    missiles = set()
+    for message in messages:
+        name, _, fields = message
+        if name == "LockLost":
+            missiles.add(fields[0])
+        is_put_off = name in ("LockLost", "Locked") and fields[0] in missiles
+        (later if is_put_off else others).append(message)
+    return others
 
 
 def _answer(hook: str, rule: Callback, question: Any) -> object:

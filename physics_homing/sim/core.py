@@ -80,6 +80,7 @@ class Core:
 
         self.lockables: dict[object, Lockable] = {}  # targets and chased things, by body or thing
         self.sources: dict[int, TargetState] = {}  # tracked sprites and functions, by `id`
+        self.shootable_count = 0  # of the `targets` that are missiles with health
         self.spent: list[MissileState] = []  # in this step, or since the last
         self.to_refit: dict[MissileState, None] = {}  # see `stages.refit`
         self.sweep: StepUnderWay | None = None

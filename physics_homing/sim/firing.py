@@ -49,7 +49,7 @@ def fire(world: Core, shots: list[Shot], salvo: Salvo) -> list[MissileState]:
     check_room(world, len(shots))
     inherit, drift = salvo.tuning.spec.launch.inherit, ZERO
     if inherit and salvo.owner is not None:
-        drift = scaled(checks.pair("owner.velocity", salvo.owner.velocity), inherit)
+        drift = scaled(checks.pair_in("owner.velocity", salvo.owner, "velocity"), inherit)
     world.note_team(salvo.team)
     return [_fire_one(world, position, angle, drift, salvo) for position, angle in shots]
 

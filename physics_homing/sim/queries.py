@@ -4,6 +4,7 @@ from typing import Any
 
 import pymunk
 
+from .. import _checks as checks
 from .._vec import Vec, length
 from ..specs.missile import MissileSpec
 from . import reconcile
@@ -13,6 +14,7 @@ from .handles.launcher import Launcher
 from .handles.live_view import LiveView
 from .handles.missile import Missile
 from .handles.target import Target
+from .physics import internals
 from .physics.colliders import aim_point, outline_of
 from .routes import plans
 from .targeting import locks
@@ -58,14 +60,14 @@ def route(core: Core, start: Vec, goal: Any, spec: MissileSpec) -> list[pymunk.V
 def _place_and_depth(core: Core, goal: Any) -> tuple[Vec, float]:
     """Its aim point, and how far inside its own shape that is."""
     if not isinstance(goal, pymunk.Body | pymunk.Shape):
-        return goal if isinstance(goal, tuple) else goal.position, 0.0
+        return goal if isinstance(goal, tuple) else checks.pair_in("goal.position", goal), 0.0
     if isinstance(goal, pymunk.Body):
         body, shapes = goal, [each for each in goal.shapes if each.space is core.space]
         offset, depth = aim_point(shapes, [outline_of(each) for each in shapes])
     else:
         part = locks.new_chased(goal)
         body, offset, depth = part.body, part.aim_offset, part.solid_radius
-    return body.local_to_world(offset), depth
+    return internals.local_to_world(body, offset), depth
 
 
 def incoming(core: Core, thing: Any) -> list[Missile]:
@@ -76,7 +78,7 @@ def incoming(core: Core, thing: Any) -> list[Missile]:
     if not found:
         return []
     target = core.target_of(thing)
-    place = thing.position if target is None else target.handle.position
+    place = checks.pair_in("target.position", thing if target is None else target.handle)
     return sorted(found, key=lambda m: length(core.arena.between(place, m.position)))
 
 

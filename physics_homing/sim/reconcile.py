@@ -1,5 +1,6 @@
 """Brings the world into line with whatever the game has done to the Space."""
 
+from .. import _checks as checks
 from .._vec import ZERO, add, add_scaled, from_angle, perpendicular, rotated, subtract
 from . import firing
 from .core import Core
@@ -62,7 +63,7 @@ def _take_in(world: Core) -> None:
 def _see(world: Core, thing: Lockable) -> None:
     """Note where its aim point is, and how that moves."""
     if thing.kind == MARKER:
-        thing.position, thing.velocity = thing.handle.position, ZERO
+        thing.position, thing.velocity = checks.pair_in("Marker.position", thing.handle), ZERO
         return
     body = world.bodies.state_of.get(thing.body)
     thing.present = thing.alive or not isinstance(thing, TargetState)

@@ -45,7 +45,8 @@ class Range:
         self._box = functools.reduce(pymunk.BB.merge, (shape.bb for shape in self._own))
         self.middle = self.aim = self._box.center()
         if target is not None:
-            self.aim = target.body.local_to_world(aim_point(shapes, [*map(outline_of, shapes)])[0])
+            offset = aim_point(shapes, [*map(outline_of, shapes)])[0]
+            self.aim = Vec2d(*internals.local_to_world(target.body, offset))
         self._others = [
             (self._placed(shape), shape)
             for shape in self._everything()
@@ -65,14 +66,14 @@ class Range:
         return start.interpolate_to(self.aim, min(share, 1))
 
     def velocity(self) -> Vec2d:
-        return _body(self._shapes[0]).velocity_at_world_point(self.aim)
+        return Vec2d(*_body(self._shapes[0]).velocity_at_world_point(self.aim))
 
     def may_escape(self, gap: float) -> bool:
         """Whether it may move by much of its size while a shot crosses the gap."""
         body, box, seconds = _body(self._shapes[0]), self._box, gap / (self._spec.speed or 1)
         target, speed = self._world.target_of(body), self.velocity().length
         if body.body_type == pymunk.Body.DYNAMIC:
-            speed += self._world.space.gravity.length * seconds / 2
+            speed += length(internals.gravity_of(self._world.space)) * seconds / 2
         if target is not None:  # a motion or a sprite shows no velocity before its first step
             speed = max(speed, getattr(target.motion, "speed", None) or 0, length(target.estimate))
         size = min(box.right - box.left, box.top - box.bottom) + 2 * self._spec.radius
@@ -131,7 +132,7 @@ class Range:
         """A shape that pymunk can be asked about, where it is now."""
         if isinstance(shape, StandIn):
             self._bodies.append(body := pymunk.Body())
-            body.position = shape.stands_for.position
+            body.position = internals.position_of(shape.stands_for)
             shape = pymunk.Circle(body, shape.radius)
         shape.cache_bb()
         return shape

@@ -31,6 +31,7 @@ from .launching import launchers
 from .saves import restore
 from .saves.capture import Capture
 from .saves.saved_world import SavedCapture, SavedWorld
+from .snapshot import Snapshot
 from .stepper import Stepper
 from .targeting import locks
 from .targets import lives, tracking
@@ -73,10 +74,12 @@ class World:
         arena = Arena(None if wrap is None else checks.size("wrap", wrap))
         self._timestep = checks.number("timestep", timestep, 1e-4, 1)
         shape_filter = pymunk.ShapeFilter() if shape_filter is None else shape_filter
-        check_filter(
+        shape_filter = check_filter(
             "shape_filter", checks.instance("shape_filter", shape_filter, pymunk.ShapeFilter)
         )
         area = None if bounds is None else checks.area("bounds", bounds)
+        if collision_type is not None:
+            collision_type = checks.whole("collision_type", collision_type, 1, 2**31 - 1)
         if space is None:
             pull = checks.pair("gravity", (0, 0) if gravity is None else gravity)
             space = pymunk.Space()
@@ -335,7 +338,7 @@ class World:
         found = missile or self._core.target_of(body)
         return None if found is None else found.handle
 
-    def snapshot(self, alpha: float | None = None) -> snapshot.Snapshot:
+    def snapshot(self, alpha: float | None = None) -> Snapshot:
         """Arrays to draw from, `alpha` of the way through the last step. None: `World.alpha`."""
         alpha = self.alpha if alpha is None else checks.number("alpha", alpha, 0, 1)
         return snapshot.take(self._core, alpha)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import _checks as checks
+from .._fields import Flag
 from .._vectors import Floats
 from .pursuit import Pursuit
 
@@ -48,16 +49,22 @@ def per_missile(function: SteeringRule) -> SteeringRule:
     return PerMissile(checks.function("function", function))
 
 
+def _declared(rule: SteeringRule, name: str, otherwise: Any) -> Any:
+    function = rule.function if isinstance(rule, PerMissile) else rule
+    value = getattr(function, name, otherwise)
+    is_made_up = callable(value) and hasattr(function, "any_name_at_all")  # as by a Mock
+    return otherwise if is_made_up else value
+
+
 def declared_limit(rule: SteeringRule) -> float | None:
     """The `turn_limit` attribute by which a rule tells the assist how hard it may turn."""
-    limit = getattr(rule.function if isinstance(rule, PerMissile) else rule, "turn_limit", None)
+    limit = _declared(rule, "turn_limit", None)
     return None if limit is None else checks.number(f"{name_of(rule)}.turn_limit", limit, 0)
 
 
 def needs_target(rule: SteeringRule) -> bool:
     """False if the rule's `needs_target` attribute asks for calls with no target too."""
-    value = getattr(rule.function if isinstance(rule, PerMissile) else rule, "needs_target", True)
-    return checks.instance(f"{name_of(rule)}.needs_target", value, bool)
+    return Flag().check(f"{name_of(rule)}.needs_target", _declared(rule, "needs_target", True))
 
 
 def run_rule(rule: SteeringRule, pursuit: Pursuit) -> Command:

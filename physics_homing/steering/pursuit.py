@@ -47,7 +47,7 @@ class Pursuit:
         self.target_velocity = _read_only(target_velocity, (*each, 2))
         self.age = _read_only(age, each)
         self.memory = _read_only(memory, (*each, 2))
-        self.dt = dt
+        self.dt = float(dt)
 
     def __len__(self) -> int:
         return int(self.angle.size)

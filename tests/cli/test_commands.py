@@ -50,7 +50,11 @@ def test_a_seed_repeats_in_another_process(summary):
     words = ["run", "heat-seeker", "--seconds", "3.5", "--seed"]
     done = subprocess.run([*COMMAND, *words, "7", "--json"], capture_output=True, check=True)
     here = summary(*words, "7")
-    assert (json.loads(done.stdout), done.stderr) == (here, b"")
+    assert json.loads(done.stdout) == here
+    said = done.stderr.splitlines()  # a plain build says so once, with the cure
+    assert [b"plain Python" in line and b"pip install" in line for line in said] == (
+        [] if ph.COMPILED else [True]
+    )
     assert here.keys() >= {"fired", "hits", "destroyed", "respawned", "expired", "digest"}
     assert (here["seconds"], here["hits"] > 0) == (3.5, True)
     assert summary(*words, "8")["digest"] != here["digest"]

@@ -55,7 +55,9 @@ def _pull_out(
         lag += missile.current_speed * _THRUST_LAG
     radius, turn_radius = tuning.radius, missile.current_speed / tuning.turn_rate
     reach = turn_radius + lag + 2 * radius
+    sight.needs_normal = True
     hit = sight.cast(missile.position, scaled(course, reach), radius, lock)
+    sight.needs_normal = False
     if hit is None:
         return None
     ahead, abeam = unrotated(offset, course)

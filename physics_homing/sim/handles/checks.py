@@ -8,7 +8,7 @@ from ... import _checks as checks
 from ..._fields import TEAM
 from ...specs.motion import Marker
 from ..core import Core
-from ..physics.parts import MissileBody, MissileShape
+from ..physics.parts import hold
 from ..state.target import Team
 
 T = TypeVar("T")
@@ -69,10 +69,8 @@ def checked_body(name: str, thing: Any) -> pymunk.Body | None:
 
 def _held(thing: T) -> T:
     """A missile's body or shape that came from a pymunk query must not be reused either."""
-    body = thing.body if isinstance(thing, pymunk.Shape) else thing
-    for part in (thing, body):
-        if isinstance(part, MissileBody | MissileShape):
-            part.is_held = True
+    hold(thing)
+    hold(thing.body if isinstance(thing, pymunk.Shape) else None)
     return thing
 
 

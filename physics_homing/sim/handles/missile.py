@@ -13,7 +13,6 @@ from ..core import Core
 from ..hits import explosions
 from ..state.missile import MissileState
 from ..targeting import locks
-from ..targets import lives
 from .checks import Handle, checked_body, checked_target, checked_team
 
 
@@ -58,8 +57,6 @@ class Missile(Handle):
     def spec(self, spec: MissileSpec) -> None:
         core, spec = self._core, checks.instance("spec", spec, MissileSpec)
         if self.alive:
-            if spec.health is not None and self._state.as_target is None:
-                lives.check_room(core)
             stages.change_spec(core, self._state, spec, core.time)
             if not core.edits.must_wait():
                 stages.refit(core)

@@ -210,5 +210,5 @@ def _push_thrust_missiles(sweep: Sweep, burst: Burst, blast: Blast) -> None:
             ):
                 continue
             impulse = scaled(way, blast.impulse * _strength(blast, gap) / max(length(way), TINY))
-            target_bodies.push(body, impulse, body.position, None)
+            target_bodies.push(body, impulse, internals.position_of(body), None)
             _report_push(sweep.world, missile.as_target, impulse)

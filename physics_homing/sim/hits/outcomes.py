@@ -69,7 +69,7 @@ def _bounce(sweep: Sweep, flight: Flight, touch: Touch) -> None:
         and missile.tuning.has_thrust
         and world.is_due(missile.stage_began + missile.tuning.fuel)
     ):
-        fall = scaled(world.space.gravity, sweep.dt)
+        fall = scaled(internals.gravity_of(world.space), sweep.dt)
         internals.set_velocity(missile.body, _after_fall(velocity, fall, normal, touch.when))
     flight.last_bounce = touch.obstacle.shape
     point = pymunk.Vec2d(*world.arena.inside(touch.point))

@@ -6,6 +6,7 @@ from typing import Final
 from ..._trig import exp
 from ..._vec import Vec, add_scaled, clamp, length, scaled, subtract
 from ..core import Core
+from ..physics import internals
 from ..state.tuning import Tuning
 
 _MOST_STEPS: Final = 1200
@@ -22,7 +23,7 @@ def way_to_meet(
     result is for the nearest miss.
     """
     dt = max(world.last_step, _SHORTEST_STEP)
-    gravity: Vec = world.space.gravity
+    gravity = internals.gravity_of(world.space)
     kept: float = world.space.damping**dt
     fading, grip = exp(-dt / tuning.fade), 1 - exp(-tuning.grip * dt)
     speed, reach, sideways = tuning.launch_speed, barrel, drift

@@ -148,7 +148,8 @@ class Bodies:
         if not self.can_batch(len(pushes)):
             for state, push in pushes.items():
                 body = state.body
-                internals.set_force(body, add(body.force, push[0]), body.torque + push[1])
+                force = add(internals.force_of(body), push[0])
+                internals.set_force(body, force, body.torque + push[1])
             return
         pending, loads, at = batch.read(self.space, batch.LOAD)[1], BytesWriter(), 0
         for state in self.rows:

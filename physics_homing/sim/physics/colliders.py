@@ -140,7 +140,7 @@ class Colliders:
             space.reindex_shapes_for_body(body)  # pymunk never looks at a static body again
         if state.is_scenery or was_scenery:
             self.scenery_version += 1
-        state.pivot = body.center_of_gravity
+        state.pivot = internals.center_of_gravity_of(body)
         for shape in body.shapes if self.parts else []:
             if shape in self.parts:
                 self._measure_part(shape, state)
@@ -199,18 +199,14 @@ def fit_to_part(thing: Lockable, shape: pymunk.Shape) -> None:
 
 def outline_of(shape: pymunk.Shape) -> Outline:
     """In its body's frame."""
-    corners: list[pymunk.Vec2d]
-    if isinstance(shape, pymunk.Circle):
-        corners = [shape.offset]
-    elif isinstance(shape, pymunk.Poly):
-        corners = shape.get_vertices()
-    elif isinstance(shape, pymunk.Segment):
-        corners = [shape.a, shape.b]
-    else:
+    if not isinstance(shape, pymunk.Circle | pymunk.Poly | pymunk.Segment):
         raise TypeError(f"{shape!r} must be a Circle, a Segment or a Poly.")
     if not isfinite(shape.radius):
         raise ValueError(f"{shape!r} has a radius that is not finite: remove it from the Space.")
-    return Outline([(corner[0], corner[1]) for corner in corners], shape.radius)
+    corners = internals.corners_of(shape)
+    # A copy of a polygon may start at another corner, and sums over the corners would then differ.
+    first = corners.index(min(corners)) if isinstance(shape, pymunk.Poly) else 0
+    return Outline(corners[first:] + corners[:first], shape.radius)
 
 
 def aim_point(shapes: list[pymunk.Shape], outlines: list[Outline]) -> tuple[Vec, float]:
@@ -222,7 +218,7 @@ def aim_point(shapes: list[pymunk.Shape], outlines: list[Outline]) -> tuple[Vec,
     for shape, outline in zip(shapes, outlines):  # noqa: B905
         point = outline.aim_point()
         depth = max(outline.depth(point), 0.0)
-        rank = int(shape.sensor), int(point != ZERO), -depth
+        rank = int(internals.is_sensor(shape)), int(point != ZERO), -depth
         if rank < best_rank:
             best, best_rank = (point, depth), rank
     return best

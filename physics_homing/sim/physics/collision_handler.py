@@ -5,7 +5,6 @@ from typing import Any
 
 import pymunk
 
-from ... import _checks as checks
 from . import contacts, gate, internals
 
 _FIRST_TYPE = 0x7F00_0000
@@ -47,7 +46,7 @@ class CollisionHandler:
         taken = _types_in_use.setdefault(space, set())
         if collision_type is None:
             collision_type = min(set(range(_FIRST_TYPE, _FIRST_TYPE + len(taken) + 1)) - taken)
-        self.collision_type = checks.whole("collision_type", collision_type, 1, 2**31 - 1)
+        self.collision_type = collision_type
         if self.collision_type in taken:
             raise ValueError(
                 f"collision_type {collision_type} belongs to another world on this Space: "

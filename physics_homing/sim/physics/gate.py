@@ -6,6 +6,7 @@ For a missile's contact, and for no other, the gate does these things:
 - It shows the missile at the point of the touch, and records any change of course and any veto.
 - It drops calls that come only from where the library put the missile for pymunk's step.
 - It drops a second `begin` for a contact that the handlers have heard of already.
+- It keeps the missile's body and shape from being reused, since the callback may change them.
 - It keeps the adds and removals that a callback asks for until all of the step's hits are done.
 """
 
@@ -17,6 +18,7 @@ import pymunk
 from ..state.contact import Contact, DeferredWork
 from . import contacts, internals
 from .internals import Callback, HandlerKey
+from .parts import hold
 
 PHASES = ("begin", "pre_solve", "separate")  # pymunk never calls `post_solve` for a sensor
 
@@ -30,6 +32,8 @@ class Gate:
         contact = contacts.between(first, second)
         if not contacts.is_audible(first, second, contact):
             return
+        hold(first)
+        hold(second)
         if contact is None:
             self.callback(arbiter, space, data)
             return

@@ -1,6 +1,10 @@
 """The only module that uses pymunk's private attributes and its C library.
 
 tests/sim/physics/test_internals.py checks what each function here assumes.
+
+Compiled code frees a local variable at its last use. A struct inside a struct, such as
+`info.gradient`, points into the outer one and does not keep it alive. So copy the bytes of memory
+from `ffi.new`, and read nested fields only from memory that the Space owns.
 """
 
 import itertools
@@ -13,7 +17,7 @@ import pymunk
 from librt.strings import read_f64_le
 from pymunk import _chipmunk_cffi
 
-from ..._vec import Vec
+from ..._vec import Vec, add_scaled, dot, is_zero, subtract
 from ..geometry.arena import Box
 from ..state.contact import DeferredWork
 
@@ -27,6 +31,7 @@ _user_data_of: Final = lib.cpShapeGetUserData
 _from_handle: Final = ffi.from_handle
 _NORMAL_AT: Final[int] = ffi.offsetof("cpSegmentQueryInfo", "normal")
 _ALPHA_AT: Final[int] = ffi.offsetof("cpSegmentQueryInfo", "alpha")
+_GRADIENT_AT: Final[int] = ffi.offsetof("cpPointQueryInfo", "gradient")
 
 HandlerKey = tuple[int | None, int | None]  # two collision types; None is the wildcard
 Callback = tuple[Callable[..., object], Any]  # a collision callback and its `data`
@@ -148,7 +153,9 @@ def run_deferred(space: pymunk.Space, errors: list[BaseException]) -> bool:
 
 
 def handler_keys(space: pymunk.Space) -> list[HandlerKey]:
-    return list(space._handlers)
+    """pymunk keeps the numbers as the game gave them, which may be numpy's."""
+    keys: Any = space._handlers
+    return [(None if a is None else int(a), None if b is None else int(b)) for a, b in keys]
 
 
 def callback_for(space: pymunk.Space, key: HandlerKey, phase: str) -> Callback | None:
@@ -182,7 +189,10 @@ def new_arbiter(
 
     `arms` run from each body's centre of gravity to its point of contact.
     """
-    slide = b.surface_velocity - a.surface_velocity
+    slide = subtract(
+        _vec_of(lib.cpShapeGetSurfaceVelocity(b._shape)),
+        _vec_of(lib.cpShapeGetSurfaceVelocity(a._shape)),
+    )
     fields = {
         "a": a._shape,
         "b": b._shape,
@@ -190,7 +200,7 @@ def new_arbiter(
         "body_b": lib.cpShapeGetBody(b._shape),
         "e": a.elasticity * b.elasticity,
         "u": a.friction * b.friction,
-        "surface_vr": slide - pymunk.Vec2d(normal[0], normal[1]) * slide.dot(normal),
+        "surface_vr": add_scaled(slide, normal, -dot(slide, normal)),
         "n": normal,
         "count": 1,
         "contacts": ffi.new("struct cpContact *", {"r1": arms[0], "r2": arms[1]}),
@@ -293,8 +303,7 @@ def is_untouched(part: pymunk.Body | pymunk.Circle) -> bool:
     """False once it has an attribute of the game's, an update function, a shape or a joint."""
     if isinstance(part, pymunk.Body):
         plain = len(part.__dict__) == _BODY_ATTRIBUTES and not (part._shapes or part._constraints)
-        pivot = lib.cpBodyGetCenterOfGravity(part._body)
-        return plain and not (pivot.x or pivot.y)
+        return plain and is_zero(center_of_gravity_of(part))
     return part.__dict__.keys() <= _CIRCLE_ATTRIBUTES
 
 
@@ -315,17 +324,46 @@ def hold_body(shape: Any) -> None:
     shape._held_body = shape.body
 
 
-# pymunk's own properties and queries cost two to five times as much as the calls below.
+# pymunk's own properties and queries cost two to five times as much as the calls below. A game's
+# subclass may also make a property return a Vector2, which compiled code would refuse.
+
+
+def _vec_of(vector: Any) -> Vec:
+    return vector.x, vector.y
+
+
+def gravity_of(space: pymunk.Space) -> Vec:
+    return _vec_of(lib.cpSpaceGetGravity(space._space))
 
 
 def position_of(body: pymunk.Body) -> Vec:
-    position = lib.cpBodyGetPosition(body._body)
-    return position.x, position.y
+    return _vec_of(lib.cpBodyGetPosition(body._body))
 
 
 def velocity_of(body: pymunk.Body) -> Vec:
-    velocity = lib.cpBodyGetVelocity(body._body)
-    return velocity.x, velocity.y
+    return _vec_of(lib.cpBodyGetVelocity(body._body))
+
+
+def force_of(body: pymunk.Body) -> Vec:
+    return _vec_of(lib.cpBodyGetForce(body._body))
+
+
+def center_of_gravity_of(body: pymunk.Body) -> Vec:
+    return _vec_of(lib.cpBodyGetCenterOfGravity(body._body))
+
+
+def local_to_world(body: pymunk.Body, point: Vec) -> Vec:
+    return _vec_of(lib.cpBodyLocalToWorld(body._body, point))
+
+
+def corners_of(shape: pymunk.Shape) -> list[Vec]:
+    """In its body's frame: a circle's centre, a segment's ends, or a polygon's corners."""
+    c = shape._shape
+    if isinstance(shape, pymunk.Circle):
+        return [_vec_of(lib.cpCircleShapeGetOffset(c))]
+    if isinstance(shape, pymunk.Segment):
+        return [_vec_of(lib.cpSegmentShapeGetA(c)), _vec_of(lib.cpSegmentShapeGetB(c))]
+    return [_vec_of(lib.cpPolyShapeGetVert(c, n)) for n in range(lib.cpPolyShapeGetCount(c))]
 
 
 def angle_of(body: pymunk.Body) -> float:
@@ -454,8 +492,7 @@ def distance_to(shape: pymunk.Shape, point: Vec) -> tuple[float, Vec]:
     """`Shape.point_query`: the distance, negative inside, and the unit normal out of the shape."""
     info = ffi.new("cpPointQueryInfo *")
     distance: float = lib.cpShapePointQuery(shape._shape, point, info)
-    gradient = info.gradient
-    x: float = gradient.x
-    y: float = gradient.y
+    data: bytes = ffi.buffer(info)[:]
+    x, y = read_f64_le(data, _GRADIENT_AT), read_f64_le(data, _GRADIENT_AT + 8)
     is_sound = math.isfinite(x + y) and (x != 0.0 or y != 0.0)
     return distance, (x, y) if is_sound else (1.0, 0.0)

@@ -68,6 +68,7 @@ class Level:
         blocks = _merged(_merged(boxes[stops & is_box], 0), 1)
         others = np.flatnonzero(stops & ~is_box)
         marks = np.column_stack([boxes[others], areas[others], rows["centroid"][others]])
+        marks = marks.round(6) + 0.0  # a copy of a polygon sums its area in another order
         order = np.lexsort(marks.T)
         solids: list[tuple[Box, pymunk.Shape | None]] = [(tuple(b), None) for b in blocks.tolist()]
         solids += [(tuple(boxes[n].tolist()), shapes[n]) for n in others[order]]

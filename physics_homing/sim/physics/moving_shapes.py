@@ -102,8 +102,8 @@ class MovingShape:
         body = shape.body if isinstance(shape, pymunk.Segment) else None
         if isinstance(shape, pymunk.Segment) and body is not None:
             # pymunk misses a segment's round end when the path would go on to leave by its side.
-            for cap in (shape.a, shape.b):
-                away = subtract(start, body.local_to_world(cap))
+            for cap in internals.corners_of(shape):
+                away = subtract(start, internals.local_to_world(body, cap))
                 share = min(share, entry_time(away, subtract(end, start), radius + shape.radius))
         return share
 

@@ -33,6 +33,14 @@ class MissileShape(pymunk.Circle):
         return self._sensor
 
 
+def hold(thing: object) -> None:
+    """The game may keep or change a missile's body or shape that it has seen: never reuse it."""
+    if isinstance(thing, MissileShape):
+        thing.is_held, thing = True, thing.body
+    if isinstance(thing, MissileBody):
+        thing.is_held = True
+
+
 class StandIn(pymunk.Circle):
     """The circle that missiles hit on a tracked body that has no shape. It is in no Space."""
 

@@ -6,7 +6,7 @@ contacts in that step, and a fuse's near pass, come from here.
 
 import pymunk
 
-from ..._vec import Vec, add_scaled, scaled, subtract
+from ..._vec import add_scaled, scaled, subtract
 from ..state.contact import Contact, Sensor
 from . import internals
 from .internals import HandlerKey
@@ -72,7 +72,7 @@ def _arbiter(
     centre = internals.position_of(contact.body) if pose is None else pose[0]
     other.cache_bb()
     gap, normal = internals.distance_to(other, centre)
-    pivot: Vec = other_body.local_to_world(other_body.center_of_gravity)
+    pivot = internals.local_to_world(other_body, internals.center_of_gravity_of(other_body))
     our_arm = scaled(normal, -ours.radius)
     other_arm = subtract(add_scaled(centre, normal, -gap), pivot)
     if is_second:

@@ -1,5 +1,6 @@
 """Asks pymunk about static shapes and along rays. No answer is kept, so none can go stale."""
 
+from math import inf
 from typing import Final
 
 import pymunk
@@ -38,6 +39,10 @@ class Ray:
 
     def meets(self, shape: pymunk.Shape, share: float) -> int:
         raise NotImplementedError
+
+    def may_be_tied(self, start: Vec, end: Vec, radius: float, share: float) -> bool:
+        """Whether a second shape, met at the same share of the ray, could change the answer."""
+        return False
 
 
 @mypyc_attr(serializable=True)
@@ -108,14 +113,19 @@ class Scenery:
         if first is None:
             return None
         effect = ray.meets(first.shape, first.share)
-        if effect == IS_CLEAR:  # so the shapes behind it are needed too
-            first = None
-            for hit in self._queries.all_on_ray(start, end, radius, ray.only):
-                if first is None or hit.share < first.share:
-                    hit_effect = ray.meets(hit.shape, hit.share)
-                    if hit_effect != IS_CLEAR:
-                        first, effect = hit, hit_effect
-        return first if effect == BLOCKS else None
+        if effect == IS_GOAL:
+            return None
+        if effect == BLOCKS and not ray.may_be_tied(start, end, radius, first.share):
+            return first
+        # pymunk breaks a tie by the order of its shapes, which differs in a copy of the world.
+        # Here the goal wins a tie, and then the normal decides.
+        first, least = None, (inf, 0, 0.0, 0.0)
+        for hit in self._queries.all_on_ray(start, end, radius, ray.only):
+            effect = ray.meets(hit.shape, hit.share) if hit.share <= least[0] else IS_CLEAR
+            rank = hit.share, int(effect == BLOCKS), hit.normal[0], hit.normal[1]
+            if effect != IS_CLEAR and rank < least:
+                first, least = hit if effect == BLOCKS else None, rank
+        return first
 
     def _measure(self) -> Box:
         """A box round a wrapping arena and the scenery that sticks out of it, by up to its size."""

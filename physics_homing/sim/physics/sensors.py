@@ -10,7 +10,7 @@ from ..state.missile import MissileState
 from . import internals
 from .collision_handler import CollisionHandler
 from .edits import Edits
-from .parts import MissileShape
+from .parts import MissileShape, hold
 from .replay import replay
 
 # pymunk spends time and memory on each pair of overlapping shapes, even a pair that a filter
@@ -55,6 +55,7 @@ class Sensors:
     def keep(self, missile: MissileState) -> None:
         """Give a new missile the shape that its spec asks for."""
         sensor = self.of(missile)
+        hold(sensor.shape)  # any query of the game's may find it
         sensor.is_shown = len(self.kept) < SURE_SHAPES
         self.kept[missile] = None
         if sensor.is_shown:

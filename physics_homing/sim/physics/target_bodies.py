@@ -61,7 +61,7 @@ def circle_round(body: pymunk.Body) -> tuple[Vec, float]:
     """A circle round a body's shapes: its centre from the body's origin, and its radius."""
     box = functools.reduce(pymunk.BB.merge, [shape.cache_bb() for shape in body.shapes])
     diagonal = box.right - box.left, box.top - box.bottom
-    return subtract(box.center(), body.position), length(diagonal) / 2
+    return subtract(box.center(), internals.position_of(body)), length(diagonal) / 2
 
 
 def are_jointed(space: pymunk.Space, body: pymunk.Body, other: pymunk.Body | None) -> bool:
@@ -83,8 +83,8 @@ def circle_is_free(space: pymunk.Space, body: pymunk.Body, place: Vec, radius: f
 
 def body_fits(space: pymunk.Space, body: pymunk.Body, position: Vec, radius: float) -> bool:
     """By its true shapes: a circle round a crate would cut the floor that it stands on."""
-    was, deepest = body.position, 0.0
-    body.position = position
+    was, deepest = internals.position_of(body), 0.0
+    internals.set_position(body, position)
     for shape in [each for each in body.shapes if not each.sensor] or list(body.shapes):
         for found in space.shape_query(shape):
             other: pymunk.Shape | None = found.shape
@@ -93,7 +93,7 @@ def body_fits(space: pymunk.Space, body: pymunk.Body, position: Vec, radius: flo
             if not are_jointed(space, body, other.body):
                 for point in found.contact_point_set.points:
                     deepest = max(deepest, -point.distance)
-    body.position = was
+    internals.set_position(body, was)
     for shape in body.shapes:
         shape.cache_bb()
     return deepest <= space.collision_slop + radius * _RESTING

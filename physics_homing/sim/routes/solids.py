@@ -8,6 +8,7 @@ import pymunk
 from ..._vec import TINY, Vec, angle_of, dot, from_angle, length, subtract
 from ..geometry.arena import Box
 from ..physics.colliders import outline_of
+from ..physics.internals import local_to_world
 
 # A round corner is cut by straight sides, which stand out by up to this share of the radius.
 _CORNER_ERROR: Final = 0.08
@@ -57,7 +58,7 @@ class Solid:
 
     def _sides_of(self, shape: pymunk.Shape) -> list[Side]:
         outline, body = outline_of(shape), shape.body
-        places = [each if body is None else body.local_to_world(each) for each in outline.corners]
+        places = [each if body is None else local_to_world(body, each) for each in outline.corners]
         corners = [(each[0] + self._shift[0], each[1] + self._shift[1]) for each in places]
         rounding = outline.radius + self._radius
         widest = max(sqrt(8 * _CORNER_ERROR * self._radius / rounding), tau / _MOST_SIDES)

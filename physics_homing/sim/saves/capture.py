@@ -5,10 +5,12 @@ from typing import Any, Final
 
 import pymunk
 
+from ... import _checks as checks
+from ..._vec import Vec
 from ...specs.motion import Follow, Marker
 from .. import stages
 from ..core import CORE_NUMBERS, Core
-from ..physics import contacts
+from ..physics import contacts, internals
 from ..physics.poses import Poses
 from ..state.contact import Contact, Pose
 from ..state.launcher import LAUNCHER_LOCKS, LAUNCHER_NUMBERS, LauncherState
@@ -58,6 +60,7 @@ class Capture:
         self.chased = world.chased.copy()
         self.lockables = world.lockables.copy()
         self.sources = world.sources.copy()
+        self.shootable_count = world.shootable_count
         self.bursts = world.bursts.copy()
         self.messages = world.outbox.messages.copy()
 
@@ -67,7 +70,9 @@ class Capture:
         self.data: dict[Any, Any] = {}  # by handle
         self.contacts: list[tuple[MissileState, Contact]] = []
         self.outside: dict[TargetState, Pose] = {}  # the targets whose bodies are not in the Space
-        self.markers: dict[Marker, pymunk.Vec2d] = {}
+        self.markers: dict[Marker, Vec] = {}
+        # The children of a split inherit the velocity of an owner that has left the Space too.
+        self.absent_owners: dict[pymunk.Body, Vec] = {}
         for thing in world.lockables.values():
             self._add_lockable(thing)
         for missile in world.missiles.values():
@@ -86,6 +91,8 @@ class Capture:
         self.missile_copies[missile] = copy
         self.data[missile.handle] = missile.handle.data
         self._add_lockable(missile.lock)
+        if missile.owner is not None and missile.owner.space is None:
+            self.absent_owners[missile.owner] = internals.velocity_of(missile.owner)
         if missile.sensor is not None:
             for contact in missile.sensor.contacts.values():
                 self.contacts.append((missile, contact.resumed(missile.body)))
@@ -96,14 +103,14 @@ class Capture:
         if not isinstance(thing, TargetState):
             self.lockable_values[thing] = _of_lockable(thing)
             if thing.kind == MARKER:
-                self.markers[thing.handle] = thing.handle.position
+                self.markers[thing.handle] = checks.pair_in("Marker.position", thing.handle)
             return
         self.lockable_values[thing], motion = _of_target(thing), thing.spec.motion
         self.data[thing.handle] = thing.handle.data
         if thing.key().space is not self.world.space:
             self.outside[thing] = contacts.pose_of(thing.body)
         if isinstance(motion, Follow) and isinstance(motion.leader, Marker):
-            self.markers[motion.leader] = motion.leader.position
+            self.markers[motion.leader] = checks.pair_in("Marker.position", motion.leader)
 
 
 def fields_of(thing: Lockable) -> tuple[str, ...]:

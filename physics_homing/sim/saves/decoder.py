@@ -79,7 +79,7 @@ class Decoder:
                     )
                 return shapes[inner[1]]
             case "unnamed":
-                body = pymunk.Body(body_type=pymunk.Body.STATIC)
+                body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
                 return body if inner is None else self._shape_at(inner) or _shape_on(body)
             case "killed":
                 return _KilledSprite()

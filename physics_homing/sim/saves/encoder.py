@@ -159,6 +159,8 @@ class Encoder:
 
     def _part(self, whole: Any, field: str, where: str) -> Any:
         value = getattr(whole, field)
+        if isinstance(whole, Spec) and isinstance(value, str):  # such as a StrEnum's member
+            return value
         if isinstance(whole, Event) and isinstance(value, pymunk.Shape | pymunk.Body):
             return self.optional(value)
         return self.encode(

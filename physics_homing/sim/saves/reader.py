@@ -112,6 +112,10 @@ class Reader:
         memory = self._world.restored_memory = SolverMemory()
         for key, place in self._document.markers:
             self._object(key, Marker).position = place
+        for row in self._document.missiles:
+            owner = self._missiles[row.serial].owner
+            if row.owner_velocity is not None and owner is not None and owner.space is None:
+                owner.velocity = row.owner_velocity
         for name, (pose, push) in self._document.named_poses.items():
             body = self._decoder.named(name)
             set_full_pose(body, pose)
@@ -263,6 +267,7 @@ class Reader:
                 world.chased[thing] = None
         targets = [each for each in world.lockables.values() if isinstance(each, TargetState)]
         world.targets = {each.serial: each for each in sorted(targets, key=lambda t: t.serial)}
+        world.shootable_count = sum(each.kind == kinds.MISSILE for each in targets)
         living = map(self._target_at, self._document.living)
         world.living = dict.fromkeys(living)
         alive = {

@@ -1,5 +1,6 @@
 """Puts a world back as a Capture has it."""
 
+from ... import _checks as checks
 from ..._vec import ZERO
 from .. import firing
 from ..core import CORE_NUMBERS, Core
@@ -43,7 +44,11 @@ def restore(world: Core, saved: Capture) -> None:
     for handle, data in saved.data.items():
         handle.data = data
     for marker, position in saved.markers.items():
-        marker.position = position
+        if checks.pair_in("Marker.position", marker) != position:
+            marker.position = position
+    for owner, velocity in saved.absent_owners.items():
+        if owner.space is None:
+            internals.set_velocity(owner, velocity)
     _restore_space(world, saved)
 
 
@@ -87,6 +92,7 @@ def _restore_core(world: Core, saved: Capture) -> None:
     world.chased = saved.chased.copy()
     world.lockables = saved.lockables.copy()
     world.sources = saved.sources.copy()
+    world.shootable_count = saved.shootable_count
     world.bursts = saved.bursts.copy()
     world.outbox.messages = saved.messages.copy()
     world.has_broken_locks = True

@@ -1,4 +1,6 @@
-"""The document of a saved world, in format 2. msgspec checks every type and range against it.
+"""The document of a saved world, in format 3. msgspec checks every type and range against it.
+
+A document of format 2 differs only in lacking some of the fields that have defaults.
 
 A field that has the name of an attribute in `sim/state` holds that attribute.
 """
@@ -102,6 +104,7 @@ class Missile(Struct):
     route: tuple[tuple[Number, Number, Size], ...] = ()
     route_level: Bits = 0
     waited: Count = 0
+    owner_velocity: Vec | None = None  # if its owner is not in the Space
 
 
 class OwnBody(Struct):

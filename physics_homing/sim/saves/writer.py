@@ -9,6 +9,7 @@ import pymunk
 
 from ..callbacks import events_from
 from ..core import CORE_NUMBERS
+from ..physics import internals
 from ..physics.colliders import outline_of
 from ..state.launcher import LAUNCHER_LOCKS, LAUNCHER_NUMBERS, LauncherState
 from ..state.missile import MISSILE_CONSTANTS, MISSILE_NUMBERS, Burst, MissileState
@@ -58,7 +59,7 @@ def document(saved: Capture, names: Any) -> Json:
             "shape_filter": world.shape_filter,
         },
         "space": {name: getattr(space, name) for name in SPACE_SETTINGS}
-        | {"solver_mode": space.solver_mode.name},
+        | {"gravity": internals.gravity_of(space), "solver_mode": space.solver_mode.name},
         "owed": saved.numbers[CORE_NUMBERS.index("owed")],
         "walls": [_wall(saved, shape) for shape in saved.walls],
         "named_poses": {
@@ -124,6 +125,7 @@ class _Simulation:
                 "pose": saved.poses.of(missile),
                 "lock": copy.lock and self._index_of[copy.lock],
                 "owner": self._key(copy.owner),
+                "owner_velocity": copy.owner and saved.absent_owners.get(copy.owner),
                 "ignored": [self._key(each) for each in missile.ignored],
                 "passing": [self._key(each, False) for each in copy.passing],
                 "struck": list((copy.struck or {}).items()),

@@ -4,9 +4,11 @@ from typing import Any
 
 import pymunk
 
+from ... import _checks as checks
 from ..._vec import Vec
 from ...specs.motion import Marker
 from ..core import Core
+from ..physics import internals
 from ..physics.colliders import fit_to_part
 from ..state.missile import MissileState
 from ..state.target import BODY, GONE, MARKER, NO_BODY, POINT, SHAPE, Lockable
@@ -20,7 +22,7 @@ def point_at(place: Vec) -> Lockable:
 
 def gone(handle: Any) -> Lockable:
     """A lock on it is lost in the next step, in the usual way."""
-    thing = Lockable(GONE, handle, NO_BODY, handle.position)
+    thing = Lockable(GONE, handle, NO_BODY, (handle.position[0], handle.position[1]))
     thing.alive = False
     return thing
 
@@ -47,11 +49,11 @@ def lockable_for(world: Core, thing: Any) -> Lockable | None:
 
 def new_chased(thing: Marker | pymunk.Body | pymunk.Shape) -> Lockable:
     if isinstance(thing, Marker):
-        return Lockable(MARKER, thing, NO_BODY, thing.position)
+        return Lockable(MARKER, thing, NO_BODY, checks.pair_in("Marker.position", thing))
     if isinstance(thing, pymunk.Body):
-        return Lockable(BODY, thing, thing, thing.position)
+        return Lockable(BODY, thing, thing, internals.position_of(thing))
     body = thing.body or NO_BODY
-    part = Lockable(SHAPE, thing, body, body.position)
+    part = Lockable(SHAPE, thing, body, internals.position_of(body))
     fit_to_part(part, thing)
     return part
 

@@ -2,7 +2,7 @@
 
 import pymunk
 
-from ..._vec import Vec, add
+from ..._vec import TINY, Vec, add
 from ..core import Core
 from ..physics import internals
 from ..physics.internals import RayHit
@@ -28,6 +28,7 @@ class Sight(Ray):
         self._ignored = ignored
         self._side = side
         self._goal: Lockable | None = None
+        self.needs_normal = False  # set it before a cast whose normal is used
 
     def cast(self, start: Vec, ray: Vec, radius: float, goal: Lockable | None) -> RayHit | None:
         """The first scenery on a ray. The ray ends where it meets `goal`."""
@@ -37,12 +38,21 @@ class Sight(Ray):
     def can_see(self, eye: Vec, thing: Lockable) -> bool:
         return self.cast(eye, self._world.arena.between(eye, thing.position), 0.0, thing) is None
 
+    def may_be_tied(self, start: Vec, end: Vec, radius: float, share: float) -> bool:
+        goal = self._goal
+        if self.needs_normal or goal is None:
+            return self.needs_normal
+        for shape in goal.body.shapes if goal.part is None or _is_whole(goal) else [goal.part]:
+            if internals.shape_on_ray(shape, start, end, radius) <= share + TINY:
+                return True
+        return False
+
     def meets(self, shape: pymunk.Shape, share: float) -> int:
         body = internals.body_of(shape)
         if body is None or internals.is_sensor(shape):
             return IS_CLEAR
         goal, world = self._goal, self._world
-        if goal is not None and body is goal.body and _counts_as(shape, goal):
+        if goal is not None and body is goal.body and (goal.part is shape or _is_whole(goal)):
             return IS_GOAL
         if body is self._owner:
             return BLOCKS if share > 0 and is_level(world.space, body) else IS_CLEAR
@@ -54,11 +64,9 @@ class Sight(Ray):
         return IS_CLEAR if shape in self._ignored or body in self._ignored else BLOCKS
 
 
-def _counts_as(shape: pymunk.Shape, goal: Lockable) -> bool:
-    """For a shape on the goal's body. A weak point stands for its whole body, if that moves."""
-    if goal.part is None or goal.part is shape:
-        return True
-    return goal.kind == SHAPE and goal.body.body_type != pymunk.Body.STATIC
+def _is_whole(goal: Lockable) -> bool:
+    """Whether every shape of the goal's body counts. A weak point stands for a body that moves."""
+    return goal.part is None or (goal.kind == SHAPE and goal.body.body_type != pymunk.Body.STATIC)
 
 
 def sight_of(world: Core, missile: MissileState) -> Sight:

@@ -18,8 +18,12 @@ MOST_TARGETS = 50_000
 
 
 def check_room(world: Core) -> None:
-    if len(world.lockables) >= MOST_TARGETS:
-        raise ValueError(f"A world holds at most {MOST_TARGETS:,} targets: remove some first.")
+    """A missile with health counts as a missile, and not here."""
+    if len(world.targets) - world.shootable_count >= MOST_TARGETS:
+        raise ValueError(
+            f"A world holds at most {MOST_TARGETS:,} targets and flares, counting those that wait "
+            "to respawn: remove some first."
+        )
 
 
 def target_spec(spec: TargetSpec | FlareSpec) -> TargetSpec:
@@ -48,6 +52,7 @@ def add_shootable(world: Core, missile: MissileState) -> None:
     target = missile.as_target = enrol(world, MISSILE, as_target, missile.body, None)
     target.missile, target.velocity, target.present = missile.handle, missile.velocity, True
     missile.body_is_exposed = True  # by its Target
+    world.shootable_count += 1
     missile.join(missile.team, missile.owner)
 
 
@@ -123,13 +128,14 @@ def end_life(world: Core, target: TargetState) -> None:
 
 def aim_point_now(world: Core, target: TargetState) -> Vec:
     """It is measured afresh, since no step may have looked at the target yet."""
-    place: Vec = target.body.position
+    place = internals.position_of(target.body)
     if target.part is not None:
-        place = target.body.local_to_world(target.aim_offset)
+        place = internals.local_to_world(target.body, target.aim_offset)
     elif target.source is target.body:
         shapes = list(target.body.shapes)
         shapes = [shape for shape in shapes if shape.space is world.space] or shapes
-        place = target.body.local_to_world(aim_point(shapes, [outline_of(s) for s in shapes])[0])
+        offset = aim_point(shapes, [outline_of(shape) for shape in shapes])[0]
+        place = internals.local_to_world(target.body, offset)
     return world.arena.inside(place) if isfinite(length(place)) else target.last_position
 
 
@@ -139,6 +145,8 @@ def remove(world: Core, target: TargetState) -> None:
         return
     target.removed = True
     del world.targets[target.serial], world.lockables[target.key()]
+    if target.kind == MISSILE:
+        world.shootable_count -= 1
     if target.followed:
         world.repair_copy()
         del world.sources[id(target.source)]

@@ -29,7 +29,7 @@ from ...specs.motion import Bounce, Circling, Drift, Flee, Follow, Waypoints
 from ..core import Core
 from ..geometry.arena import Arena
 from ..geometry.grid import Entry, Grid
-from ..physics import batch, solver_memory
+from ..physics import batch, internals, solver_memory
 from ..state.body import BodyState
 from ..state.missile import MissileState
 from ..state.target import TargetState
@@ -40,7 +40,7 @@ def move(world: Core, missiles: list[MissileState], dt: float) -> None:
     moving = [target for target in world.living if target.motion is not None]
     if not moving:
         return
-    gravity: Vec = world.space.gravity
+    gravity = internals.gravity_of(world.space)
     urges = _urges_to_flee(world, moving, missiles)
     for target in moving:
         motion = target.motion

@@ -16,11 +16,11 @@ def has_box(source: Any, hitbox: str) -> bool:
 
 def is_in_a_group(source: Any) -> bool:
     """A sprite may have an `alive` flag of its own, which hides pygame's method of that name."""
-    method = getattr(type(source), "alive", None)
-    if callable(method):
-        return bool(method(source))
     own = getattr(source, "alive", None)
-    return bool(own() if callable(own) else getattr(source, "sprite_lists", None))
+    if callable(own):
+        return bool(own())
+    method = getattr(type(source), "alive", None)
+    return bool(method(source) if callable(method) else getattr(source, "sprite_lists", None))
 
 
 def place_and_size(source: Any, hitbox: str) -> tuple[Vec, Vec]:
@@ -30,11 +30,12 @@ def place_and_size(source: Any, hitbox: str) -> tuple[Vec, Vec]:
     if box is _NO_BOX and callable(source):
         return checks.pair("the position that a tracked function returned", source()), (0.0, 0.0)
     try:
-        if hasattr(box, "left"):  # in arcade, the top is the greater of the two
+        if hasattr(box, "right"):  # in arcade, the top is the greater of the two
             left, top, bottom = float(box.left), float(box.top), float(box.bottom)
             width, height, y = float(box.right) - left, abs(bottom - top), (top + bottom) / 2
         else:
-            left, top, width, height = map(float, box)
+            sides = (box.left, box.top, box.width, box.height) if hasattr(box, "left") else box
+            left, top, width, height = map(float, sides)
             y = top + height / 2
     except (AttributeError, OverflowError, TypeError, ValueError):
         raise TypeError(

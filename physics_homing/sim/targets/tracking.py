@@ -56,7 +56,7 @@ def _track_body(world: Core, body: pymunk.Body, spec: TargetSpec) -> TargetState
         raise ValueError("body is not in this world's Space: call space.add(body, ...) first.")
     if world.target_of(body) is not None or world.missile_of(body) is not None:
         raise ValueError("body is already a target or a missile here: world.find(body) has it.")
-    checks.pair("body.position", body.position)
+    checks.pair_in("body.position", body)
     target = lives.enrol(world, TARGET, spec, body, None)
     target.source = body
     return target
@@ -72,7 +72,7 @@ def _track_shape(world: Core, shape: pymunk.Shape, spec: TargetSpec) -> TargetSt
         raise ValueError("shape is already a target or a missile here: world.find(shape) has it.")
     if spec.respawn is not None and spec.respawn.area is not None:
         raise ValueError("spec.respawn.area must be None for a shape: it comes back where it is.")
-    checks.pair("shape.body.position", body.position)
+    checks.pair_in("shape.body.position", body)
     target = lives.enrol(world, TARGET, spec, body, None, shape)
     target.source = shape
     return target

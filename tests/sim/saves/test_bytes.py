@@ -134,7 +134,7 @@ def repacked(text, version=1, length=None):
         (lambda data: data[:-1], "truncated"),
         (lambda data: data[:99] + bytes([data[99] ^ 1]) + data[100:], "damaged"),
         (lambda data: b"\x80\x04" + data, "not a saved world"),
-        (lambda data: repacked(b"{}", version=3), "upgrade"),
+        (lambda data: repacked(b"{}", version=container.VERSION + 1), "upgrade"),
         (lambda data: repacked(b"{}", length=2**40), "too large"),
         (lambda data: repacked(b" " * 10**6, length=10), "damaged"),
         (lambda data: repacked(b"[" * 10**5), "damaged"),
