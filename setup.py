@@ -45,7 +45,9 @@ COMPILED = [
 # These define what pymunk copies, subclasses or refers to weakly, which a compiled class forbids.
 PLAIN = ["sim/*/__init__.py"]
 PLAIN += [f"sim/physics/{name}.py" for name in ("collision_handler", "gate", "parts", "walls")]
-PLAIN += ["sim/physics/level.py", "sim/physics/shape_records.py"]  # numpy does their work
+PLAIN += ["sim/state/sprite_history.py"]
+# numpy does the work of these.
+PLAIN += ["sim/physics/level.py", "sim/physics/shape_records.py", "sim/geometry/pixels.py"]
 # The first keeps ARM from fusing operations, which would round unlike plain Python.
 GCC_FLAGS = ["-ffp-contract=off", "-finline-small-functions"]
 BUILD = Path("build", "physics_homing")

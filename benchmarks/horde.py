@@ -1,10 +1,11 @@
 """A horde of plain sprites against a plain pygame loop: docs/performance.md.
 
-Run: python benchmarks/horde.py
+Run: python benchmarks/horde.py [horde walls masks growth]
 """
 
 import math
 import random
+import sys
 
 import numpy as np
 import pygame
@@ -12,6 +13,7 @@ from baseline import SPEED, TURN_RATE
 from speed import DT, in_turn, report, timed
 
 import physics_homing as ph
+from physics_homing.sim.geometry.pixels import measured
 
 ENEMIES, MISSILES, HEALTH, PIERCE, BLAST, LIFETIME = 400, 20, 3, 2, 50, 3
 MIDDLE = pygame.Vector2(640, 360)
@@ -75,6 +77,8 @@ class Loop:
 
 
 class Ours:
+    """It calls `track` for each enemy."""
+
     def __init__(self, enemies):
         self.world, self.enemy = ph.World(seed=1), ph.TargetSpec(health=HEALTH)
         self.spec = ph.MissileSpec(pierce=PIERCE, blast=ph.Blast(BLAST), lifetime=LIFETIME)
@@ -89,6 +93,16 @@ class Ours:
     def step(self):
         self.world.step(DT)
         return len(self.world.missiles)
+
+
+class OursByGroup(Ours):
+    def __init__(self, enemies, hitbox="rect"):
+        self.world = ph.World(seed=1)
+        self.spec = ph.MissileSpec(pierce=PIERCE, blast=ph.Blast(BLAST), lifetime=LIFETIME)
+        self.world.track_group(enemies, hitbox=hitbox, health="health")
+
+    def track(self, enemy):
+        """The world finds it in the group."""
 
 
 def game(kind, enemy_count=ENEMIES, missile_count=MISSILES):
@@ -108,14 +122,75 @@ def game(kind, enemy_count=ENEMIES, missile_count=MISSILES):
     return frame, walking
 
 
+def settled(kind, *counts):
+    frame, walking = game(kind, *counts)
+    timed(frame, 600)  # until the horde has closed in
+    return frame, walking
+
+
 def horde():
-    (ours, walking), (loop, _) = game(Ours), game(Loop)
-    for frame in (ours, loop):
-        timed(frame, 600)  # until the horde has closed in
-    times = in_turn(ours, loop, rounds=20)
-    report("the horde", *times)
-    report("  without the game's own walking", *(times - np.mean(walking)))
+    loop, _ = settled(Loop)
+    for name, kind in (("track_group", OursByGroup), ("track", Ours)):
+        ours, walking = settled(kind)
+        times = in_turn(ours, loop, rounds=20)
+        report(f"the horde, by {name}", *times)
+        report("  without the game's own walking", *(times - np.mean(walking)))
+
+
+def tiles(count):
+    group, image = pygame.sprite.Group(), pygame.Surface((16, 16))
+    for number in range(count):
+        tile = pygame.sprite.Sprite(group)
+        tile.image, tile.rect = image, pygame.Rect(number % 100 * 48, number // 100 * 48, 16, 16)
+    return group
+
+
+def stepper(track):
+    """A world whose 20 missiles fly on, far from any sprite."""
+    world = ph.World(seed=1)
+    track(world)
+    world.fire_many((-900, -900), [3 + n / 50 for n in range(20)], ph.MissileSpec(lifetime=999))
+    world.step(DT)
+    return lambda: world.step(DT)
+
+
+def compared(first, second):
+    return np.median(in_turn(first, second, rounds=6), axis=1)
+
+
+def walls():
+    group = tiles(5000)
+    with_walls, without = stepper(lambda world: world.track_walls(group)), stepper(id)
+    probe = Enemy(pygame.sprite.Group(), random.Random(1))
+
+    def collide():
+        without()
+        for _ in range(3):
+            pygame.sprite.spritecollide(probe, group, False)
+
+    ours, theirs = compared(with_walls, collide)
+    print(f"a step with 5,000 wall sprites: {ours:.2f} ms; with 3 spritecollide: {theirs:.2f} ms")
+
+
+def masks():
+    group, friends = tiles(400), ph.TargetSpec()
+    steps = [
+        stepper(lambda world, hitbox=hitbox: world.track_group(group, friends, hitbox))
+        for hitbox in ("mask", "rect")
+    ]
+    print("400 far masks take {:.2f} ms a step, and 400 rects {:.2f} ms".format(*compared(*steps)))
+    mask = pygame.mask.Mask((128, 128), fill=True)
+    data = memoryview(mask).tobytes(), memoryview(mask).itemsize, 128, 128
+    times = compared(lambda: measured(*data), lambda: measured.__wrapped__(*data))
+    print("a near mask takes {:.3f} ms to measure, or {:.3f} ms with no cache".format(*times))
+
+
+def growth():
+    for kind in (OursByGroup, Ours):
+        large, small = compared(settled(kind, 4000)[0], settled(kind, 400)[0])
+        print(f"{kind.__name__}: ten times the sprites cost {large / small:.1f} times as much")
 
 
 if __name__ == "__main__":
-    horde()
+    for name in sys.argv[1:] or ["horde", "walls", "masks", "growth"]:
+        globals()[name]()

@@ -17,7 +17,7 @@ from pathlib import Path
 import pygame
 
 import physics_homing as ph
-from physics_homing.view import Effects, Renderer, Style
+from physics_homing.view import Effects, MissileGroup, Style
 
 SIZE = pygame.Vector2(1100, 680)
 ENEMY = ph.TargetSpec(radius=10, health=2, team="horde")
@@ -91,20 +91,13 @@ class Game:
             self.world = ph.World.from_bytes(base64.b64decode(saved["world"]), names=self.names())
         else:
             self.world = ph.World(seed=1, bounds=(-80, -80, SIZE.x + 80, SIZE.y + 80))
-            hero = self.world.track(
-                self.hero, ph.TargetSpec(team="hero", health=math.inf), "circle"
-            )
+            self.world.track(self.hero, ph.TargetSpec(team="hero", health=math.inf), "circle")
+            self.world.track_group(self.enemies, ENEMY, "circle")
             for number, spec in enumerate(guns_at(0)):
-                self.world.add_launcher((0, 0), spec, mount=hero).data = number
+                self.world.add_launcher((0, 0), spec, mount=self.hero).data = number
         self.world.on(ph.Destroyed, self.on_kill)
         self.world.on(ph.Pushed, lambda push: push.target.source.move(push.impulse / 12))
-        self.renderer = Renderer(
-            self.world,
-            missile_sprite=lambda missile: "missile" if missile.launcher.data else None,
-            target_sprite=None,
-            launcher_sprite=None,
-            health_bars=False,
-        )
+        self.missiles = MissileGroup(self.world, lambda it: "missile" if it.launcher.data else None)
         self.effects = Effects(self.world, style=style_of)
 
     @property
@@ -113,7 +106,7 @@ class Game:
 
     def names(self):
         """The world's bytes refer to the game's sprites by these names."""
-        return {"hero": self.hero} | {f"enemy {n}": each for n, each in enumerate(self.enemies)}
+        return {"hero": self.hero, "enemies": self.enemies}
 
     def save(self, path):
         saved = {"kills": self.kills, "bites": self.bites, "hero": list(self.hero.place)}
@@ -122,7 +115,6 @@ class Game:
         path.write_text(json.dumps(saved), encoding="utf-8")
 
     def on_kill(self, event):
-        event.target.source.kill()
         self.kills += 1
         if self.kills % KILLS_A_LEVEL == 0:
             for launcher, spec in zip(self.world.launchers, guns_at(self.level), strict=True):
@@ -141,8 +133,7 @@ class Game:
 
     def spawn(self, chance):
         way = pygame.Vector2(0.55, 0).rotate(chance.uniform(0, 360))
-        enemy = Walker(self.enemy_art, SIZE / 2 + way.elementwise() * SIZE, self.enemies)
-        self.world.track(enemy, ENEMY, "circle")
+        Walker(self.enemy_art, SIZE / 2 + way.elementwise() * SIZE, self.enemies)
 
     def autopilot(self):
         goal = SIZE / 2 + pygame.Vector2(150, 0).rotate(self.world.time * 40)
@@ -150,9 +141,9 @@ class Game:
 
     def draw(self, screen, font):
         screen.fill((30, 34, 44))
-        self.enemies.draw(screen)
-        self.heroes.draw(screen)
-        self.renderer.draw(screen)
+        self.missiles.update()
+        for group in (self.enemies, self.heroes, self.missiles):
+            group.draw(screen)
         self.effects.draw(screen)
         coming = UPGRADES[min(self.level, len(UPGRADES) - 1)]
         left = KILLS_A_LEVEL - self.kills % KILLS_A_LEVEL

@@ -42,9 +42,9 @@ TOWERS = {  # name: colour, weapon, cooldown
 class Creep(pygame.sprite.Sprite):
     """It walks the path by moving its rect. The library works out its velocity."""
 
-    def __init__(self, armoured, *groups):
+    def __init__(self, health, armoured, *groups):
         super().__init__(*groups)
-        self.armour, self.chilled = 0.5 * armoured, 0.0
+        self.health, self.armour, self.chilled = health, 0.5 * armoured, 0.0
         self.place, self.route = pygame.Vector2(PATH[0]), list(PATH[1:])
         self.rect = pygame.Rect((0, 0), (32, 32) if armoured else (24, 24))
         self.rect.center = self.place
@@ -64,6 +64,7 @@ class Game:
         self.kills, self.kinds = Counter(), {}  # both by launcher
         for rock in ROCKS:
             self.world.add_box(rock)
+        self.world.track_group(self.creeps, health="health")
         self.world.on_damage(self.armour)
         self.world.on(ph.Damaged, self.chill)
         self.world.on(ph.Destroyed, self.reward)
@@ -76,7 +77,6 @@ class Game:
             event.target.source.chilled = 1.5
 
     def reward(self, event):
-        event.target.source.kill()
         self.kills[event.missile.launcher] += 1
         self.gold += BOUNTY
 
@@ -97,8 +97,7 @@ class Game:
         """`world.advance` calls this before each fixed step."""
         if self.lives and self.sent < self.world.time * 1.6:
             self.sent += 1
-            creep = Creep(self.sent % 5 == 0, self.creeps)
-            self.world.track(creep, ph.TargetSpec(health=3 + self.sent // 7))
+            Creep(3 + self.sent // 7, self.sent % 5 == 0, self.creeps)
         self.creeps.update(dt)
         for creep in self.creeps:
             if not creep.route:

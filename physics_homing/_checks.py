@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from ._vec import Vec
+from ._vec import Vec, angle_of
 from ._vectors import Floats, from_pairs
 
 T = TypeVar("T")
@@ -19,6 +19,9 @@ T = TypeVar("T")
 LARGEST = 1e9
 
 Pair = Any  # a tuple, Vec2d, pygame.Vector2, numpy row: anything that holds two numbers
+
+
+Angle = Any  # radians, or a direction as a Pair
 
 
 def brief(value: object) -> str:
@@ -90,6 +93,16 @@ def pair(name: str, value: Pair) -> Vec:
 def pair_in(name: str, thing: Any, attribute: str = "position") -> Vec:
     """`pair`, of an attribute. Compiled code that read it would insist on the declared type."""
     return pair(name, getattr(thing, attribute))
+
+
+def angle(name: str, value: Any) -> float:
+    """A number of radians, or a direction."""
+    if type(value) is float or not hasattr(value, "__len__") or isinstance(value, str):
+        return number(name, value)
+    x, y = pair(name, items(name, value, 2, "a number of radians, or a direction (x, y)"))
+    if not (x or y):
+        raise ValueError(f"{name} is (0, 0), which points nowhere: give a direction, or radians.")
+    return angle_of((x, y))
 
 
 def point(name: str, value: Pair) -> complex:
@@ -166,6 +179,8 @@ def salvo(positions: Any, angles: Any) -> list[tuple[Vec, float]]:
         places = places.reshape(0, 2)
     if places.ndim not in (1, 2) or places.shape[-1] != 2:
         raise ValueError(f"positions must be (x, y) pairs, not an array of shape {places.shape}.")
+    if headings.ndim == 2 and headings.shape[1] == 2:
+        headings = np.array([angle("angles", way) for way in headings.tolist()])
     if headings.ndim > 1 or (places.ndim == 2 and headings.shape not in ((), (len(places),))):
         raise ValueError(
             f"angles must be one number, or one for each of the {places.size // 2} positions, "

@@ -11,6 +11,7 @@ from typing import Any, ClassVar, NamedTuple
 import numpy as np
 
 from . import _checks as checks
+from ._units import warn_of_unit
 
 
 class Kind:
@@ -31,6 +32,7 @@ class Number(Kind):
     high: float = checks.LARGEST
     slider: tuple[float, float] | None = None
     infinite: bool = False
+    usual: float = math.inf  # a larger value was probably meant in degrees or in milliseconds
 
     @property
     def angular(self) -> bool:
@@ -49,7 +51,11 @@ class Number(Kind):
         result = checks.real(name, value)
         if self.low <= result <= self.high or (self.infinite and result == math.inf):
             return result
-        raise ValueError(f"{name} must be a number from {self.describe()}, not {result:g}.")
+        is_degrees = self.angular and self.low <= math.radians(result) <= self.high
+        raise ValueError(
+            f"{name} must be a number from {self.describe()}, not {result:g}."
+            + f" If that is in degrees, write math.radians({result:g})." * is_degrees
+        )
 
     def describe(self) -> str:
         text = f"{self.low:g} to {self.high:g} {self.unit}".strip()
@@ -159,6 +165,7 @@ def _team(name: str, value: Any) -> str | int:
 PAIR = Checked(checks.pair, "(x, y) in px", tuple[float, float])
 AREA = Checked(checks.area, "(left, top, right, bottom) in px", tuple[float, float, float, float])
 TEAM = Checked(_team, "a name or a whole number", str | int)
+USUAL_SPIN, USUAL_WAIT = 59.0, 99.0  # rad/s and s
 SMALLEST = 1e-3  # the least that a field which must be above zero may be
 
 
@@ -196,4 +203,6 @@ class Spec:
         cls: type = type(self)
         for name, kind, default, _ in params(cls):
             if values[name] is not default:
-                values[name] = kind.check(f"{cls.__name__}.{name}", values[name])
+                value = values[name] = kind.check(f"{cls.__name__}.{name}", values[name])
+                if isinstance(kind, Number) and abs(value) > kind.usual:
+                    warn_of_unit(f"{cls.__name__}.{name}", value, kind.unit)

@@ -11,12 +11,14 @@
 import contextlib
 import itertools
 import math
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sized
+from numbers import Real
 from typing import Any, TypeVar, overload
 
 import pymunk
 
 from . import _checks as checks
+from ._fields import Spec
 from .events import Damaged, Event, Fired, Pushed, check_kind, field_names
 from .sim.handler_log import PHASES, HandlerCall, HandlerLog
 from .sim.handles.checks import key_of
@@ -24,7 +26,7 @@ from .sim.handles.missile import Missile
 from .sim.handles.target import Target
 from .sim.physics.callback_errors import Watch
 from .sim.staging import SIDES, Range
-from .sim.world import World, range_for
+from .sim.world import World, check_tracked, range_for
 from .specs.missile import MissileSpec
 
 __all__ = ["HandlerCall", "Like", "Stage"]
@@ -33,6 +35,16 @@ Record = Event | HandlerCall
 E = TypeVar("E", bound=Record)
 _MISSILE = MissileSpec()
 _MOST_LINES = 30
+_TARGETS = Target | Missile | pymunk.Body | pymunk.Shape | None
+_KNOWN: Any = _TARGETS | Real | str | Sized | Spec  # any other value may be a matcher
+# What each field of an event holds, if that is not a number.
+_FIELDS: dict[str, tuple[Any, str]] = {
+    "missile": (Missile | None, "a Missile or None"),
+    "target": (_TARGETS, "a Target, a tracked sprite or None"),
+    "shape": (pymunk.Shape, "a pymunk.Shape"),
+    "phase": (str, "a name"),
+    **dict.fromkeys(["point", "normal", "impulse"], (tuple, "a pair of numbers")),
+}
 
 
 class _Default(int):
@@ -44,7 +56,7 @@ _FROM_THE_LEFT, _USUAL_GAP = _Default(0), _Default(20)
 
 class Like:
     """Matches events of a class, or `HandlerCall`s, by their fields. Give a value, a
-    `pytest.approx` or a predicate."""
+    `pytest.approx` or a predicate. A tracked sprite, body or shape matches its Target."""
 
     def __init__(self, kind: type[Record], **fields: Any) -> None:
         if kind is not HandlerCall:
@@ -57,7 +69,8 @@ class Like:
                 f"{kind.__name__} has no field {name!r}, only {', '.join(names)}."
                 + checks.suggestion(name, names)
             )
-        self._kind, self._fields = kind, fields
+        self._kind = kind
+        self._fields = {name: _comparable(name, value) for name, value in fields.items()}
 
     def __repr__(self) -> str:
         fields = ", ".join(f"{name}={value!r}" for name, value in self._fields.items())
@@ -69,7 +82,20 @@ class Like:
         )
 
 
+def _comparable(name: str, wanted: Any) -> Any:
+    """Refuses a value that this field can never hold."""
+    if name in ("point", "normal", "impulse") and hasattr(wanted, "__getitem__"):
+        return checks.pair(name, wanted) if not isinstance(wanted, tuple) else wanted
+    kinds, words = _FIELDS.get(name, (Real, "a number"))
+    is_known = isinstance(wanted, _KNOWN) or (hasattr(wanted, "rect") and name != "target")
+    if is_known and not isinstance(wanted, kinds):
+        raise TypeError(f"{name} is {words}, so it can never match {checks.brief(wanted)}.")
+    return wanted
+
+
 def _is_like(value: Any, wanted: Any) -> bool:
+    if isinstance(value, Target) and wanted is not None and wanted is value.source:
+        return True
     if isinstance(wanted, Missile) and isinstance(value, Target):
         value = value.missile  # the target stands for a missile that can be shot down
     return bool(wanted(value) if callable(wanted) else wanted == value)
@@ -112,9 +138,9 @@ class Stage:
         target: Any,
         spec: MissileSpec = _MISSILE,
         *,
-        angle: float = _FROM_THE_LEFT,
+        angle: checks.Angle = _FROM_THE_LEFT,
         gap: float = _USUAL_GAP,
-        owner: pymunk.Body | Target | None = None,
+        owner: Any = None,
         data: Any = None,
     ) -> Missile:
         """Fire along `angle` from `gap` px outside the target, or raise a ValueError that says
@@ -122,7 +148,7 @@ class Stage:
         nearer. A Body is tracked if it is not yet; a Shape is not, so a wall stays scenery."""
         __tracebackhide__ = True
         checks.instance("spec", spec, MissileSpec)
-        angles = SIDES if angle is _FROM_THE_LEFT else [checks.number("angle", angle)]
+        angles = SIDES if angle is _FROM_THE_LEFT else [checks.angle("angle", angle)]
         gaps: list[float | None] = [checks.number("gap", gap, 0)]
         if not isinstance(target, Target | Missile | pymunk.Body | pymunk.Shape):
             target = self._tracked(target)
@@ -205,6 +231,8 @@ class Stage:
             raise TypeError(
                 "target must be a Target, Missile, Body, Shape or tracked sprite, not "
                 f"{checks.brief(sprite)}."
+                + " Call world.track(sprite) first."
+                * hasattr(sprite, "rect")
             )
         return found
 
@@ -245,6 +273,8 @@ class Stage:
 
     def _like(self, expected: type[Record] | Like) -> Like:
         like = expected if isinstance(expected, Like) else Like(expected)
+        if not callable(target := like._fields.get("target")):
+            check_tracked(self.world, "Like's target", target)
         if like._kind in (Fired, Damaged, Pushed) and like._kind not in self._also:
             name = like._kind.__name__
             raise ValueError(f"{name} is sent only on request: use Stage(..., also=[{name}]).")

@@ -53,3 +53,7 @@ def box(space, position, size, body_type=pymunk.Body.DYNAMIC):
     shape = pymunk.Poly.create_box(body, size)
     space.add(body, shape)
     return body, shape
+
+
+def unguided(**changes):
+    return ph.MissileSpec(targeting="none", **changes)

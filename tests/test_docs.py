@@ -7,6 +7,7 @@ import re
 import runpy
 from pathlib import Path
 
+import pygame
 import pytest
 
 import physics_homing as ph
@@ -15,6 +16,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 RUN_ELSEWHERE = {
     "horde.py",
+    "shooter.py",
     "platformer.py",
     "pyglet_drawing.py",
     "tower_defence.py",
@@ -34,10 +36,31 @@ def code_of(page):
     return re.findall(r"^```python\n(.*?)^```", page.read_text(encoding="utf-8"), re.M | re.S)
 
 
+class Player:
+    """Stands for pygame's Clock. It never waits, and presses a key in every tenth frame."""
+
+    frames = 0
+
+    def tick(self, rate):
+        self.frames += 1
+        assert self.frames < 1000
+        if self.frames % 10 == 0:
+            pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=pygame.K_SPACE))
+        return 1000 // rate
+
+
+def test_the_readmes_first_program_is_a_game_that_six_lines_arm(monkeypatch):
+    monkeypatch.setattr(pygame.time, "Clock", Player)
+    program, names = code_of(ROOT / "README.md")[0], {}
+    exec(program, names)
+    assert (len(names["enemies"]), names["enemy"].health, program.count("# homing")) == (0, 0, 6)
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES if code_of(page)], ids=lambda p: p.name)
 def test_the_code_on_a_page_runs(page, tmp_path, monkeypatch):
     """A page's blocks carry their own asserts; an exception from any of them fails this."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(pygame.time, "Clock", Player)
     text = page.read_text(encoding="utf-8")
     for content, name in re.findall(r"^```toml\n(# (\S+\.toml)\n.*?)^```", text, re.M | re.S):
         Path(name).write_text(content, encoding="utf-8")

@@ -146,7 +146,12 @@ def populate(send, world, marker):
     send(world.add_box, Area((400, 400, 416, 432)))
     rect = send.convert(Area((500, 200, 524, 216)))
     rect = rect if hasattr(rect, "left") else send.convert([500, 200, 24, 16])
-    send(world.track, types.SimpleNamespace(rect=rect), ph.TargetSpec(), "rect")
+    walker, member = (types.SimpleNamespace(rect=rect, hp=send.convert(3)) for _ in range(2))
+    send(world.track, walker, ph.TargetSpec(), "rect", health="hp")
+    send(world.track_group, [member], ph.TargetSpec(), "rect", health="hp", kill=False)
+    wall = send.convert(Area((100, 440, 124, 456)))
+    wall = wall if hasattr(wall, "left") else send.convert([100, 440, 24, 16])
+    send(world.track_walls, [types.SimpleNamespace(rect=wall)], None, "rect")
     world.track(lambda: send.convert((560, 400)))
 
 

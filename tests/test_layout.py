@@ -14,7 +14,7 @@ MODULES = {
     for path in sorted(PACKAGE.rglob("*.py"))
 }
 LAYERS = [
-    "_assets", "_trig", "_vec", "_build", "_vectors", "_checks", "_files", "_fields",
+    "_assets", "_trig", "_vec", "_build", "_vectors", "_checks", "_files", "_units", "_fields",
     "steering", "specs",
     "sim.geometry", "sim.state", "sim.physics",
     *(f"sim.routes.{n}" for n in ("solids", "cells", "navmesh", "search", "paths", "planner")),

@@ -48,7 +48,8 @@ def describe(name, thing):
             if dataclasses.is_dataclass(thing)
             else set()
         )
-        for key in sorted({*dir(thing), *fields}):
+        theirs = dir(thing.__base__) if thing.__base__.__module__.startswith("pygame") else ()
+        for key in sorted({*dir(thing), *fields} - {*theirs} | {*theirs} & {*vars(thing)}):
             member = inspect.getattr_static(thing, key, None)
             if key.startswith("_") or (key in fields and not made_by_the_world):
                 continue

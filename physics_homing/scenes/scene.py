@@ -27,6 +27,10 @@ _POINTER_SPEED = 300.0  # px/s, while it roams
 _LONGEST_FRAME = 0.5  # s
 
 
+def _by_steps(dt: float) -> None:
+    """As an `each_step`, it tells the world that the pointer moves in each step."""
+
+
 class SavedScene(NamedTuple):
     """What `Scene.save` returns. Only `world` is for the game to read."""
 
@@ -149,15 +153,15 @@ class Scene:
         world, left = self.world, min(checks.number("seconds", seconds, 0), _LONGEST_FRAME)
         if each_step is not None:
             checks.function("each_step", each_step)
-        events = world.advance(0)
+        events = world.advance(0, _by_steps)
         # Step by step, because the scene acts before each.
         while (gap := (1 - world.alpha) * world.timestep) <= left + 1e-7:
             left -= gap
             if each_step is not None:
                 each_step(world.timestep)
             self._act()
-            events += self._note(world.advance(gap))
-        return events + world.advance(max(left, 0))
+            events += self._note(world.advance(gap, _by_steps))
+        return events + world.advance(max(left, 0), _by_steps)
 
     def run(self, seconds: float) -> None:
         """Take the steps that fit in this time."""

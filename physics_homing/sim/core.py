@@ -8,6 +8,7 @@ from mypy_extensions import mypyc_attr
 
 from ..specs.missile import MissileSpec
 from .geometry.arena import Arena, Box
+from .geometry.pixels import Pixels, pixels_of
 from .physics import batch, internals
 from .physics.bodies import Bodies
 from .physics.colliders import Colliders
@@ -16,24 +17,27 @@ from .physics.edits import Edits
 from .physics.level import Level
 from .physics.missile_bodies import MissileBodies
 from .physics.movers import Movers
-from .physics.parts import CopyFlag
+from .physics.parts import CopyFlag, link_sprite_body
 from .physics.scenery import Scenery
 from .physics.sensors import Sensors
 from .physics.solver_memory import SolverMemory
 from .physics.walls import Walls
 from .routes.planner import Planner
+from .state.group import GroupState
 from .state.launcher import LauncherState
 from .state.missile import Burst, MissileState, StepUnderWay
 from .state.outbox import Outbox
+from .state.sprite_history import FormerSprites
 from .state.target import Lockable, TargetState, Team
 from .state.tuning import Tuning
 
 _CLOCK_SLACK: Final = 1e-7  # s; a sum of steps falls just short of a round time
 _MOST_TUNINGS: Final = 64
 STREAMS: Final = ("launch", "targets", "flares")
+FRAME_NUMBERS: Final = ("owed", "frames")  # these depend on the frame rate
 # The fields that change in play and hold only numbers. Saves copy them by name.
 CORE_NUMBERS: Final = (
-    *("time", "steps", "substeps", "owed", "last_step", "bounds"),
+    *("time", "steps", "substeps", "last_step", "bounds", *FRAME_NUMBERS),
     *("missiles_made", "targets_made", "lives_made", "launchers_made"),
 )
 
@@ -61,6 +65,10 @@ class Core:
         self.last_step = 1 / 60  # its length
         self.bounds: Box | None = None
         self.owed: float | None = None  # the time that `advance` has yet to step
+        # The time in the frames since the last step, the same but one frame earlier, and the last
+        # frame's. See `targets.estimates`.
+        self.frames = 0.0, 0.0, 0.0
+        self.is_in_frame = False  # `advance` is stepping, and has no `each_step`
         self.missiles_made = 0
         self.targets_made = 0
         self.lives_made = 0
@@ -80,6 +88,10 @@ class Core:
 
         self.lockables: dict[object, Lockable] = {}  # targets and chased things, by body or thing
         self.sources: dict[int, TargetState] = {}  # tracked sprites and functions, by `id`
+        self.groups: list[GroupState] = []
+        self.former = FormerSprites()
+        self.pixels: dict[TargetState, Pixels] = {}  # the masks that have been read in this step
+        self.shares_space = False  # the game has given the Space, or has asked for it
         self.shootable_count = 0  # of the `targets` that are missiles with health
         self.spent: list[MissileState] = []  # in this step, or since the last
         self.to_refit: dict[MissileState, None] = {}  # see `stages.refit`
@@ -114,6 +126,20 @@ class Core:
 
     def emit(self, kind: str, *fields: Any) -> None:
         self.outbox.messages.append((kind, self.time, fields))
+
+    def call_game(self, otherwise: Any, function: Any, *arguments: Any) -> Any:
+        """Run the game's code. Within a step its error waits, and `otherwise` is the result."""
+        if self.edits.must_wait():
+            return self.outbox.call_or(otherwise, function, *arguments)
+        return self.outbox.call(function, *arguments)
+
+    def pixels_of(self, target: TargetState) -> Pixels:
+        """A mask that cannot be read counts as solid all over, and the step raises the error."""
+        if target not in self.pixels:
+            width, height = target.size
+            whole = Pixels([(0.0, 0.0, width, height)], (width / 2, height / 2), 0.0)
+            self.pixels[target] = self.outbox.call_or(whole, pixels_of, target.source)
+        return self.pixels[target]
 
     def note_team(self, team: Team) -> None:
         self.teams.setdefault(team, len(self.teams))
@@ -176,5 +202,9 @@ class Core:
             self.bodies.forget_ids()
             self.colliders.forget()
             self.sources = {id(target.source): target for target in self.sources.values()}
+            for target in self.sources.values():
+                link_sprite_body(target)
+            for group in self.groups:
+                group.members = {id(each.sprite): each for each in group.members.values()}
             self.restored_memory = self.solver_memory()
             self.sensors.relink()

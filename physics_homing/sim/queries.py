@@ -17,9 +17,11 @@ from .handles.target import Target
 from .physics import internals
 from .physics.colliders import aim_point, outline_of
 from .routes import plans
+from .state.target import TargetState
 from .targeting import locks
 from .targeting.candidates import query_for_shot
 from .targeting.choice import Chooser
+from .targets import following
 
 
 def pick(
@@ -30,6 +32,7 @@ def pick(
     only: Target | None,
 ) -> Target | None:
     """What a missile fired from here would lock on. With `only`: that, if it could."""
+    following.look_between_steps(core)
     reconcile.look_between_steps(core)
     query = query_for_shot(core.tuning_for(spec), *pose, owner, True)
     if only is not None:
@@ -47,6 +50,7 @@ def pick(
 
 def route(core: Core, start: Vec, goal: Any, spec: MissileSpec) -> list[pymunk.Vec2d] | None:
     """`goal` is what `checked_target` gave."""
+    following.look_between_steps(core)
     if not core.edits.must_wait():
         reconcile.look(core)
     place, depth = _place_and_depth(core, goal)
@@ -93,11 +97,15 @@ def missiles(core: Core) -> LiveView[Missile]:
 
 
 def targets(core: Core) -> LiveView[Target]:
+    def living() -> dict[TargetState, None]:
+        following.look_between_steps(core)
+        return core.living
+
     def has(item: object) -> bool:
         state = core.targets.get(item.serial) if isinstance(item, Target) else None
-        return state is not None and state.handle is item and state in core.living
+        return state is not None and state.handle is item and state in living()
 
-    return LiveView(lambda: len(core.living), lambda: [each.handle for each in core.living], has)
+    return LiveView(lambda: len(living()), lambda: [each.handle for each in living()], has)
 
 
 def launchers(core: Core) -> LiveView[Launcher]:

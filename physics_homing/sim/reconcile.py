@@ -56,8 +56,12 @@ def look(world: Core) -> None:
 def _take_in(world: Core) -> None:
     world.colliders.update(world.lockables)
     world.outbox.game_code_ran = False
+    listed = world.bodies.state_of  # a body that leaves the Space is dropped from this
     for thing in world.lockables.values():
-        _see(world, thing)
+        if thing.followed:  # `following` has set its position
+            thing.present = thing.alive and thing.body in listed
+        else:
+            _see(world, thing)
 
 
 def _see(world: Core, thing: Lockable) -> None:

@@ -14,10 +14,10 @@ from .core import Core
 from .hits.rules import HITS, can_hit, is_solid, living_target
 from .physics import internals
 from .physics.colliders import aim_point, outline_of
-from .physics.parts import StandIn
+from .physics.parts import SpriteBody, StandIn
 from .state.missile import MissileState
 from .state.target import NO_BODY, Lockable, TargetState
-from .targets import tracking
+from .targets import following
 
 # From the left first, then from the other sides, and then from between those.
 SIDES = [math.tau * sixteenths / 16 for sixteenths in (0, 8, 4, -4, 2, -2, 6, -6, *range(-7, 8, 2))]
@@ -33,7 +33,7 @@ class Range:
         spec: MissileSpec,
         owner: pymunk.Body | None,
     ) -> None:
-        tracking.follow_sources(world)
+        following.follow_sources(world)
         reconcile.look(world)
         self._world, self._spec, self._bodies = world, spec, [NO_BODY]
         self._probe = MissileState(-1, world.tuning_for(spec), NO_BODY, world.time)
@@ -66,7 +66,9 @@ class Range:
         return start.interpolate_to(self.aim, min(share, 1))
 
     def velocity(self) -> Vec2d:
-        return Vec2d(*_body(self._shapes[0]).velocity_at_world_point(self.aim))
+        body = _body(self._shapes[0])
+        is_sprite = isinstance(body, SpriteBody)
+        return Vec2d(*(body.velocity if is_sprite else body.velocity_at_world_point(self.aim)))
 
     def may_escape(self, gap: float) -> bool:
         """Whether it may move by much of its size while a shot crosses the gap."""
@@ -116,8 +118,8 @@ class Range:
         return shapes or target.shapes
 
     def _everything(self) -> list[pymunk.Shape]:
-        stand_ins = [each.stand_in for each in self._world.living if each.stand_in in each.shapes]
-        return [*self._world.space.shapes, *filter(None, stand_ins)]
+        outside = [s for each in self._world.living for s in each.shapes if s.space is None]
+        return [*self._world.space.shapes, *outside]
 
     def _target_of(self, shape: pymunk.Shape) -> TargetState | None:
         found: Lockable | None = self._world.target_of(shape) or self._world.target_of(_body(shape))

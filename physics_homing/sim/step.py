@@ -9,14 +9,15 @@ from .launching import launchers
 from .physics import internals
 from .routes import plans
 from .targeting import flares, locks, seekers
-from .targets import estimates, motion, respawn, tracking
+from .targets import estimates, following, motion, respawn, wall_sprites
 
 
 def before_physics(world: Core, dt: float) -> Sweep:
     world.flush()
     world.handler.prepare()
-    world.outbox.call(tracking.follow_sources, world)
+    world.outbox.call(following.follow_sources, world)
     reconcile.read_space(world)
+    wall_sprites.check_masks(world, dt)
     stages.advance(world)
     launchers.update(world, dt)
     seekers.drop_broken_locks(world)
@@ -53,7 +54,6 @@ def after_physics(world: Core, sweep: Sweep, substep: float, game_stepped: bool)
     expiry.end_flights(sweep)
     flares.burn_out(world)
     motion.settle(pushes, substep)
-    tracking.hold_sources(world)
     wrapping.wrap(world, sweep)
     finish_edits(world)
     parting.end_step(sweep)
@@ -72,7 +72,7 @@ def finish_edits(world: Core) -> None:
     world.sensors.end_lent_contacts()
     internals.run_deferred(world.space, world.outbox.errors)
     world.sensors.end_loans()
-    world.edits.in_step, world.sweep = False, None
+    world.edits.in_step, world.sweep, world.pixels = False, None, {}
     world.flush()
     stages.refit(world)
     while world.run_deferred():

@@ -7,7 +7,7 @@ from typing import Any
 
 from mypy_extensions import mypyc_attr
 
-from ..events import Event
+from ..events import Destroyed, Event
 from . import step
 from .callbacks import Callbacks, events_from, raise_errors
 from .core import Core
@@ -15,6 +15,7 @@ from .hits.sweep import Sweep
 from .interrupts import CollectorPause, InterruptGuard
 from .physics import internals
 from .physics.callback_errors import Watch
+from .targets import sprite_lives
 
 
 class _Phase(enum.Enum):
@@ -140,10 +141,21 @@ class Stepper:
     def _deliver(self, events: list[Event], guard: InterruptGuard) -> list[Event]:
         try:
             self._phase = _Phase.CALLBACK
-            return self._callbacks.deliver(events, guard)
+            events = self._callbacks.deliver(events, guard)
+            if self._core.groups:
+                self._see_kills(events)
+            return events
         finally:
             if not self.closed:
                 self._phase = _Phase.IDLE
+
+    def _see_kills(self, events: list[Event]) -> None:
+        """A callback may have killed a dead sprite, which a pool may use again before any step."""
+        for event in events:
+            source = event.target.source if isinstance(event, Destroyed) else None
+            target = self._core.sources.get(id(source))
+            if target is not None and target.group is not None and not target.alive:
+                self._core.outbox.call_or(None, sprite_lives.check_the_dead, self._core, target)
 
     def _back_out(self) -> None:
         try:

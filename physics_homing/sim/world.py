@@ -3,13 +3,14 @@
 import itertools
 import math
 import secrets
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import Any, Self, TypeVar
 
 import pymunk
 
 from .. import _checks as checks
-from .._checks import Pair
+from .._checks import Angle, Pair
+from .._units import UnitWatch
 from .._vec import Vec
 from ..events import Contact, Damage, Event, check_kind
 from ..specs.launcher import LauncherSpec
@@ -20,7 +21,15 @@ from . import firing, queries, snapshot, staging, step
 from .callbacks import Callbacks
 from .core import Core
 from .geometry.arena import Arena
-from .handles.checks import checked_body, checked_ignore, checked_target, key_of
+from .handles.checks import (
+    checked_body,
+    checked_group,
+    checked_ignore,
+    checked_name,
+    checked_target,
+    key_of,
+    unwrapped,
+)
 from .handles.factory import make_handle
 from .handles.launcher import Launcher
 from .handles.live_view import LiveView
@@ -28,13 +37,14 @@ from .handles.missile import Missile
 from .handles.target import Target
 from .hits import damage
 from .launching import launchers
+from .physics.parts import BoxBody
 from .saves import restore
 from .saves.capture import Capture
 from .saves.saved_world import SavedCapture, SavedWorld
 from .snapshot import Snapshot
 from .stepper import Stepper
 from .targeting import locks
-from .targets import lives, tracking
+from .targets import estimates, following, lives, sprite_bodies, tracking
 
 E = TypeVar("E", bound=Event)
 
@@ -80,6 +90,7 @@ class World:
         area = None if bounds is None else checks.area("bounds", bounds)
         if collision_type is not None:
             collision_type = checks.whole("collision_type", collision_type, 1, 2**31 - 1)
+        is_given = space is not None
         if space is None:
             pull = checks.pair("gravity", (0, 0) if gravity is None else gravity)
             space = pymunk.Space()
@@ -90,6 +101,7 @@ class World:
         checks.instance("space", space, pymunk.Space)
         self._core = Core(space, seed, arena, collision_type, shape_filter, make_handle)
         self._core.bounds, self._core.last_step = area, self._timestep
+        self._core.shares_space, self._units = is_given, UnitWatch()
         self._callbacks = Callbacks(self._core.outbox)
         self._stepper = Stepper(self._core, self._callbacks)
 
@@ -102,7 +114,7 @@ class World:
     def __getstate__(self) -> dict[str, Any]:
         self._stepper.require_idle("copy or pickle")
         self._core.flush()
-        return {"space": self.space} | vars(self)  # pymunk must copy the Space before its parts
+        return {"space": self._core.space} | vars(self)  # pymunk must copy a Space before its parts
 
     def __setstate__(self, values: dict[str, Any]) -> None:
         vars(self).update({name: value for name, value in values.items() if name != "space"})
@@ -111,6 +123,7 @@ class World:
     @property
     def space(self) -> pymunk.Space:
         """The Space that holds the bodies."""
+        sprite_bodies.share_space(self._core)
         return self._core.space
 
     @property
@@ -176,26 +189,63 @@ class World:
     @property
     def walls(self) -> list[pymunk.Shape]:
         """The shapes that `add_wall`, `add_walls`, `add_box` and `add_tiled_map` made."""
-        return self._core.walls.shapes()
+        return [wall for wall in self._core.walls.shapes() if "is_under_sprite" not in vars(wall)]
 
     def add_target(
         self, position: Pair, spec: TargetSpec = _TARGET, *, velocity: Pair = (0, 0)
     ) -> Target:
         """Make a round target."""
-        return self._add(
-            "add_target()", position, velocity, checks.instance("spec", spec, TargetSpec)
-        )
+        leader = getattr(checks.instance("spec", spec, TargetSpec).motion, "leader", None)
+        if not hasattr(leader, "position"):
+            unwrapped(self._core, "Follow.leader", leader)
+        return self._add("add_target()", position, velocity, spec)
 
-    def track(self, body: Any, spec: TargetSpec = _TARGET, hitbox: str = "rect") -> Target:
+    def track(
+        self,
+        body: Any,
+        spec: TargetSpec = _TARGET,
+        hitbox: str = "rect",
+        *,
+        health: str | None = None,
+    ) -> Target:
         """Make a target of something that the game moves: a pymunk Body, one Shape by itself, an
         object with a `rect` such as a Sprite, or a function that returns a position. `hitbox` names
-        the attribute that holds a sprite's box, or is "circle" for the spec's radius."""
+        the attribute that holds a sprite's box, or is "circle" for the spec's radius, or "mask" for
+        its solid pixels. `health` names the sprite's attribute that is its health."""
         self._stepper.require_open("track()")
-        spec = checks.instance("spec", spec, TargetSpec)
-        target: Target = tracking.track(
-            self._core, body, spec, checks.instance("hitbox", hitbox, str)
-        ).handle
+        spec, hitbox = (
+            checks.instance("spec", spec, TargetSpec),
+            checks.instance("hitbox", hitbox, str),
+        )
+        target: Target = tracking.track(self._core, body, spec, hitbox, checked_name(health)).handle
         return target
+
+    def track_group(
+        self,
+        group: Collection[Any],
+        spec: TargetSpec | Callable[[Any], TargetSpec | None] = _TARGET,
+        hitbox: str = "rect",
+        *,
+        health: str | None = None,
+        kill: bool = True,
+    ) -> None:
+        """Make a target of each sprite, for as long as it is in this Group or other collection.
+        `spec` may be a function from a sprite to a spec, or to None to leave it out. With `kill`,
+        a sprite's `kill()` is called as it dies. The other arguments are those of `track`."""
+        self._stepper.require_open("track_group()")
+        tracking.add_group(self._core, checked_group(group, spec, hitbox, health, kill, False))
+
+    def track_walls(
+        self,
+        group: Collection[Any],
+        spec: TargetSpec | Callable[[Any], TargetSpec | None] | None = None,
+        hitbox: str = "rect",
+    ) -> None:
+        """Make scenery of each sprite in a group, for shots, sight, cover and routes. Sprites may
+        come, go and move. With a `spec` they also break, and are then killed."""
+        self._stepper.require_open("track_walls()")
+        tracking.add_group(self._core, checked_group(group, spec, hitbox, None, True, True))
+        following.look_between_steps(self._core)
 
     def add_flare(
         self, position: Pair, spec: FlareSpec = _FLARE, *, velocity: Pair = (0, 0)
@@ -210,16 +260,18 @@ class World:
         position: Pair,
         spec: LauncherSpec = _LAUNCHER,
         *,
-        angle: float = 0,
-        mount: pymunk.Body | Target | None = None,
+        angle: Angle = 0,
+        mount: Any = None,
     ) -> Launcher:
         """Make a launcher. On a `mount`, the position and angle are in that body's frame."""
         self._stepper.require_open("add_launcher()")
-        body = checked_body("mount", mount)
-        is_known = body is None or body.space is self.space or self._core.target_of(body)
+        body = checked_body(self._core, "mount", mount)
+        if isinstance(body, BoxBody) and hasattr(mount, "rect"):
+            raise ValueError("mount is a wall that cannot break: leave it out, or give it a spec.")
+        is_known = body is None or body.space is self._core.space or self._core.target_of(body)
         if not (is_known or self._core.edits.must_wait()):
             raise ValueError("mount is not in this world's Space: call space.add(body) first.")
-        pose = checks.pair("position", position), checks.number("angle", angle)
+        pose = checks.pair("position", position), self._checked_angle(angle)
         spec = checks.instance("spec", spec, LauncherSpec)
         state = launchers.add_launcher(self._core, spec, body, *pose)
         if isinstance(mount, Target):
@@ -261,18 +313,18 @@ class World:
     def fire(
         self,
         position: Pair,
-        angle: float,
+        angle: Angle,
         spec: MissileSpec = _MISSILE,
         *,
         target: Any = None,
-        owner: pymunk.Body | Target | None = None,
-        ignore: Iterable[pymunk.Body | pymunk.Shape | Target] = (),
+        owner: Any = None,
+        ignore: Iterable[Any] = (),
         data: Any = None,
     ) -> Missile:
         """Fire at a Target, Missile, Body, Shape, Marker or point; with None the missile chooses.
         It passes through its `owner` and all in `ignore`."""
         self._stepper.require_open("fire()")
-        shot = checks.pair("position", position), checks.number("angle", angle)
+        shot = checks.pair("position", position), self._checked_angle(angle)
         return self._fire([shot], spec, target, owner, ignore, data)[0]
 
     def fire_many(
@@ -282,8 +334,8 @@ class World:
         spec: MissileSpec = _MISSILE,
         *,
         target: Any = None,
-        owner: pymunk.Body | Target | None = None,
-        ignore: Iterable[pymunk.Body | pymunk.Shape | Target] = (),
+        owner: Any = None,
+        ignore: Iterable[Any] = (),
         data: Any = None,
     ) -> list[Missile]:
         """Fire a salvo. One position may serve many angles, or one angle many positions."""
@@ -293,18 +345,19 @@ class World:
     def can_lock(
         self,
         position: Pair,
-        angle: float,
+        angle: Angle,
         spec: MissileSpec = _MISSILE,
         *,
-        target: Target | None = None,
-        owner: pymunk.Body | Target | None = None,
+        target: Any = None,
+        owner: Any = None,
     ) -> Target | None:
         """What a missile fired from here would lock on. With `target`: that, if it is in reach."""
-        pose = checks.pair("position", position), checks.number("angle", angle)
+        pose = checks.pair("position", position), self._checked_angle(angle)
         checks.instance("spec", spec, MissileSpec)
+        core, target = self._core, unwrapped(self._core, "target", target)[0]
         if target is not None:
-            checked_target(self._core, "target", checks.instance("target", target, Target))
-        return queries.pick(self._core, pose, spec, checked_body("owner", owner), target)
+            checked_target(core, "target", checks.instance("target", target, Target))
+        return queries.pick(core, pose, spec, checked_body(core, "owner", owner), target)
 
     def route(
         self, start: Pair, goal: Any, spec: MissileSpec = _MISSILE
@@ -317,8 +370,9 @@ class World:
         place, goal = checks.pair("start", start), checked_target(self._core, "goal", goal)
         return queries.route(self._core, place, goal, checks.instance("spec", spec, MissileSpec))
 
-    def incoming(self, target: Target | Missile | pymunk.Body | Marker) -> list[Missile]:
+    def incoming(self, target: Any) -> list[Missile]:
         """The missiles that are locked on this, nearest first."""
+        target = unwrapped(self._core, "target", target)[0]
         if not isinstance(target, Target | Missile | pymunk.Body | Marker):
             raise TypeError(f"target must be a Target, Missile, Body or Marker, not {target!r}.")
         return queries.incoming(self._core, checked_target(self._core, "target", target))
@@ -331,6 +385,11 @@ class World:
             return part.handle if part else None if body.body is None else self.find(body.body)
         if not isinstance(body, pymunk.Body):
             target = tracking.find(self._core, body)
+            if not (target or hasattr(body, "rect") or hasattr(body, "alive") or callable(body)):
+                raise TypeError(
+                    "body must be a Body, a Shape, a sprite or a function, not "
+                    f"{checks.brief(body)}."
+                )
             return None if target is None else target.handle
         missile = self._core.missile_of(body)
         if missile is not None:
@@ -376,7 +435,10 @@ class World:
 
     def step(self, dt: float) -> list[Event]:
         """Steer, step the Space and resolve. Returns the events. A `dt` of 0 moves nothing."""
-        return self._stepper.step(self._checked_dt("step()", dt))
+        dt = self._checked_dt("step()", dt)
+        if dt > self._timestep:
+            self._units.time("The time given to step()", dt)
+        return self._stepper.step(dt)
 
     def before_step(self, dt: float) -> None:
         """The half of `step` that comes before the game's own `space.step(dt)`."""
@@ -393,18 +455,25 @@ class World:
         `each_step(dt)` is called before each one: apply forces and input there."""
         self._stepper.require_idle("advance()")
         core, dt, events = self._core, self._timestep, []
-        owed = (core.owed or 0.0) + checks.number("seconds", seconds, 0)
+        seconds = checks.number("seconds", seconds, 0)
+        self._units.time("The time given to advance()", seconds)
         if each_step is not None:
             checks.function("each_step", each_step)
-        owed = min(owed, _LONGEST_CATCH_UP + dt)
+        else:
+            estimates.note_frame(core, seconds)
+        owed = min((core.owed or 0.0) + seconds, _LONGEST_CATCH_UP + dt)
         steps = math.floor(owed / dt + 1e-6)
         # Only the remainder is kept, so a save made in `each_step` owes no whole steps.
         core.owed = owed = owed - steps * dt
-        for _ in range(steps):
-            if each_step is not None and not self._stepper.closed:
-                each_step(dt)
-            if not self._stepper.closed:
-                events += self.step(dt)
+        core.is_in_frame = each_step is None
+        try:
+            for _ in range(steps):
+                if each_step is not None and not self._stepper.closed:
+                    each_step(dt)
+                if not self._stepper.closed:
+                    events += self.step(dt)
+        finally:
+            core.is_in_frame = False
         core.owed = owed
         return events
 
@@ -451,6 +520,7 @@ class World:
                 firing.retire(core, core.missiles[next(reversed(core.missiles))])
             for target in list(core.targets.values()):
                 damage.remove(core, target)
+            core.groups = []
             core.walls.close()
             step.finish_edits(core)
             core.missile_bodies.close()
@@ -474,8 +544,9 @@ class World:
         data: Any,
     ) -> list[Missile]:
         checks.instance("spec", spec, MissileSpec)
-        owner, target = checked_body("owner", owner), checked_target(self._core, "target", target)
-        ignored = () if type(ignore) is tuple and not ignore else checked_ignore(ignore)
+        owner = checked_body(self._core, "owner", owner)
+        target = checked_target(self._core, "target", target)
+        ignored = () if type(ignore) is tuple and not ignore else checked_ignore(self._core, ignore)
         firing.check_room(self._core, len(shots))
         salvo = firing.Salvo(self._core.tuning_for(spec), owner)
         salvo.lock, salvo.ignored, salvo.data = (
@@ -484,6 +555,11 @@ class World:
             data,
         )
         return [missile.handle for missile in firing.fire(self._core, shots, salvo)]
+
+    def _checked_angle(self, angle: Angle) -> float:
+        radians = checks.angle("angle", angle)
+        self._units.angle("angle", radians)
+        return radians
 
     def _checked_dt(self, call: str, dt: float) -> float:
         self._stepper.require_idle(call)
@@ -505,9 +581,14 @@ def tracked_shapes(world: World) -> dict[pymunk.Shape, Target]:
     return {shape: target.handle for shape, target in world._core.colliders.parts.items()}
 
 
+def check_tracked(world: World, name: str, thing: Any) -> None:
+    """For `testing.Like`: raises for a sprite that this world has never tracked."""
+    unwrapped(world._core, name, thing)
+
+
 def range_for(
     world: World, thing: pymunk.Body | pymunk.Shape, spec: MissileSpec, owner: Any
 ) -> staging.Range:
     """For `testing.Stage`."""
     world._stepper.require_idle("shoot()")
-    return staging.Range(world._core, thing, spec, checked_body("owner", owner))
+    return staging.Range(world._core, thing, spec, checked_body(world._core, "owner", owner))

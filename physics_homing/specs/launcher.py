@@ -3,8 +3,10 @@
 import math
 from dataclasses import dataclass
 
-from .._fields import Flag, Nested, Number, Spec, Whole, param
+from .._fields import USUAL_SPIN, USUAL_WAIT, Flag, Nested, Number, Spec, Whole, param
 from .missile import MissileSpec
+
+_WAIT = Number("s", usual=USUAL_WAIT)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -13,10 +15,12 @@ class LauncherSpec(Spec):
 
     missile: MissileSpec = param(MissileSpec(), Nested((MissileSpec,)), "What it fires.")
     turn_rate: float | None = param(
-        None, Number("rad/s"), "How fast the barrel turns; 0 fixes it. None: instantly."
+        None,
+        Number("rad/s", usual=USUAL_SPIN),
+        "How fast the barrel turns; 0 fixes it. None: instantly.",
     )
     barrel: float = param(0.0, Number("px"), "Missiles start this far from the pivot.")
-    cooldown: float = param(0.25, Number("s"), "The shortest time between two salvos.")
+    cooldown: float = param(0.25, _WAIT, "The shortest time between two salvos.")
     ammo: int | None = param(None, Whole(), "Starting ammunition. None: unlimited.")
     automatic: bool = param(False, Flag(), "It fires whenever it is ready and can get a lock.")
     salvo: int = param(1, Whole(1, 10_000), "How many missiles one shot fires.")
@@ -25,7 +29,7 @@ class LauncherSpec(Spec):
         Number("rad", 0, math.tau),
         "The angle from a salvo's first missile to its last. A whole turn gives an even ring.",
     )
-    interval: float = param(0.0, Number("s"), "The time between the missiles of a salvo.")
+    interval: float = param(0.0, _WAIT, "The time between the missiles of a salvo.")
     arc: float | None = param(
         None,
         Number("rad", 0, math.pi),

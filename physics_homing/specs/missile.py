@@ -12,6 +12,7 @@ from .._fields import (
     REQUIRED,
     SMALLEST,
     TEAM,
+    USUAL_SPIN,
     Checked,
     Choice,
     Flag,
@@ -300,7 +301,7 @@ class MissileSpec(Spec):
     then: Then | None = param(None, Nested((Then,)), "Its next stage.")
     curl: float = param(
         0.0,
-        Number("rad/s", -checks.LARGEST, slider=(-math.tau, math.tau)),
+        Number("rad/s", -checks.LARGEST, slider=(-math.tau, math.tau), usual=USUAL_SPIN),
         "Its spin while it has no target.",
     )
     orbit: float | None = param(

@@ -41,7 +41,7 @@ def _leader(name: str, value: Any) -> Any:
     if hasattr(value, "position"):
         checks.pair(f"{name}.position", value.position)
         return value
-    return checks.pair(name, value)
+    return value if hasattr(value, "rect") else checks.pair(name, value)
 
 
 _SPEED = Number("px/s")
@@ -89,7 +89,9 @@ class Follow(Spec):
 
     leader: Any = param(
         REQUIRED,
-        Checked(_leader, "(x, y), or a Marker, Target or Body", tuple[float, float]),
+        Checked(
+            _leader, "(x, y), or a Marker, Target, Body or tracked sprite", tuple[float, float]
+        ),
         "What it follows.",
     )
     speed: float = param(200.0, _SPEED, "Its top speed.")

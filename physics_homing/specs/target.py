@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .._fields import AREA, SMALLEST, TEAM, Flag, Nested, Number, Spec, param
+from .._fields import AREA, SMALLEST, TEAM, USUAL_WAIT, Flag, Nested, Number, Spec, param
 from .motion import MOTIONS, Motion
 
 
@@ -10,7 +10,7 @@ from .motion import MOTIONS, Motion
 class Respawn(Spec):
     """A new life after each death, at a seeded random free place. It waits until one is free."""
 
-    delay: float = param(1.0, Number("s"), "The time from death to the new life.")
+    delay: float = param(1.0, Number("s", usual=USUAL_WAIT), "The time from death to the new life.")
     area: tuple[float, float, float, float] | None = param(
         None, AREA, "Where it may appear. None: where it first did."
     )

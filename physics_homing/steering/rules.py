@@ -6,13 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from .._fields import Flag, Number, Spec, param
+from .._fields import USUAL_SPIN, Flag, Number, Spec, param
 from .chase import Chase, Formula
 from .cross_product import CrossProductFormula
 from .other_formulas import EasedTurnFormula, FaceFormula, FixedTurnFormula, SeekFormula
 from .pursuit import Pursuit
 
-_TURN_RATE = Number("rad/s", slider=(0, math.radians(900)))
+_TURN_RATE = Number("rad/s", slider=(0, math.radians(900)), usual=USUAL_SPIN)
 
 
 class Rule(Spec):

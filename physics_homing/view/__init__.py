@@ -7,6 +7,7 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 from .backdrop import draw_background, draw_crosshair
 from .camera import Camera
 from .effects import Effects
+from .missile_group import MissileGroup
 from .recorder import Recorder
 from .renderer import Renderer
 from .sounds import Sounds
@@ -16,6 +17,7 @@ from .style import Style
 __all__ = [
     "Camera",
     "Effects",
+    "MissileGroup",
     "Recorder",
     "Renderer",
     "Sounds",

@@ -84,6 +84,16 @@ def resized(whole: Picture, scale: float) -> Picture:
     return Picture(small, complex(left, top), (right - left) * (bottom - top) + ENTRY_PIXELS)
 
 
+def padded(picture: Picture) -> Picture:
+    """With clear margins that put its centre in its middle."""
+    (left, top), (width, height) = as_pair(picture.corner), picture.image.get_size()
+    across, down = round(2 * max(-left, left + width)), round(2 * max(-top, top + height))
+    image = pygame.Surface((across, down), pygame.SRCALPHA, 32)
+    place = round(across / 2 + left), round(down / 2 + top)
+    image.blit(picture.image, place, special_flags=pygame.BLEND_RGBA_MAX)
+    return Picture(image, -complex(across, down) / 2, across * down + ENTRY_PIXELS)
+
+
 def recolored(image: Image.Image, color: Color) -> Image.Image:
     """Every hue becomes `color`. Greys stay, so a steel hull keeps its shading."""
     pixels = np.array(image, np.float32)

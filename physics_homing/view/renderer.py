@@ -5,7 +5,7 @@ import itertools
 import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from typing import Any, Generic, TypeVar
+from typing import Any
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -19,57 +19,21 @@ from ..sim.handles.missile import Missile
 from ..sim.handles.target import Target
 from ..sim.snapshot import Snapshot
 from ..sim.world import World, tracked_shapes
+from .art import Art, ArtChooser, fit_for
 from .camera import Camera, Viewport
 from .colors import Color, Team, TeamColors
 from .looks import Looks
 from .shapes import draw_health_bar, radius_of
-from .sprite import Sprite, check_name, shared_sprite
+from .sprite import shared_sprite
 from .walls import WallPainter
 
-H = TypeVar("H")
-Art = Sprite | pygame.Surface | str | None
 Colors = dict[Team, Color | None]
 
 _FLAMES = (0.0, 0.75, 1.0)  # none, and the two lengths that an exhaust flickers between
 _FLICKERS = 25  # a second
-_MOST_SPRITES = 256  # Surfaces remembered for a function that returns them
 _HIDDEN_OPACITY = 0.3
 _FAR_OUT = 1600  # px; the largest sprite cannot reach the view from farther outside it
 _MOUNTED_SIZE = 0.55  # of the body that carries the launcher
-
-
-class _Chooser(Generic[H]):
-    """Turns any of the ways to give a sprite into a function of the handle."""
-
-    def __init__(self, name: str, given: Art | Callable[[H], Art]) -> None:
-        self._name = name
-        self._given = given
-        self._made: dict[pygame.Surface | str, Sprite] = {}
-        if isinstance(given, str):
-            check_name(name, given)  # its file is read when it is first drawn
-        elif not callable(given):
-            self._sprite(given)
-
-    @property
-    def draws_nothing(self) -> bool:
-        return self._given is None
-
-    def __call__(self, handle: H) -> Sprite | None:
-        return self._sprite(self._given(handle) if callable(self._given) else self._given)
-
-    def _sprite(self, art: Art) -> Sprite | None:
-        if art is None or isinstance(art, Sprite):
-            return art
-        if not isinstance(art, pygame.Surface | str):
-            raise TypeError(
-                f"{self._name} must be a Sprite, a Surface, a bundled name or None, or a function "
-                f"that returns one, not {checks.brief(art)}."
-            )
-        if art not in self._made:
-            if len(self._made) >= _MOST_SPRITES:
-                del self._made[next(iter(self._made))]
-            self._made[art] = Sprite(art)
-        return self._made[art]
 
 
 class Renderer:
@@ -92,10 +56,10 @@ class Renderer:
         walls: bool = True,
     ) -> None:
         self._world = checks.instance("world", world, World)
-        self._missile_sprite = _Chooser[Missile]("missile_sprite", missile_sprite)
-        self._target_sprite = _Chooser[Target]("target_sprite", target_sprite)
-        self._launcher_sprite = _Chooser[Launcher]("launcher_sprite", launcher_sprite)
-        self._flare_sprite = _Chooser[Target]("flare_sprite", flare_sprite)
+        self._missile_sprite = ArtChooser[Missile]("missile_sprite", missile_sprite)
+        self._target_sprite = ArtChooser[Target]("target_sprite", target_sprite)
+        self._launcher_sprite = ArtChooser[Launcher]("launcher_sprite", launcher_sprite)
+        self._flare_sprite = ArtChooser[Target]("flare_sprite", flare_sprite)
         self._team_colors = TeamColors(team_colors)
         self._exhaust = checks.instance("exhaust", exhaust, bool)
         self._health_bars = checks.instance("health_bars", health_bars, bool)
@@ -124,9 +88,10 @@ class Renderer:
         self._draw_launchers(view, state, colors)
         for row in drawn if self._health_bars else ():
             target, health = state.targets[row], state.target_health.item(row)
-            if health < target.spec.health < math.inf and not state.target_hidden[row]:
+            full = target._state.full_health or target.spec.health
+            if health < full < math.inf and not state.target_hidden[row]:
                 place = complex(*state.target_positions[row])
-                draw_health_bar(view, place, radius_of(target), health / target.spec.health)
+                draw_health_bar(view, place, radius_of(target), health / full)
 
     def _draw_walls(self, view: Viewport, painter: WallPainter) -> None:
         """A wall that is a target is drawn as a crate, until the game opens or removes it."""
@@ -157,7 +122,7 @@ class Renderer:
             radius = radius_of(target) if sprite._radius else 0
             groups[sprite, radius, team, state.target_hidden.item(row)].append(row)
         for (sprite, radius, team, hidden), alike in groups.items():
-            fit, opacity = _fit(sprite, radius, colors[team]), _HIDDEN_OPACITY if hidden else 1
+            fit, opacity = fit_for(sprite, radius, colors[team]), _HIDDEN_OPACITY if hidden else 1
             sprite._paint(view, places[alike], angles[alike], *fit, opacity=opacity)
         return [row for alike in groups.values() for row in alike]
 
@@ -179,7 +144,7 @@ class Renderer:
             look, team = divmod(look, len(state.team_names))
             sprite, radius = self._looks.in_use[look]
             if sprite is not None:
-                rows, fit = groups == group, _fit(sprite, radius, colors[state.team_names[team]])
+                rows, fit = groups == group, fit_for(sprite, radius, colors[state.team_names[team]])
                 sprite._paint(
                     view,
                     places[rows],
@@ -213,8 +178,3 @@ def snapshot_of(world: World, given: Snapshot | None) -> Snapshot:
 
 def _health_of(target: Target) -> float:
     return min(target.health / target.spec.health, 1) if target.health < math.inf else 1
-
-
-def _fit(sprite: Sprite, radius: float, color: Color | None) -> tuple[float, Color | None]:
-    """The scale and the colour to draw with. The game's own art keeps its colours."""
-    return radius / sprite._radius if sprite._radius else 1.0, color if sprite._name else None

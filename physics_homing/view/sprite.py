@@ -11,7 +11,17 @@ from PIL import Image
 from .. import _checks as checks
 from .._checks import Pair
 from .._vectors import Floats, Vectors
-from ._images import ENTRY_PIXELS, Cache, Picture, bundled, cut_out, recolored, resized, to_image
+from ._images import (
+    ENTRY_PIXELS,
+    Cache,
+    Picture,
+    bundled,
+    cut_out,
+    padded,
+    recolored,
+    resized,
+    to_image,
+)
 from .camera import Camera, Viewport
 from .colors import Color, as_color
 
@@ -122,6 +132,15 @@ class Sprite:
         for turn in np.bincount(turns).nonzero()[0].tolist():
             images[turn], corners[turn], _ = get((look, turn), self._pose, look, turn)
         view.blit(map(images.__getitem__, turns.tolist()), places + np.array(corners)[turns])
+
+    def _centred(self, angle: float, scale: float, color: Color | None) -> pygame.Surface:
+        """A turned picture whose middle is the sprite's centre."""
+        scale = min(scale, max(_LARGEST / max(self._art.size) / self._scale, 1))
+        look, turn = (scale, color, 0.0, 1.0), round(angle * _TURNS / math.tau) % _TURNS
+        picture: Picture = self._cache.get(
+            ("centred", look, turn), lambda: padded(self._pose(look, turn))
+        )
+        return picture.image
 
     def _pose(self, look: Look, turn: int) -> Picture:
         """It is turned at one of a few sizes and then resized, so a zoom turns nothing anew."""

@@ -6,15 +6,9 @@ import types
 import pygame
 import pytest
 from flying import DT, TOUGH, names, only, run
+from pygame_sprites import sprite
 
 import physics_homing as ph
-
-
-def sprite(centre, size=(20, 20), group=None):
-    thing = pygame.sprite.Sprite(*[group] if group is not None else [])
-    thing.rect = pygame.Rect((0, 0), size)
-    thing.rect.center = centre
-    return thing
 
 
 def test_a_sprite_is_hit_on_its_rect_as_it_is_now():
@@ -125,10 +119,10 @@ def test_a_teleport_is_not_taken_for_speed():
     assert target.velocity == pytest.approx((120, 0))
 
 
-def test_a_sprite_in_place_of_its_target_or_rect_gets_advice():
+def test_an_untracked_sprite_or_a_sprite_in_place_of_its_rect_gets_advice():
     world, enemy = ph.World(), sprite((0, 0))
-    for name in ("target", "owner"):
-        with pytest.raises(TypeError, match=f"{name} is a sprite: pass the Target"):
+    for name in ("target", "owner", "ignore"):
+        with pytest.raises(TypeError, match=rf"{name} is <Sprite.*not tracked: call world\.track"):
             world.fire((0, 0), 0, **{name: enemy})
     with pytest.raises(TypeError, match=r"pass its \.rect"):
         world.add_box(enemy)

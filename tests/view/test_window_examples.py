@@ -106,6 +106,12 @@ def test_the_tower_defence_credits_its_towers_and_uses_no_pymunk():
     assert "pymunk" not in path.read_text(encoding="utf-8")
 
 
+def test_the_shooter_meets_its_boss_and_beats_it():
+    seen = counts(run(ROOT / "examples" / "shooter.py"))
+    assert (seen["boss"], seen["shields"] > 0) == (0, True)
+    assert 100 + 10 * seen["sent"] >= seen["score"] >= 100 + 5 * seen["sent"] > 200
+
+
 def test_the_platformer_shoots_missiles_down():
     assert counts(run(ROOT / "examples" / "platformer.py", "--seconds", "8"))["ShotDown"] >= 2
 

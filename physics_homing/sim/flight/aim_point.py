@@ -4,13 +4,13 @@ from math import pi
 from typing import Final
 
 from ..._trig import sin
-from ..._vec import ZERO, Vec, add_scaled, dot, is_zero, length, normalized, scaled, subtract
+from ..._vec import ZERO, Vec, add, add_scaled, dot, is_zero, length, normalized, scaled, subtract
 from ...steering.aim import led, woven
 from ...steering.circling import orbit_course
 from ..core import Core
 from ..routes import following
 from ..state.missile import MissileState
-from ..state.target import POINT, Lockable
+from ..state.target import POINT, Lockable, TargetState
 from . import avoidance
 from .forecast import Forecast
 
@@ -30,6 +30,9 @@ def aim_offset(
     if lock is None:
         return ZERO
     offset, lead = world.arena.between(position, lock.position), tuning.lead
+    missile.lock_radius = lock.solid_radius
+    if isinstance(lock, TargetState) and lock.has_mask:
+        offset = _onto_pixels(world, missile, lock, offset)
     has_lapped = missile.turned > _LAP and tuning.assist and not is_zero(lock.velocity)
     if tuning.orbit:
         offset = _round_the_target(missile, lock, offset, heading, dt)
@@ -55,6 +58,16 @@ def aim_offset(
     if tuning.navigate or tuning.avoid_walls:
         offset = avoidance.steer_clear(world, missile, lock, offset, heading, dt)
     return offset
+
+
+def _onto_pixels(world: Core, missile: MissileState, target: TargetState, offset: Vec) -> Vec:
+    """The middle of a mask may be hollow, so a missile that comes near aims at its fattest part."""
+    turn_radius = min(missile.current_speed / missile.tuning.turn_rate, missile.current_speed)
+    if length(offset) > length(target.size) / 2 + 2 * turn_radius:
+        return offset
+    pixels = world.pixels_of(target)
+    missile.lock_radius = pixels.depth
+    return add(offset, add_scaled(pixels.aim, target.size, -0.5))
 
 
 def _round_the_target(

@@ -97,12 +97,12 @@ def _curl(world: Core, missile: MissileState) -> float:
 
 
 def _assist_built_in(missile: MissileState, chase: Chase, formula: Formula, spin: float) -> float:
-    limit, tuning, lock = formula.turn_limit(chase), missile.tuning, missile.lock
+    limit, tuning = formula.turn_limit(chase), missile.tuning
     if not isinstance(formula, CrossProductFormula):
         spin = without_overshoot(chase, spin) if isinstance(formula, SeekFormula) else spin
         return _assisted(missile, chase, spin, limit, False)
     # This rule keeps its own smooth curve, unless the target is behind or it would miss.
-    margin = (tuning.radius + (0.0 if lock is None else lock.solid_radius)) * missile.hit_margin
+    margin = (tuning.radius + missile.lock_radius) * missile.hit_margin
     rate = drives.turn_limit(missile, limit) if tuning.has_thrust else limit
     misses = would_miss(chase, rate, margin, tuning.lag)
     missile.hit_margin = _SURE_HIT if misses else 1.0
@@ -115,7 +115,7 @@ def _assisted(
     missile: MissileState, chase: Chase, spin: float, limit: float, urgent: bool
 ) -> float:
     tuning, lock = missile.tuning, missile.lock
-    radius = tuning.radius if lock is None else tuning.radius + lock.solid_radius
+    radius = tuning.radius + missile.lock_radius
     speed = 0.0 if lock is None else length(lock.velocity)
     limit = drives.turn_limit(missile, limit) if tuning.has_thrust else limit
     return assisted(chase, spin, limit, radius, tuning.lag, speed, urgent)

@@ -16,6 +16,7 @@ from ..._vec import (
     subtract,
     unrotated,
 )
+from .arena import Box
 
 
 class Motion:
@@ -58,3 +59,18 @@ def entry_time(start: Vec, move: Vec, radius: float) -> float:
     if discriminant < 0 or along >= 0 or squared < TINY * TINY:
         return inf
     return max((-along - sqrt(discriminant)) / squared, 0.0)
+
+
+def time_in_box(start: Vec, move: Vec, box: Box) -> tuple[float, float]:
+    """The first and the last t >= 0 at which `start + move * t` is in the box, or inf for both."""
+    across = _time_between(start[0], move[0], box[0], box[2])
+    down = _time_between(start[1], move[1], box[1], box[3])
+    first, last = max(max(across[0], down[0]), 0.0), min(across[1], down[1])
+    return (first, last) if first <= last else (inf, inf)
+
+
+def _time_between(start: float, move: float, low: float, high: float) -> tuple[float, float]:
+    if not move:
+        return (-inf, inf) if low <= start <= high else (inf, -inf)
+    first, last = (low - start) / move, (high - start) / move
+    return (first, last) if move > 0 else (last, first)

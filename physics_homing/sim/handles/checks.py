@@ -1,15 +1,19 @@
 """Checks on the handles, bodies and points that the game passes in."""
 
+from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar, cast
 
 import pymunk
 
 from ... import _checks as checks
-from ..._fields import TEAM
+from ..._fields import TEAM, Flag
 from ...specs.motion import Marker
+from ...specs.target import TargetSpec
 from ..core import Core
 from ..physics.parts import hold
-from ..state.target import Team
+from ..state.group import GroupState
+from ..state.target import TARGET, Team
+from ..targets import lives, sprites, tracking, wall_sprites
 
 T = TypeVar("T")
 
@@ -34,8 +38,31 @@ def key_of(handle: Handle) -> pymunk.Body | pymunk.Shape:
     return source if isinstance(source, pymunk.Shape) else handle.body
 
 
+def unwrapped(core: Core, name: str, thing: Any) -> list[Any]:
+    """A tracked sprite's Target, or a wall sprite's shapes. Anything else stands for itself."""
+    if thing is None or isinstance(thing, tuple | Handle | Marker | pymunk.Body | pymunk.Shape):
+        return [thing]
+    target = tracking.find(core, thing)
+    if target is not None:
+        return [target.handle]
+    for group in core.groups:
+        if group.is_walls and (member := group.members.get(id(thing))) is not None:
+            member = member if member.boxes else wall_sprites.fit(core, group, member)
+            return list(member.boxes) or [None]
+    if (serial := core.former.serial_of(thing)) is not None:
+        place = sprites.place_and_size(thing, "rect")[0] if hasattr(thing, "rect") else (0.0, 0.0)
+        return [lives.gone_target(core, TARGET, serial, TargetSpec(), place).handle]
+    if (hasattr(thing, "rect") or hasattr(thing, "add_internal")) and not hasattr(thing, "__len__"):
+        raise TypeError(
+            f"{name} is {checks.brief(thing)}, a sprite that is not tracked: call "
+            "world.track(sprite), or put it in a group that world.track_group was given."
+        )
+    return [thing]
+
+
 def checked_target(core: Core, name: str, thing: Any) -> Any:
     """What `locks.lockable_for` takes. Refuses what no missile of this world could follow."""
+    thing = unwrapped(core, name, thing)[0]
     if thing is None or isinstance(thing, Marker):
         return thing
     if isinstance(thing, Handle):
@@ -53,18 +80,19 @@ def checked_target(core: Core, name: str, thing: Any) -> Any:
             raise ValueError(f"{name} is a body in another Space: add it to this world's.")
         checks.pair(f"{name}.position", body.position)
         return _held(thing)
-    _refuse_sprite(name, thing)
-    what = "a Target, Missile, pymunk.Body, pymunk.Shape, Marker or (x, y)"
+    what = "a Target, tracked sprite, Missile, pymunk.Body, pymunk.Shape, Marker or (x, y)"
     return checks.pair(name, checks.items(name, thing, 2, what))
 
 
-def checked_body(name: str, thing: Any) -> pymunk.Body | None:
+def checked_body(core: Core, name: str, given: Any) -> pymunk.Body | None:
+    thing = unwrapped(core, name, given)[0]
     if thing is None or isinstance(thing, pymunk.Body):
         return _held(thing)
-    if isinstance(thing, Handle):
-        return thing.body
-    _refuse_sprite(name, thing)
-    raise TypeError(f"{name} must be a pymunk.Body or a Target, not {checks.brief(thing)}.")
+    if isinstance(thing, Handle) or thing is not given:
+        return cast(pymunk.Body, thing.body)
+    raise TypeError(
+        f"{name} must be a pymunk.Body, a Target or a tracked sprite, not {checks.brief(thing)}."
+    )
 
 
 def _held(thing: T) -> T:
@@ -74,24 +102,47 @@ def _held(thing: T) -> T:
     return thing
 
 
-def _refuse_sprite(name: str, thing: Any) -> None:
-    if hasattr(thing, "rect") and not hasattr(thing, "__len__"):
-        raise TypeError(f"{name} is a sprite: pass the Target that world.track(sprite) returned.")
-
-
-def checked_ignore(things: Any) -> tuple[Any, ...]:
+def checked_ignore(core: Core, things: Any) -> tuple[Any, ...]:
     """The bodies and shapes that `ignore=` stands for. One alone needs no list."""
     kinds = pymunk.Body, pymunk.Shape, Handle
     try:
-        members = [things] if isinstance(things, kinds) else list(things)
+        given = [things] if isinstance(things, kinds) else list(things)
     except TypeError:
-        members = [things]
+        given = [things]
+    members = [it for each in given for it in unwrapped(core, "ignore", each) if it or it is each]
     for thing in members:
         if not isinstance(thing, kinds):
             raise TypeError(
-                f"ignore must hold bodies, shapes or targets, not {checks.brief(thing)}."
+                f"ignore must hold bodies, shapes, targets or sprites, not {checks.brief(thing)}."
             )
     return tuple(key_of(thing) if isinstance(thing, Handle) else _held(thing) for thing in members)
+
+
+def checked_name(health: Any) -> str:
+    """The attribute that `health=` names, or "" for none."""
+    if health is not None and not (isinstance(health, str) and health):
+        raise TypeError(
+            f'health must name an attribute of the sprite, such as "health", not '
+            f"{checks.brief(health)}. For a number, use TargetSpec(health=...)."
+        )
+    return health or ""
+
+
+def checked_group(
+    group: Any, spec: Any, hitbox: Any, health: Any, kill: Any, is_walls: bool
+) -> GroupState:
+    if isinstance(group, str | Iterator) or not isinstance(group, Iterable):
+        raise TypeError(
+            f"group must be a pygame Group, or a list or set of sprites, not {checks.brief(group)}."
+            + " For one sprite, call track." * hasattr(group, "rect")
+        )
+    if isinstance(spec, type) or not (callable(spec) or (spec is None and is_walls)):
+        tracking.check_spec(checks.instance("spec", spec, TargetSpec))
+    if checks.instance("hitbox", hitbox, str) == "circle" and spec is None:
+        raise ValueError('hitbox="circle" needs a spec, for its radius.')
+    return GroupState(
+        group, spec, hitbox, checked_name(health), Flag().check("kill", kill), is_walls
+    )
 
 
 def checked_team(team: Any) -> Team:

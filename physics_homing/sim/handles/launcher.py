@@ -53,8 +53,8 @@ class Launcher:
         return aiming.pose_of(self._state)[1]
 
     @angle.setter
-    def angle(self, angle: float) -> None:
-        wanted = self._state.angle + (checks.number("angle", angle) - self.angle)
+    def angle(self, angle: checks.Angle) -> None:
+        wanted = self._state.angle + (checks.angle("angle", angle) - self.angle)
         self._state.angle = aiming.within_arc(self._state, wanted)
 
     @property

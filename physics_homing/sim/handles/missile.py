@@ -154,16 +154,16 @@ class Missile(Handle):
     def redirect(
         self,
         *,
-        angle: float = _UNCHANGED,
+        angle: checks.Angle = _UNCHANGED,
         position: checks.Pair = _UNCHANGED,
         owner: Any = _UNCHANGED,
         team: str | int | None = _UNCHANGED,
     ) -> None:
         """Turn it, move it or change its side. It drops a lock that is no longer hostile."""
         core, state = self._core, self._state
-        new_angle = None if angle is _UNCHANGED else checks.number("angle", angle)
+        new_angle = None if angle is _UNCHANGED else checks.angle("angle", angle)
         place = None if position is _UNCHANGED else checks.pair("position", position)
-        body = state.owner if owner is _UNCHANGED else checked_body("owner", owner)
+        body = state.owner if owner is _UNCHANGED else checked_body(core, "owner", owner)
         side = state.team if team is _UNCHANGED else checked_team(team)
         if self.alive and (new_angle is not None or place is not None):
             firing.steer_to(core, state, place, new_angle)

@@ -11,7 +11,7 @@ from ...specs.target import TargetSpec
 from ..core import Core
 from ..hits import damage
 from ..state.target import TargetState
-from ..targets import lives
+from ..targets import lives, sprite_lives
 from .checks import Handle, checked_team
 from .missile import Missile
 
@@ -86,12 +86,13 @@ class Target(Handle):
     @property
     def health(self) -> float:
         """What is left. Set it to heal a living target."""
-        return self._state.health
+        return sprite_lives.read_health(self._state) if self.alive else self._state.health
 
     @health.setter
     def health(self, value: float) -> None:
         value = _HEALTH.check("health", value)
         if self.alive:
+            sprite_lives.write_health(self._state, value)
             self._state.health = value
 
     @property

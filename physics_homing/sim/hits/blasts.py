@@ -72,7 +72,11 @@ def push(
     """A library target with no motion is kinematic, and is pushed as if it had its spec's mass."""
     if body.space is world.space and (target is None or target.kind != MISSILE):
         _report_push(world, target, impulse)
-        floats = target is not None and target.shape is not None and target.spec.motion is None
+        floats = (
+            target is not None
+            and target.shape is not None
+            and not (target.motion or target.followed)
+        )
         mass = target.spec.mass if target is not None and floats else None
         target_bodies.push(body, impulse, point, mass)
 

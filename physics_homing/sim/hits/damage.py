@@ -1,5 +1,6 @@
 """Hurts and kills targets."""
 
+from math import inf
 from typing import Any, Final
 
 import pymunk
@@ -8,7 +9,7 @@ from ...specs.missile import EXPLOSION_RADIUS, explosion_radius
 from .. import firing
 from ..core import Core
 from ..state.target import TargetState
-from ..targets import lives
+from ..targets import lives, sprite_lives
 
 _DEATH_SCALE: Final = 1.5
 
@@ -19,16 +20,18 @@ def hurt(
     """`missile` is the handle to credit, or None."""
     if not amount or target.flare is not None or not target.alive:
         return
+    # The game may have killed a sprite, or taken its health, since the step began.
+    if target.followed and world.call_game(True, sprite_lives.is_down, target):
+        return
     ask = world.outbox.ask_damage
     if ask is not None:
-        question = target.handle, amount, missile, direct
-        if world.edits.must_wait():
-            amount = world.outbox.call_or(amount, ask, *question)
-        else:
-            amount = world.outbox.call(ask, *question)
+        amount = world.call_game(amount, ask, target.handle, amount, missile, direct)
         if not amount or not target.alive:
             return
-    target.health -= amount
+    if target.health_name:
+        world.call_game(None, sprite_lives.take_health, target, amount)
+    else:
+        target.health -= amount
     if world.outbox.wants_damaged:
         world.emit("Damaged", target.handle, amount, missile)
     if target.health <= amount * 1e-9:  # ten hits of 0.1 must kill, whatever the rounding
@@ -47,11 +50,14 @@ def kill(world: Core, target: TargetState, missile: Any) -> None:
     place = pymunk.Vec2d(*lives.aim_point_now(world, target))
     world.emit("Destroyed", target.handle, missile)
     world.emit("Explosion", place, radius, target.missile)
-    if target.spec.respawn is None:
+    respawn, is_linked = target.spec.respawn, target.health_name != "" or target.group is not None
+    if respawn is None and not is_linked:
         remove(world, target)
-    else:
-        target.due = world.time + target.spec.respawn.delay
-        lives.end_life(world, target)
+        return
+    target.due = inf if respawn is None else world.time + respawn.delay
+    lives.end_life(world, target)
+    if is_linked:
+        world.call_game(None, sprite_lives.die, world, target)
 
 
 def remove(world: Core, target: TargetState) -> None:

@@ -45,12 +45,13 @@ class Touch:
         self.normal = ZERO  # out of the shape
         self.is_zone = False
 
-    def centre_at_end(self) -> Vec:
-        """Where the centre would end the step if it stuck to the shape."""
-        motion = self.moving.motion
+    def carried(self, point: Vec) -> Vec:
+        """Where a point that stuck to the shape at the touch would be after pymunk's step."""
+        motion, collider = self.moving.motion, self.obstacle.collider
         if not motion.turn and motion.move == ZERO:
-            return self.centre
-        return motion.to_world(motion.to_body(self.centre, self.when), 1.0)
+            return point
+        stays = collider is not None and collider.owner.is_sprite
+        return motion.to_world(motion.to_body(point, self.when), 0.0 if stays else 1.0)
 
 
 # The numbers put touches in the same order whatever the order in which they were found.

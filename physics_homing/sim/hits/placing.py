@@ -50,7 +50,7 @@ def put_back(sweep: Sweep) -> None:
 
 def pose_for_handlers(flight: Flight, touch: Touch, dt: float) -> Pose:
     _, angle, velocity = flight.pose_at(touch, dt)
-    return touch.centre_at_end(), angle, velocity
+    return touch.carried(touch.centre), angle, velocity
 
 
 def _is_full(sweep: Sweep) -> bool:
@@ -77,9 +77,9 @@ def _can_place(sweep: Sweep, flight: Flight, touch: Touch) -> bool:
 
 
 def _place(sweep: Sweep, flight: Flight, touch: Touch) -> None:
-    world, missile, motion = sweep.world, flight.missile, touch.moving.motion
+    world, missile = sweep.world, flight.missile
     inside = add_scaled(touch.centre, touch.normal, -missile.tuning.radius * _DEPTH)
-    start = subtract(motion.to_world(motion.to_body(inside, touch.when), 1.0), flight.path.move)
+    start = subtract(touch.carried(inside), flight.path.move)
     internals.set_position(missile.body, start)
 
     sensor = world.sensors.of(missile)

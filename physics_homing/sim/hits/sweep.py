@@ -10,6 +10,7 @@ from ..geometry.arena import box_round
 from ..geometry.grid import Grid
 from ..geometry.motion import Motion
 from ..physics import contacts, internals, moving_shapes
+from ..physics.moving_masks import MovingMask
 from ..physics.moving_shapes import SPEED_SLACK, MovingCircle, MovingOutline, MovingShape
 from ..state.body import Collider
 from ..state.missile import MissileState, StepUnderWay
@@ -71,7 +72,7 @@ class Sweep(StepUnderWay):
                     missile.move = move
             for mover in self.world.movers.all.values():
                 body = mover.body
-                if (
+                if not body.is_sprite and (
                     body.position != body.planned_end()
                     or body.angle != body.start_angle + body.turn
                 ):
@@ -82,15 +83,21 @@ class Sweep(StepUnderWay):
 
     def motion_of(self, collider: Collider) -> Motion:
         # A missile's body may have been moved to a surface, so its velocity is trusted instead.
-        if self.has_stepped and not isinstance(collider.owner, MissileState):
+        owner = collider.owner
+        if self.has_stepped and not (owner.is_sprite or isinstance(owner, MissileState)):
             return moving_shapes.true_motion(collider, self.dt)
         return moving_shapes.planned_motion(collider)
 
     def moving_shape(self, collider: Collider) -> MovingShape:
         moving = self._shapes.get(collider)
         if moving is None:
-            motion = self.motion_of(collider)
-            moving = (MovingCircle if collider.is_circle else MovingOutline)(collider, motion)
+            motion, target = self.motion_of(collider), collider.lockable
+            if isinstance(target, TargetState) and target.has_mask:
+                moving = MovingMask(
+                    collider, motion, self.world.pixels_of(target).boxes, target.size
+                )
+            else:
+                moving = (MovingCircle if collider.is_circle else MovingOutline)(collider, motion)
             self._shapes[collider] = moving
         return moving
 

@@ -2,6 +2,7 @@
 
 from math import pi
 
+from ... import _checks as checks
 from ..._vec import (
     Vec,
     add,
@@ -87,7 +88,8 @@ def _way_to(world: Core, launcher: LauncherState, pivot: Vec, target: Lockable) 
     velocity = target.estimate if is_zero(target.velocity) else target.velocity
     if not (tuning.has_phases or tuning.has_thrust or launcher.spec.barrel):
         return led(offset, velocity, tuning.speed, tuning.lead)  # it flies straight and evenly
-    carried = (0.0, 0.0) if launcher.mount is None else internals.velocity_of(launcher.mount)
+    mount = launcher.mount
+    carried = (0.0, 0.0) if mount is None else checks.pair_in("mount.velocity", mount, "velocity")
     drift = scaled(carried, tuning.spec.launch.inherit)
     way = ballistics.way_to_meet(world, tuning, offset, velocity, drift, launcher.spec.barrel)
     return add_scaled(offset, subtract(way, offset), tuning.lead)

@@ -13,6 +13,7 @@ from ..state.launcher import LauncherState
 from ..state.missile import MissileState
 from ..state.target import Lockable, TargetState
 from ..targeting import locks
+from ..targets import following
 from . import aiming, barrel
 from .aiming import if_seen, pose_of
 
@@ -63,6 +64,7 @@ def pull_trigger(
 ) -> list[MissileState]:
     spec = launcher.spec
     if spec.turn_rate is None or spec.barrel or targets or launcher.target is not None:
+        following.look_between_steps(world)
         reconcile.look_between_steps(world)
     if spec.turn_rate is None:
         aiming.turn(world, launcher, 0.0)

@@ -13,6 +13,7 @@ from . import batch, internals
 from .batch import ANGLE_AT, LOAD_SIZE, POSITION_AT, SPIN_AT, STATE_SIZE, VELOCITY_AT
 from .movers import Movers
 
+_AT_REST: Final = bytes(24)
 _BATCH_GAIN: Final = 10  # a batch writes about this many bodies in the time of one written alone
 
 
@@ -66,6 +67,9 @@ class Bodies:
             self._list(ids)
         at, self.movers.is_stale = 0, True
         for state in self.rows:
+            if state.is_sprite:  # the library has put it where it is, and holds it still
+                state.angle, at = read_f64_le(data, at + ANGLE_AT), at + STATE_SIZE
+                continue
             x, y = read_f64_le(data, at + POSITION_AT), read_f64_le(data, at + POSITION_AT + 8)
             vx, vy = read_f64_le(data, at + VELOCITY_AT), read_f64_le(data, at + VELOCITY_AT + 8)
             angle, spin = read_f64_le(data, at + ANGLE_AT), read_f64_le(data, at + SPIN_AT)
@@ -110,6 +114,9 @@ class Bodies:
         self.writes += 1
         driven, writes, motions = 0, self.writes, BytesWriter()
         for state in self.rows:
+            if state.is_sprite:  # `estimates` has noted its motion
+                motions.write(_AT_REST)
+                continue
             if state.is_driven:
                 state.velocity, state.spin = state.next_velocity, state.next_spin
                 state.is_driven, state.driven_in, driven = False, writes, driven + 1

@@ -132,7 +132,7 @@ class Colliders:
 
     def _measure(self, state: BodyState, lockable: Lockable | None) -> None:
         body, space, was_scenery = state.body, self.bodies.space, state.is_scenery
-        state.lockable = lockable
+        state.lockable, state.is_sprite = lockable, lockable is not None and lockable.followed
         state.is_static = body.body_type == pymunk.Body.STATIC
         state.is_scenery = state.is_static and lockable is None
         self.bodies.movers.remove(state)
@@ -158,7 +158,9 @@ class Colliders:
         if not shapes:
             return
         needs_space = special is None or (
-            isinstance(lockable, TargetState) and special is lockable.shape
+            isinstance(lockable, TargetState)
+            and special is lockable.shape
+            and not lockable.followed
         )
         if isinstance(lockable, TargetState):
             lockable.shapes = shapes

@@ -117,7 +117,7 @@ def drop_failed_post_step(space: pymunk.Space, error: BaseException) -> bool:
 
     pymunk would run all of them again in every step.
     """
-    trace = error.__traceback__
+    trace: Any = error.__traceback__  # from Python 3.13, `f_locals` is not the dict that it claims
     while trace is not None and trace.tb_frame.f_code is not pymunk.Space.step.__code__:
         trace = trace.tb_next
     if trace is None or "key" not in trace.tb_frame.f_locals:

@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 import pymunk
-from numpy.typing import NDArray
 
 from ..geometry.arena import Box
+from ..geometry.pixels import merged
 from . import shape_records
 from .colliders import Colliders
 from .scenery import Scenery
@@ -65,7 +65,7 @@ class Level:
         boxes, areas = rows["box"], rows["area"]
         box_areas = (boxes[:, 2] - boxes[:, 0]) * (boxes[:, 3] - boxes[:, 1])
         is_box = areas >= box_areas * (1 - 1e-9)
-        blocks = _merged(_merged(boxes[stops & is_box], 0), 1)
+        blocks = merged(merged(boxes[stops & is_box], 0), 1)
         others = np.flatnonzero(stops & ~is_box)
         marks = np.column_stack([boxes[others], areas[others], rows["centroid"][others]])
         marks = marks.round(6) + 0.0  # a copy of a polygon sums its area in another order
@@ -76,18 +76,3 @@ class Level:
         left, low, right, high = every[:, :2].min(0).tolist() + every[:, 2:].max(0).tolist()
         checksum = zlib.crc32(blocks.tobytes() + marks[order].tobytes())
         return Obstacles(solids, (left, low, right, high), checksum)
-
-
-def _merged(boxes: NDArray[np.float64], axis: int) -> NDArray[np.float64]:
-    """Join the boxes that lie end to end along an axis, so that a row of tiles is one box."""
-    if not len(boxes):
-        return boxes
-    start, end, near, far = axis, axis + 2, 1 - axis, 3 - axis
-    boxes = boxes[np.lexsort(boxes.T[[end, start, far, near]])]
-    before, after = boxes[:-1], boxes[1:]
-    joins = (after[:, near] == before[:, near]) & (after[:, far] == before[:, far])
-    joins &= after[:, start] <= before[:, end]
-    firsts = np.flatnonzero(np.concatenate([[True], ~joins]))
-    merged = boxes[firsts]
-    merged[:, end] = np.maximum.reduceat(boxes[:, end], firsts)
-    return merged

@@ -6,6 +6,7 @@ from typing import Any
 import pymunk
 
 from ..state.contact import Sensor
+from ..state.target import Lockable
 from . import internals
 
 _SET_ATTRIBUTE: Any = object.__setattr__  # pymunk's own does the same, but through Python
@@ -39,6 +40,34 @@ def hold(thing: object) -> None:
         thing.is_held, thing = True, thing.body
     if isinstance(thing, MissileBody):
         thing.is_held = True
+
+
+class SpriteBody(pymunk.Body):
+    """The body of a tracked sprite. pymunk holds it still, and it shows the sprite's velocity."""
+
+    _target: Lockable | None = None  # pymunk leaves a private attribute out of a copy
+    __setattr__ = _SET_ATTRIBUTE
+
+    def link(self, target: Lockable) -> None:
+        """The body of a dead sprite is out of the Space, and keeps its last velocity."""
+        self._target = target if target.alive else None
+        internals.set_velocity(self, (0.0, 0.0) if target.alive else target.estimate)
+
+    @property
+    def velocity(self) -> pymunk.Vec2d:
+        return pymunk.Vec2d(
+            *(self._target.estimate if self._target else internals.velocity_of(self))
+        )
+
+    @velocity.setter
+    def velocity(self, velocity: Any) -> None:
+        if self._target is None:
+            internals.set_velocity(self, (float(velocity[0]), float(velocity[1])))
+
+
+def link_sprite_body(target: Lockable) -> None:
+    if isinstance(target.body, SpriteBody):
+        target.body.link(target)
 
 
 class StandIn(pymunk.Circle):

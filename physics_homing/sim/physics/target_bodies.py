@@ -9,20 +9,22 @@ import pymunk
 from ..._vec import ZERO, Vec, add_scaled, is_zero, length, subtract
 from ...specs.motion import SOLID_MOTIONS, Flee, Follow
 from ...specs.target import TargetSpec
+from ..geometry.arena import Box
 from . import internals
+from .parts import SpriteBody
 from .scenery import EVERYTHING
 
 _RESTING: Final = 1 / 16  # of its radius, by which a body at rest may sink into what it stands on
 
 
 def make_target(
-    spec: TargetSpec, group: int, sensor: bool, size: Vec = ZERO
+    spec: TargetSpec, group: int, sensor: bool, size: Vec = ZERO, is_sprite: bool = False
 ) -> tuple[pymunk.Body, pymunk.Shape]:
     """A body with a circle, or with a box of this `size`."""
     if isinstance(spec.motion, SOLID_MOTIONS):
         body = pymunk.Body(spec.mass, inf)
     else:
-        body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
+        body = (SpriteBody if is_sprite else pymunk.Body)(body_type=pymunk.Body.KINEMATIC)
     shape = make_shape(body, spec.radius, size)
     shape.sensor = sensor
     shape.elasticity = 0 if isinstance(spec.motion, Follow | Flee) else 1
@@ -35,9 +37,9 @@ def make_shape(body: pymunk.Body, radius: float, size: Vec) -> pymunk.Shape:
     return pymunk.Circle(body, radius) if is_zero(size) else pymunk.Poly.create_box(body, size)
 
 
-def resize_box(shape: pymunk.Poly, size: Vec) -> None:
-    x, y = size[0] / 2, size[1] / 2
-    shape.unsafe_set_vertices([(x, -y), (x, y), (-x, y), (-x, -y)])
+def set_box(shape: pymunk.Poly, box: Box) -> None:
+    left, low, right, high = box
+    shape.unsafe_set_vertices([(right, low), (right, high), (left, high), (left, low)])
 
 
 def move_to(body: pymunk.Body, position: Vec) -> None:

@@ -1,7 +1,7 @@
 """The static shapes that the library made for the game."""
 
 import weakref
-from typing import Any
+from typing import Any, cast
 
 import pymunk
 
@@ -62,6 +62,12 @@ class Walls:
         if shape.body is not None:
             self._edits.add(shape.body)
             self._edits.add(shape)
+
+    def add_sprite_box(self, box: Box) -> pymunk.Shape:
+        shape: Any = self.make_box(box)
+        shape.is_under_sprite = True  # so the game draws it, and `World.walls` leaves it out
+        self.add(shape)
+        return cast(pymunk.Shape, shape)
 
     def shapes(self) -> list[pymunk.Shape]:
         return [shape for shape in self._all if shape.space is not None]

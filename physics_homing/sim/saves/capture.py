@@ -16,6 +16,7 @@ from ..state.contact import Contact, Pose
 from ..state.launcher import LAUNCHER_LOCKS, LAUNCHER_NUMBERS, LauncherState
 from ..state.missile import MissileState
 from ..state.target import LOCKABLE_NUMBERS, MARKER, TARGET_NUMBERS, Lockable, TargetState
+from ..targets import sprite_lives
 
 # The attributes that change in play. A capture holds a tuple of their values for each object.
 TARGET_FIELDS: Final = (*TARGET_NUMBERS, "team", "side", "spec")
@@ -60,7 +61,9 @@ class Capture:
         self.chased = world.chased.copy()
         self.lockables = world.lockables.copy()
         self.sources = world.sources.copy()
-        self.shootable_count = world.shootable_count
+        self.shootable_count, self.targets_made = world.shootable_count, world.targets_made
+        self.groups = {group: group.members.copy() for group in world.groups}
+        self.listed = {group: list(group.sprites) for group in world.groups}
         self.bursts = world.bursts.copy()
         self.messages = world.outbox.messages.copy()
 
@@ -71,6 +74,8 @@ class Capture:
         self.contacts: list[tuple[MissileState, Contact]] = []
         self.outside: dict[TargetState, Pose] = {}  # the targets whose bodies are not in the Space
         self.markers: dict[Marker, Vec] = {}
+        self.targets_to_respawn: set[TargetState] = set()  # their sprites are in no group
+        self.healths: dict[TargetState, float] = {}  # what the sprites' own attributes hold
         # The children of a split inherit the velocity of an owner that has left the Space too.
         self.absent_owners: dict[pymunk.Body, Vec] = {}
         for thing in world.lockables.values():
@@ -107,6 +112,10 @@ class Capture:
             return
         self.lockable_values[thing], motion = _of_target(thing), thing.spec.motion
         self.data[thing.handle] = thing.handle.data
+        if thing.was_killed and not thing.removed and thing.spec.respawn is not None:
+            self.targets_to_respawn.add(thing)
+        if thing.health_name and not thing.removed:
+            self.healths[thing] = sprite_lives.read_health(thing)
         if thing.key().space is not self.world.space:
             self.outside[thing] = contacts.pose_of(thing.body)
         if isinstance(motion, Follow) and isinstance(motion.leader, Marker):

@@ -17,11 +17,15 @@ from ..physics import internals
 from ..state.launcher import LauncherState
 from ..state.missile import MissileEnd, MissileState
 from ..state.target import FLARE, MISSILE, NO_BODY, TARGET, TargetState
+from ..targets import lives
 from .encoder import SPECS
 
 
-class _KilledSprite:
+class KilledSprite:
     """Stands for a sprite that was killed before the save. The next step removes its target."""
+
+    def __init__(self, x: float = 0, y: float = 0) -> None:
+        self.rect = x, y, 0, 0  # a `Follow` may go on flying to it
 
     def alive(self) -> bool:
         return False
@@ -43,6 +47,7 @@ class Decoder:
         self._core, self._names, self._makers = core, names, makers
         self.spent: dict[int, MissileState] = {}
         self.launchers: dict[int, LauncherState] = {}  # those that `makers` has made
+        self._listed: dict[str, list[Any]] = {}  # the sprites of each named group
         self._gone: dict[int, TargetState] = {}
 
     def decode(self, value: Any) -> Any:
@@ -81,8 +86,16 @@ class Decoder:
             case "unnamed":
                 body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
                 return body if inner is None else self._shape_at(inner) or _shape_on(body)
+            case "member":
+                listed = self._listed.get(inner[0]) or list(self.named(inner[0]))
+                if len(self._listed.setdefault(inner[0], listed)) != inner[2]:
+                    raise MissingName(
+                        f"the group {checks.brief(inner[0])} has {len(listed)} sprites, and had "
+                        f"{checks.brief(inner[2])}: fill it as it was when saved, in that order."
+                    )
+                return listed[inner[1]]
             case "killed":
-                return _KilledSprite()
+                return KilledSprite(*map(_finite, inner or ()))
             case "spent":
                 return self._spent(*inner).handle
             case "gone":
@@ -113,7 +126,7 @@ class Decoder:
                 checks.whole("a serial", serial, -1, 2**62), tuning, NO_BODY, 0.0
             )
             missile.has_body, missile.end = False, MissileEnd(((x, y), angle, (vx, vy)), age, None)
-            missile.join(checked_team(team), checked_body("an owner", self.decode(owner)))
+            missile.join(checked_team(team), checked_body(core, "an owner", self.decode(owner)))
             self.spent[serial], missile.handle = missile, core.make_handle(core, missile)
             missile.handle.data = self.decode(data)
             if launcher is not None:
@@ -125,16 +138,12 @@ class Decoder:
         self, serial: int, kind: str, place: Any, spec: Any, team: Any, data: Any
     ) -> TargetState:
         if serial not in self._gone:
-            body, (x, y) = pymunk.Body(body_type=pymunk.Body.KINEMATIC), map(_finite, place)
-            body.position = x, y
+            x, y = map(_finite, place)
             kind = Choice((TARGET, MISSILE, FLARE)).check("a kind", kind)
             spec = checks.instance("a spec", self.decode(spec), TargetSpec)
-            target = TargetState(
-                kind, checks.whole("a serial", serial, 0, 2**62), spec, body, (x, y)
-            )
-            target.alive, target.removed = False, True
-            target.health, target.team = 0.0, checked_team(team)
-            self._gone[serial], target.handle = target, self._core.make_handle(self._core, target)
+            number = checks.whole("a serial", serial, 0, 2**62)
+            target = self._gone[serial] = lives.gone_target(self._core, kind, number, spec, (x, y))
+            target.team = checked_team(team)
             target.handle.data = self.decode(data)
         return self._gone[serial]
 

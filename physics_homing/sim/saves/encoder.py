@@ -8,6 +8,7 @@ spec, event                      a class name and its fields
 name, per_missile                an entry of `names`; a function wrapped by `per_missile`
 missile, target, launcher, wall  the library's thing of that number
 stand_in, killed                 the circle of a tracked body with no shape; a killed sprite
+member                           a named group, the index of a sprite in it, and its length
 body_of, shape, static_body      such a thing's body; a body's shape by index; `space.static_body`
 spent, gone, unnamed             a spent missile; a removed target; a body or shape with no name,
                                  which is looked for by its bounding box
@@ -35,7 +36,8 @@ from ..handles.target import Target
 from ..physics import internals
 from ..physics.parts import BoxBody
 from ..state.target import TargetState
-from ..targets.sprites import is_in_a_group
+from ..targets.sprite_lives import is_killed
+from ..targets.sprites import place_and_size
 from .capture import Capture
 
 _SPECS = MissileSpec, Blast, Split, Launch, Weave, Seeker, Thrust, LauncherSpec, TargetSpec
@@ -73,6 +75,10 @@ def outline(value: Any) -> Any:
     return name_of(value) if hasattr(value, "__qualname__") else type(value).__name__
 
 
+def _killed(sprite: Any) -> Any:
+    return {"killed": place_and_size(sprite, "rect")[0] if hasattr(sprite, "rect") else None}
+
+
 class Encoder:
     def __init__(self, saved: Capture, names: Mapping[str, Any]) -> None:
         known: list[tuple[Any, Any]] = [(thing, {"name": name}) for name, thing in names.items()]
@@ -81,14 +87,25 @@ class Encoder:
             known += [(shape, {"wall": index}), (shape.body, {"body_of": {"wall": index}})]
         for number, launcher in saved.launchers.items():
             known.append((launcher.handle, {"launcher": number}))
-        killed = []
+        killed: list[tuple[Any, Any]] = []  # and other sprites that need no name
+        self._names = {id(thing): name for name, thing in names.items()}
+        for group, listed in saved.listed.items():
+            name, members = self.name_for(group.sprites), saved.groups[group]
+            gone = members.keys() - map(id, listed)
+            killed[:0] = [(members[key].sprite, _killed(members[key].sprite)) for key in gone]
+            killed += [
+                (sprite, name and {"member": [name, index, len(listed)]})
+                for index, sprite in enumerate(listed)
+            ]
         for index, target in enumerate(saved.lockable_values):
             if isinstance(target, TargetState):
                 value = {"target": index}
                 known += [(target.handle, value), (target.stand_in, {"stand_in": index})]
                 known += [(target.body, {"body_of": value})] if target.shape else []
-                if target.was_in_a_group and not is_in_a_group(target.source):
-                    killed.append((target.source, {"killed": None}))
+                if target in saved.targets_to_respawn:
+                    killed.append((target.source, None))
+                elif target.followed and target.group is None and is_killed(target):
+                    killed.append((target.source, _killed(target.source)))
         for missile, copy in saved.missile_copies.items():
             value = {"missile": missile.serial}
             known.append((copy.handle, value))
@@ -147,6 +164,9 @@ class Encoder:
             f"names has no entry for {checks.brief(value)}, {kind} in {where}: pass "
             'names={"some name": that object}, both to to_bytes and to World.from_bytes.'
         )
+
+    def name_for(self, thing: Any) -> str | None:
+        return self._names.get(id(thing))
 
     def optional(self, value: Any) -> Any:
         """A body, shape or launcher that the run can go on without."""

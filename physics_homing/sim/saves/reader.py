@@ -13,21 +13,25 @@ from ...specs.missile import MissileSpec
 from ...specs.motion import Marker, Waypoints
 from ...specs.target import FlareSpec, TargetSpec
 from ..callbacks import message_for
-from ..core import CORE_NUMBERS, Core
+from ..core import CORE_NUMBERS, FRAME_NUMBERS, Core
+from ..handles.checks import checked_group
 from ..handles.missile import Missile
-from ..physics import target_bodies
+from ..physics import internals, target_bodies
 from ..physics.colliders import fit_to_part, stand_in_for
+from ..physics.parts import link_sprite_body
 from ..physics.poses import set_full_pose
 from ..physics.solver_memory import SolverMemory
 from ..state import target as kinds
 from ..state.contact import Contact
+from ..state.group import GroupState, Member
 from ..state.launcher import LAUNCHER_LOCKS, LAUNCHER_NUMBERS, LauncherState
 from ..state.missile import MISSILE_CONSTANTS, MISSILE_NUMBERS, Burst, MissileState
+from ..state.sprite_history import join_watch_for
 from ..state.target import LOCKABLE_NUMBERS, TARGET_CONSTANTS, TARGET_NUMBERS, Lockable, TargetState
 from ..targeting import locks
-from ..targets import lives, sprites
+from ..targets import lives, sprite_bodies, sprite_lives, sprites
 from . import schema
-from .decoder import Decoder, MissingName
+from .decoder import Decoder, KilledSprite, MissingName
 
 _CHASED = {kinds.MARKER: Marker, kinds.BODY: pymunk.Body, kinds.SHAPE: pymunk.Shape}
 
@@ -77,14 +81,16 @@ class Reader:
 
     def read(self) -> None:
         world, document, decode = self._world, self._document, self._decoder.decode
-        _copy([name for name in CORE_NUMBERS if name != "owed"], document.counters, world)
-        world.owed, world.has_broken_locks = document.owed, True
+        _copy({*CORE_NUMBERS} - {*FRAME_NUMBERS}, document.counters, world)
+        _copy(FRAME_NUMBERS, document, world)
+        world.has_broken_locks = True
         world.route_work = dict(document.route_work)
         for name, stream in world.random.items():
             stream.setstate((3, document.random[name], None))
         for team in document.teams:
             world.note_team(team)
         self._walls += map(self._wall, document.walls)
+        world.groups = list(map(self._group, document.groups))
         world.missiles = {serial: self._missile(serial) for serial in sorted(self._missile_rows)}
         world.launchers = {number: self._launcher(number) for number in self._launcher_rows}
         world.sensors.kept = {m: None for m in world.missiles.values() if m.keeps_shape}
@@ -112,6 +118,9 @@ class Reader:
         memory = self._world.restored_memory = SolverMemory()
         for key, place in self._document.markers:
             self._object(key, Marker).position = place
+        for index, outer in enumerate(self._document.lockables):
+            if outer is not None and outer.target is not None and outer.target.followed:
+                self._set_sprite(self._target_at(index), outer.target)
         for row in self._document.missiles:
             owner = self._missiles[row.serial].owner
             if row.owner_velocity is not None and owner is not None and owner.space is None:
@@ -123,6 +132,31 @@ class Reader:
             target_bodies.move_to(body, pose[:2])
             if push != (ZERO, 0):
                 memory.pushes[body] = push
+
+    def _set_sprite(self, target: TargetState, row: schema.Target) -> None:
+        sprite = target.source
+        if target.removed:
+            return
+        link_sprite_body(target)
+        if row.sprite_health is not None:
+            sprite_lives.write_health(target, row.sprite_health)
+        if target.was_killed and target.group is not None:
+            target.old_groups += (*sprites.groups_of(sprite), target.group.sprites)
+            sprites.set_membership(sprite, tuple(sprites.groups_of(sprite)), False)
+        elif target.group is None and not target.was_in_a_group:
+            target.was_in_a_group = isinstance(sprite, KilledSprite)
+            target.join_watch = join_watch_for(sprite)
+
+    def _group(self, row: schema.Group) -> GroupState:
+        spec, name = self._spec(row.spec, object), row.health_name or None
+        collection = self._object(row.sprites)
+        group = checked_group(collection, spec, row.hitbox, name, row.kills, row.is_walls)
+        for key, boxes in row.members:
+            member = Member(self._object(key), self._parts(boxes, pymunk.Shape))
+            group.members[id(member.sprite)] = member
+            for box in member.boxes:
+                vars(box)["is_under_sprite"] = True
+        return group
 
     def _wall(self, row: schema.Wall) -> pymunk.Shape:
         walls = self._world.walls
@@ -220,12 +254,12 @@ class Reader:
         given = self._spec(row.spec, FlareSpec if kind == kinds.FLARE else TargetSpec)
         spec, shape, missile = lives.target_spec(given), None, None
         if row.body is not None:
-            body, shape = target_bodies.make_target(spec, world.target_group, False, row.size)
+            body, shape = target_bodies.make_target(
+                spec, world.target_group, False, row.size, row.followed
+            )
             _set_surface(shape, row.body.surface)
             set_full_pose(body, row.body.pose)
             _require(outer.alive or not row.body.in_space, "a dead target's body")
-            for part in (body, shape) if row.body.in_space else ():
-                world.edits.add(part)
         elif kind == kinds.MISSILE and row.removed:
             body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
         elif kind == kinds.MISSILE:
@@ -242,6 +276,13 @@ class Reader:
         target = TargetState(kind, row.serial, spec, body, outer.last_position)
         _copy({*TARGET_CONSTANTS, *TARGET_NUMBERS, "team"} - {*LOCKABLE_NUMBERS}, row, target)
         target.side, target.shape, target.source = row.team, shape, source
+        if shape is not None and row.followed:
+            shape.sensor = True  # until the next step finds that it is a wall
+            target.position, target.velocity = internals.position_of(body), outer.estimate
+            target.group = None if row.group is None else world.groups[row.group]
+            target.old_groups = tuple(map(self._decoder.named, row.old_groups))
+        if row.body is not None and row.body.in_space:
+            sprite_bodies.add_to_space(world, target)
         if isinstance(source, pymunk.Shape):
             _require(shape is None and missile is None, "a tracked shape")
             fit_to_part(target, source)
@@ -294,8 +335,10 @@ def _check_target(world: Core, target: TargetState) -> None:
     motion, source = target.spec.motion, target.source
     _require(target.serial < world.targets_made and target.life <= world.lives_made, "a serial")
     _require(target.team in world.teams, "a target's team")
-    _require(target.health > 0 or not target.alive, "a target's health")
-    _require(not target.alive if target.removed else target.alive or target.spec.respawn, "a life")
+    _require(target.health > 0 or not target.alive or target.health_name, "a target's health")
+    may_lie_dead = target.spec.respawn or (target.followed and (target.health_name or target.group))
+    _require(not target.alive if target.removed else target.alive or may_lie_dead, "a life")
+    _require(target.followed or not target.health_name, "the name of a health")
     _require(motion is None or target.shape is not None, "a tracked body's motion")
     _require(
         not isinstance(motion, Waypoints) or target.waypoint < len(motion.points), "a waypoint"

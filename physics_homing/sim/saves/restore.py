@@ -6,8 +6,9 @@ from .. import firing
 from ..core import CORE_NUMBERS, Core
 from ..launching import launchers
 from ..physics import batch, contacts, internals
+from ..physics.parts import link_sprite_body
 from ..state.target import TARGET, Lockable, TargetState
-from ..targets import lives, tracking
+from ..targets import lives, sprite_bodies, sprite_lives, sprites
 from .capture import LAUNCHER_FIELDS, Capture, Values, fields_of
 
 
@@ -34,6 +35,11 @@ def check(world: Core, saved: Capture) -> None:
 
 def restore(world: Core, saved: Capture) -> None:
     world.flush()
+    for target in world.sources.values():
+        if target.serial < saved.targets_made and target.serial not in saved.targets:
+            # An earlier restore brought this sprite back, and it was dead by this save.
+            sprites.set_membership(target.source, target.old_groups, False)
+            target.was_killed = bool(target.old_groups)
     while _remove_later_things(world, saved):
         pass  # a `separate` handler may make more while these leave
     _restore_core(world, saved)
@@ -50,6 +56,7 @@ def restore(world: Core, saved: Capture) -> None:
         if owner.space is None:
             internals.set_velocity(owner, velocity)
     _restore_space(world, saved)
+    _restore_sprites(world, saved)
 
 
 def _set(state: object, names: tuple[str, ...], values: Values) -> None:
@@ -102,9 +109,14 @@ def _restore_core(world: Core, saved: Capture) -> None:
 def _restore_targets(world: Core, saved: Capture) -> None:
     for thing, values in saved.lockable_values.items():
         before, size = _filing_of(thing), thing.size if isinstance(thing, TargetState) else ZERO
+        was_killed = isinstance(thing, TargetState) and thing.was_killed
         _set(thing, fields_of(thing), values)
         if isinstance(thing, TargetState) and thing.size != size:
-            tracking.set_size(world, thing, thing.size)
+            sprite_bodies.set_size(world, thing, thing.size)
+        if isinstance(thing, TargetState) and thing.was_killed != was_killed:
+            world.outbox.call_or(
+                None, sprites.set_membership, thing.source, thing.old_groups, was_killed
+            )
         if _filing_of(thing) != before:
             world.bodies.changed[thing.key()] = None
         if isinstance(thing, TargetState) and thing.shape is not None:
@@ -112,8 +124,22 @@ def _restore_targets(world: Core, saved: Capture) -> None:
                 world.edits.remove(thing.body)
                 contacts.set_pose(thing.body, saved.outside[thing])
             elif thing.body.space is None:
-                world.edits.add(thing.body)
-                world.edits.add(thing.shape)
+                sprite_bodies.add_to_space(world, thing)
+
+
+def _restore_sprites(world: Core, saved: Capture) -> None:
+    """Their rects are the game's to restore. The next step fits the walls to those again."""
+    for target in world.sources.values():
+        sprite_bodies.put(world, target, internals.position_of(target.body))
+        target.velocity = target.estimate
+        link_sprite_body(target)
+    for target, health in saved.healths.items():
+        world.outbox.call_or(None, sprite_lives.write_health, target, health)
+    world.groups = list(saved.groups)
+    for group, members in saved.groups.items():
+        group.members, group.listed = members.copy(), None
+        for target in world.sources.values() if group.is_walls else []:
+            group.refit(target.source)
 
 
 def _filing_of(thing: Lockable) -> tuple[bool, bool, object]:

@@ -135,6 +135,25 @@ class Target(Struct):
     size: tuple[Size, Size]
     data: Value
     hitbox: str = "rect"
+    has_mask: bool = False
+    health_name: str = ""
+    has_whole_health: bool = False
+    full_health: Amount = 0.0
+    sprite_health: float | None = None  # what its attribute held
+    was_killed: bool = False
+    may_revive: bool = False
+    group: Count | None = None  # an index into `groups`
+    old_groups: tuple[str, ...] = ()  # those that have names
+
+
+class Group(Struct):
+    sprites: Key
+    spec: Spec
+    hitbox: str
+    health_name: str
+    kills: bool
+    is_walls: bool
+    members: list[tuple[Key, list[Key]]]  # each sprite, and its boxes
 
 
 class Lockable(Struct):
@@ -148,6 +167,7 @@ class Lockable(Struct):
     seen_in_step: Count = 0
     samples: Count = 0
     stride: Size = 0.0
+    moves_each_step: bool = False
     last_velocity: Vec = (0.0, 0.0)
     last_change: Vec = (0.0, 0.0)
     acceleration: Vec = (0.0, 0.0)
@@ -208,4 +228,6 @@ class Document(Struct):
     markers: list[tuple[Key, Vec]]
     named_poses: dict[str, tuple[Pose, tuple[Vec, Number]]]  # with pymunk's hidden push
     events: list[Value]
+    frames: tuple[Size, Size, Size] = (0.0, 0.0, 0.0)
+    groups: tuple[Group, ...] = ()
     route_work: tuple[tuple[Bits, Count], ...] = ()

@@ -8,9 +8,10 @@ from typing import Any
 import pymunk
 
 from ..callbacks import events_from
-from ..core import CORE_NUMBERS
+from ..core import CORE_NUMBERS, FRAME_NUMBERS
 from ..physics import internals
 from ..physics.colliders import outline_of
+from ..state.group import GROUP_CONSTANTS, GroupState
 from ..state.launcher import LAUNCHER_LOCKS, LAUNCHER_NUMBERS, LauncherState
 from ..state.missile import MISSILE_CONSTANTS, MISSILE_NUMBERS, Burst, MissileState
 from ..state.target import (
@@ -60,7 +61,7 @@ def document(saved: Capture, names: Any) -> Json:
         },
         "space": {name: getattr(space, name) for name in SPACE_SETTINGS}
         | {"gravity": internals.gravity_of(space), "solver_mode": space.solver_mode.name},
-        "owed": saved.numbers[CORE_NUMBERS.index("owed")],
+        **{name: saved.numbers[CORE_NUMBERS.index(name)] for name in FRAME_NUMBERS},
         "walls": [_wall(saved, shape) for shape in saved.walls],
         "named_poses": {
             name: [saved.poses.of(thing), saved.memory.pushes.get(thing, ((0, 0), 0))]
@@ -93,14 +94,17 @@ class _Simulation:
         self._saved, self._describe = saved, describe
         self.objects: dict[int, tuple[int, Any, bool]] = {}  # by id: key, object, needs a name
         self._index_of = {thing: index for index, thing in enumerate(saved.lockable_values)}
+        self._group_numbers: dict[Any, int] = {group: n for n, group in enumerate(saved.groups)}
         self._spec_numbers: dict[int, int] = {}  # by id
         self._spec_texts: dict[str, int] = {}
 
     def document(self) -> Json:
         saved = self._saved
         counters = dict(zip(CORE_NUMBERS, saved.numbers, strict=True))
-        del counters["owed"]  # it depends on a peer's frame rate
+        for name in FRAME_NUMBERS:
+            del counters[name]
         return {
+            "groups": [self._group(each) for each in saved.groups],
             "counters": counters,
             "random": {name: state[1] for name, state in saved.random.items()},
             "teams": list(saved.teams),
@@ -112,6 +116,16 @@ class _Simulation:
             "bursts": [self._burst(each) for each in saved.bursts],
             "markers": [[self._key(each, True), place] for each, place in saved.markers.items()],
             "specs": [json.loads(text) for text in self._spec_texts],
+        }
+
+    def _group(self, group: GroupState) -> Json:
+        return {name: getattr(group, name) for name in GROUP_CONSTANTS} | {
+            "sprites": self._key(group.sprites, True),
+            "spec": self._spec(group.spec),
+            "members": [
+                (self._key(each.sprite, True), [self._key(box, False) for box in each.boxes])
+                for each in self._saved.groups[group].values()
+            ],
         }
 
     def _missile(self, missile: MissileState) -> Json:
@@ -148,6 +162,8 @@ class _Simulation:
             | {name: values[name] for name in (*TARGET_NUMBERS, "team") if name not in row}
             | {
                 "spec": self._spec(thing.flare or values["spec"]),
+                "group": None if has_gone else self._group_numbers.get(thing.group),
+                "sprite_health": self._saved.healths.get(thing),
                 "missile": thing.missile.serial
                 if thing.missile and not values["removed"]
                 else None,
@@ -201,6 +217,8 @@ def _add_data(saved: Capture, encoder: Encoder, result: Json) -> None:
         if isinstance(target, TargetState):
             row["target"]["data"] = encoder.encode(saved.data[target.handle], "a target's data")
             row["target"]["body"] = _own_body(saved, target)
+            groups = target.old_groups if row["target"]["was_killed"] else ()
+            row["target"]["old_groups"] = [*filter(None, map(encoder.name_for, groups))]
 
 
 def _own_body(saved: Capture, target: TargetState) -> Json | None:

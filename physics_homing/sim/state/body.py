@@ -12,9 +12,9 @@ class BodyState:
     """`physics.bodies` reads one of these for each body in the Space, and writes changes back."""
 
     __slots__ = (
-        "angle", "body", "driven_in", "id", "is_driven", "is_scenery", "is_static", "listed_in",
-        "lockable", "move", "moved_in", "next_spin", "next_velocity", "pivot", "position", "spin",
-        "start", "start_angle", "turn", "velocity",
+        "angle", "body", "driven_in", "id", "is_driven", "is_scenery", "is_sprite", "is_static",
+        "listed_in", "lockable", "move", "moved_in", "next_spin", "next_velocity", "pivot",
+        "position", "spin", "start", "start_angle", "turn", "velocity",
     )  # fmt: skip
 
     def __init__(self, body: pymunk.Body) -> None:
@@ -44,6 +44,7 @@ class BodyState:
         # `physics.colliders` measures these.
         self.is_static = False
         self.is_scenery = False  # it is static, and nothing locks on it
+        self.is_sprite = False  # see `targets.sprite_bodies`
         self.pivot = 0.0, 0.0  # its centre of gravity, in its own frame
         self.lockable: Lockable | None = None
 

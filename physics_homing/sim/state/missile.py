@@ -39,9 +39,9 @@ class MissileState(BodyState):
         "as_target", "body_is_exposed", "born", "bounces_left", "current_speed", "drift", "end",
         "explodes_on_arrival", "handle", "hardest_turn", "has_body", "has_changed",
         "has_checked_way", "hit_margin", "home", "ignored", "is_on_detour", "jitter", "keeps_shape",
-        "launcher", "lock", "memory", "owner", "passing", "pierces_left", "route", "route_level",
-        "seeks", "sensor", "serial", "side", "stage_began", "start_speed", "struck", "team",
-        "tuning", "turned", "waited", "was_given_lock", "was_in_bounds", "weave_phase",
+        "launcher", "lock", "lock_radius", "memory", "owner", "passing", "pierces_left", "route",
+        "route_level", "seeks", "sensor", "serial", "side", "stage_began", "start_speed", "struck",
+        "team", "tuning", "turned", "waited", "was_given_lock", "was_in_bounds", "weave_phase",
     )  # fmt: skip
 
     def __init__(self, serial: int, tuning: Tuning, body: pymunk.Body, born: float) -> None:
@@ -51,6 +51,7 @@ class MissileState(BodyState):
         self.born = born
         self.stage_began = born  # when it took its present spec
         self.lock: Lockable | None = None
+        self.lock_radius = 0.0  # the radius that is solid round the point that it aims at now
         self.side: object = NO_OWNER  # see `side_of`
 
         self.current_speed = tuning.launch_speed  # along its heading

@@ -9,6 +9,8 @@ from mypy_extensions import mypyc_attr
 from ..._vec import ZERO, Vec, add
 from ...specs.motion import SOLID_MOTIONS
 from ...specs.target import FlareSpec, TargetSpec
+from .group import GroupState
+from .sprite_history import JoinWatch
 
 Team = str | int | None
 
@@ -32,7 +34,7 @@ class Lockable:
     __slots__ = (
         "acceleration", "acceleration_turn", "aim_offset", "alive", "body", "estimate", "followed",
         "handle", "hidden", "kind", "last_change", "last_position", "last_velocity",
-        "observed_in_step", "part", "position", "present", "samples", "seen_at",
+        "moves_each_step", "observed_in_step", "part", "position", "present", "samples", "seen_at",
         "seen_in_step", "solid_radius", "stride", "velocity",
     )  # fmt: skip
 
@@ -58,6 +60,7 @@ class Lockable:
         self.seen_in_step = 0  # the number, from 1, of the step after it was seen; 0: never
         self.samples = 0
         self.stride = 0.0  # the longest recent move
+        self.moves_each_step = False  # it has moved between two steps of one frame
         self.followed = False  # the library keeps its body on a sprite or a function
 
         # For `predict="curved"`. See `flight.forecast`.
@@ -84,10 +87,11 @@ class TargetState(Lockable):
     """A target, a flare or a missile with health, through all its lives."""
 
     __slots__ = (
-        "drop_point", "drop_velocity", "due", "falling", "first_velocity", "flare", "health",
-        "hitbox", "home", "is_solid", "life", "missile", "motion", "removed", "salt", "serial",
-        "shape", "shapes", "side", "size", "source", "spec", "stand_in", "team", "was_in_a_group",
-        "waypoint",
+        "drop_point", "drop_velocity", "due", "falling", "first_velocity", "flare", "full_health",
+        "group", "has_mask", "has_whole_health", "health", "health_name", "hitbox", "home",
+        "is_solid", "is_wall", "join_watch", "life", "may_revive", "missile", "motion",
+        "old_groups", "removed", "salt", "serial", "shape", "shapes", "side", "size", "source",
+        "spec", "stand_in", "team", "was_in_a_group", "was_killed", "waypoint",
     )  # fmt: skip
 
     def __init__(
@@ -118,20 +122,35 @@ class TargetState(Lockable):
         self.falling = False  # these three are for `Bounce`
         self.drop_point = ZERO
         self.drop_velocity = ZERO
-        self.was_in_a_group = False  # so a sprite that is now in none has been killed
+
+        # For a sprite.
+        self.group: GroupState | None = None  # the tracked group that made it a target
         self.hitbox = "rect"  # see `World.track`
-        self.size = ZERO  # of a sprite's rect
+        self.has_mask = False
+        self.size = ZERO  # of its rect
+        self.is_wall = False
+        self.health_name = ""  # its attribute that is the health; "" if the library keeps that
+        self.has_whole_health = False
+        self.full_health = 0.0  # what that attribute held at first; 0: its spec's health
+        self.was_in_a_group = False  # so a sprite that is now in none has been killed
+        self.join_watch: JoinWatch | None = None
+        self.was_killed = False  # by the library, at the end of its last life
+        self.old_groups: tuple[Any, ...] = ()  # those that the library's kill took it out of
+        self.may_revive = False  # it is dead, and has been seen with no health or in no group
 
 
 # The fields that change in play and hold only numbers. Saves copy them by name.
 LOCKABLE_NUMBERS: Final = (
     *("alive", "hidden", "last_position"),
-    *("estimate", "seen_at", "seen_in_step", "samples", "stride"),
+    *("estimate", "seen_at", "seen_in_step", "samples", "stride", "moves_each_step"),
     *("last_velocity", "last_change", "acceleration", "acceleration_turn", "observed_in_step"),
 )
 TARGET_NUMBERS: Final = (
     *LOCKABLE_NUMBERS,
     *("removed", "life", "health", "due", "waypoint", "falling", "drop_point", "drop_velocity"),
-    *("was_in_a_group", "size"),
+    *("was_in_a_group", "size", "full_health", "was_killed", "may_revive"),
 )
-TARGET_CONSTANTS: Final = ("serial", "home", "first_velocity", "salt", "followed", "hitbox")
+TARGET_CONSTANTS: Final = (
+    *("serial", "home", "first_velocity", "salt", "followed"),
+    *("hitbox", "has_mask", "health_name", "has_whole_health"),
+)

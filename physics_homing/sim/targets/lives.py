@@ -4,22 +4,24 @@ from math import inf, isfinite, tau
 
 import pymunk
 
-from ..._vec import Vec, from_angle, length, scaled
+from ..._vec import Vec, add_scaled, from_angle, length, scaled
 from ...specs.motion import Drift
 from ...specs.target import FlareSpec, TargetSpec
 from ..core import Core
 from ..physics import internals, target_bodies
-from ..physics.colliders import aim_point, fit_to_part, outline_of
+from ..physics.colliders import aim_point, outline_of
+from ..physics.parts import link_sprite_body
 from ..state.missile import MissileState
 from ..state.target import FLARE, MISSILE, SHAPE, TARGET, Lockable, TargetState, Team
 from ..targeting import locks
+from . import sprite_bodies
 
 MOST_TARGETS = 50_000
 
 
-def check_room(world: Core) -> None:
+def check_room(world: Core, count: int = 1) -> None:
     """A missile with health counts as a missile, and not here."""
-    if len(world.targets) - world.shootable_count >= MOST_TARGETS:
+    if len(world.targets) - world.shootable_count + count > MOST_TARGETS:
         raise ValueError(
             f"A world holds at most {MOST_TARGETS:,} targets and flares, counting those that wait "
             "to respawn: remove some first."
@@ -38,7 +40,7 @@ def add(world: Core, position: Vec, velocity: Vec, spec: TargetSpec | FlareSpec)
     as_target, is_flare = target_spec(spec), isinstance(spec, FlareSpec)
     body, shape = target_bodies.make_target(as_target, world.target_group, is_flare)
     body.position, body.velocity = world.arena.inside(position), velocity
-    target = enrol(world, FLARE if is_flare else TARGET, as_target, body, shape)
+    target = enrol(world, new_target(world, FLARE if is_flare else TARGET, as_target, body, shape))
     if isinstance(spec, FlareSpec):
         target.flare, target.due = spec, world.time + spec.lifetime
         target.salt = world.random["flares"].getrandbits(64)
@@ -49,7 +51,9 @@ def add_shootable(world: Core, missile: MissileState) -> None:
     """Make the target that lets a missile with health be shot down."""
     spec = missile.tuning.spec
     as_target = TargetSpec(radius=spec.radius, health=spec.health or 1, team=spec.team)
-    target = missile.as_target = enrol(world, MISSILE, as_target, missile.body, None)
+    target = missile.as_target = enrol(
+        world, new_target(world, MISSILE, as_target, missile.body, None)
+    )
     target.missile, target.velocity, target.present = missile.handle, missile.velocity, True
     missile.body_is_exposed = True  # by its Target
     world.shootable_count += 1
@@ -70,23 +74,29 @@ def refit_shootable(world: Core, missile: MissileState) -> None:
         target.health, world.bodies.changed[missile.body] = min(target.health, spec.health), None
 
 
-def enrol(
-    world: Core,
-    kind: str,
-    spec: TargetSpec,
-    body: pymunk.Body,
-    shape: pymunk.Shape | None,
-    part: pymunk.Shape | None = None,
+def new_target(
+    world: Core, kind: str, spec: TargetSpec, body: pymunk.Body, shape: pymunk.Shape | None
 ) -> TargetState:
-    """Make a target of a body, or of one `part`. `shape` is given if the library made the body."""
+    """`shape` is given if the library made the body."""
     target = TargetState(kind, world.targets_made, spec, body, internals.position_of(body))
     target.shape, target.first_velocity, target.present = shape, internals.velocity_of(body), False
-    if part is not None:
-        fit_to_part(target, part)
-        target.position = target.last_position = aim_point_now(world, target)
     target.handle = world.make_handle(world, target)
+    return target
+
+
+def gone_target(world: Core, kind: str, serial: int, spec: TargetSpec, place: Vec) -> TargetState:
+    """Stands for a target that the world no longer holds."""
+    body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
+    internals.set_position(body, place)
+    target = new_target(world, kind, spec, body, None)
+    target.serial, target.alive, target.removed, target.health = serial, False, True, 0.0
+    return target
+
+
+def enrol(world: Core, target: TargetState) -> TargetState:
+    """Put a new target into the world."""
     world.targets_made += 1
-    world.note_team(spec.team)
+    world.note_team(target.team)
     chased = world.lockables.get(target.key())
     if chased is not None:
         _replace(world, chased, target)
@@ -99,14 +109,17 @@ def begin_life(world: Core, target: TargetState) -> None:
     body, motion = target.body, target.spec.motion
     world.lives_made += 1
     world.bodies.changed[target.key()] = None
-    target.alive, target.health, target.life = True, target.spec.health, world.lives_made
+    target.alive, target.life = True, world.lives_made
+    target.health = target.full_health or target.spec.health
+    target.was_killed = target.may_revive = False
     target.seen_in_step = target.observed_in_step = 0
     if target.kind == TARGET:
         world.living[target] = None
         _update_weak_points(world, target)
     if target.shape is not None:
-        world.edits.add(body)
-        world.edits.add(target.shape)
+        sprite_bodies.add_to_space(world, target)
+    if target.followed:
+        _refit_sprite(world, target)
     if isinstance(motion, Drift) and motion.speed is not None:
         body.velocity = scaled(from_angle(world.random["targets"].uniform(0, tau)), motion.speed)
     if motion is not None:
@@ -124,6 +137,20 @@ def end_life(world: Core, target: TargetState) -> None:
         _update_weak_points(world, target)
     if target.shape is not None:
         world.edits.remove(target.body)
+    if target.followed:
+        _refit_sprite(world, target)
+
+
+def lie_dead(world: Core, target: TargetState) -> None:
+    """End a sprite's life with no event and no respawn. The game may bring it back."""
+    target.due, target.health, target.may_revive = inf, 0.0, True
+    end_life(world, target)
+
+
+def _refit_sprite(world: Core, target: TargetState) -> None:
+    link_sprite_body(target)
+    for group in world.groups:
+        group.refit(target.source)
 
 
 def aim_point_now(world: Core, target: TargetState) -> Vec:
@@ -131,6 +158,8 @@ def aim_point_now(world: Core, target: TargetState) -> Vec:
     place = internals.position_of(target.body)
     if target.part is not None:
         place = internals.local_to_world(target.body, target.aim_offset)
+    elif target.followed and world.edits.in_step and target.seen_in_step == world.steps + 1:
+        place = add_scaled(place, target.estimate, world.last_step)  # where the sweep has taken it
     elif target.source is target.body:
         shapes = list(target.body.shapes)
         shapes = [shape for shape in shapes if shape.space is world.space] or shapes
@@ -150,6 +179,7 @@ def remove(world: Core, target: TargetState) -> None:
     if target.followed:
         world.repair_copy()
         del world.sources[id(target.source)]
+        world.former.add(target.source, target.serial)
     world.bodies.changed[target.key()] = None
     if target.alive:
         end_life(world, target)

@@ -5,6 +5,7 @@ set before each step would drive the body through them.
 """
 
 from math import sqrt
+from typing import Any
 
 from ... import _checks as checks
 from ..._vec import (
@@ -34,6 +35,7 @@ from ..state.body import BodyState
 from ..state.missile import MissileState
 from ..state.target import TargetState
 from ..targeting.teams import is_hostile
+from . import sprites
 
 
 def move(world: Core, missiles: list[MissileState], dt: float) -> None:
@@ -52,7 +54,7 @@ def move(world: Core, missiles: list[MissileState], dt: float) -> None:
         elif isinstance(motion, Circling):
             _drive(target, body, _circle(world.arena, target.position, motion, dt))
         elif isinstance(motion, Follow):
-            wanted = _follow(world.arena, body, motion, dt)
+            wanted = _follow(world, body, motion, dt)
             _accelerate(world, body, _towards(wanted, body, motion.acceleration, dt), gravity)
         elif isinstance(motion, Flee):
             urge = urges.get(target, ZERO)
@@ -132,10 +134,17 @@ def _travel(arena: Arena, target: TargetState, motion: Waypoints, dt: float) -> 
     return scaled(subtract(place, target.position), 1 / dt)
 
 
-def _follow(arena: Arena, body: BodyState, motion: Follow, dt: float) -> Vec:
+def _place_of(world: Core, leader: Any) -> Vec:
+    if not hasattr(leader, "position") and hasattr(leader, "rect"):
+        target = world.sources.get(id(leader))
+        return sprites.place_and_size(leader, "rect")[0] if target is None else target.position
+    return checks.pair("Follow.leader", getattr(leader, "position", leader))
+
+
+def _follow(world: Core, body: BodyState, motion: Follow, dt: float) -> Vec:
     """A force acts a step late, so it plans from where this step will end."""
-    goal = checks.pair("Follow.leader", getattr(motion.leader, "position", motion.leader))
-    gap = arena.between(add_scaled(body.position, body.velocity, dt), goal)
+    goal = _place_of(world, motion.leader)
+    gap = world.arena.between(add_scaled(body.position, body.velocity, dt), goal)
     distance = length(gap)
     speed = min(min(sqrt(motion.acceleration * distance), distance / dt), motion.speed)
     return scaled(gap, speed / max(distance, TINY))

@@ -11,7 +11,7 @@ from ..geometry.grid import Entry, Grid
 from ..hits.sweep import Sweep
 from ..physics import internals, target_bodies
 from ..state.target import TargetState
-from . import lives, sprites
+from . import lives, sprite_bodies, sprite_lives, sprites
 
 _TRIES: Final = 8  # places, for one target in one step
 _SAFE: Final = 1.625  # times its radius from every missile that a place should be, if any is
@@ -34,8 +34,10 @@ class _Comeback:
 
 def due_now(world: Core) -> list[TargetState]:
     """The targets whose delays are over, longest waiting first."""
-    due = [(t.due, t.serial, t) for t in world.targets.values() if not t.alive]
-    return [target for time, _, target in sorted(due) if world.is_due(time)]
+    due = [
+        (t.due, t.serial, t) for t in world.targets.values() if not t.alive and world.is_due(t.due)
+    ]
+    return [each[2] for each in sorted(due)]
 
 
 def revive(world: Core, targets: list[TargetState], sweep: Sweep) -> None:
@@ -68,12 +70,19 @@ def revive(world: Core, targets: list[TargetState], sweep: Sweep) -> None:
 def _respawn(world: Core, comeback: _Comeback, place: Vec) -> None:
     target = comeback.target
     target_bodies.move_to(target.body, subtract(place, comeback.centre))
-    if target.shape is not None:
-        sprites.move_to(target.source, target.hitbox, place)
+    if target.followed:
+        sprite_bodies.put(world, target, place)
+        world.outbox.call_or(None, _bring_back, target, place)
+    elif target.shape is not None:
         internals.set_velocity(target.body, target.first_velocity)
         internals.set_force(target.body, ZERO, 0.0)
     lives.begin_life(world, target)
     world.emit("Respawned", target.handle)
+
+
+def _bring_back(target: TargetState, place: Vec) -> None:
+    sprites.move_to(target.source, target.hitbox, place, target.has_mask)
+    sprite_lives.come_back(target)
 
 
 def _draw_places(world: Core, comebacks: list[_Comeback]) -> None:

@@ -1,53 +1,76 @@
 """Targets that the game moves: its bodies, and sprites or functions that the library follows."""
 
+from collections.abc import Set
+from numbers import Integral
 from typing import Any
 
 import pymunk
 
 from ... import _checks as checks
-from ..._vec import Vec, is_zero
 from ...specs.target import TargetSpec
 from ..core import Core
+from ..geometry.pixels import check_mask
 from ..physics import internals, target_bodies
+from ..physics.colliders import fit_to_part
+from ..state.group import GroupState, Member
+from ..state.sprite_history import join_watch_for
 from ..state.target import TARGET, TargetState
 from . import lives, sprites
 
 
-def track(world: Core, thing: Any, spec: TargetSpec, hitbox: str) -> TargetState:
-    is_body = isinstance(thing, pymunk.Body | pymunk.Shape)
-    if not (is_body or sprites.has_box(thing, hitbox) or (callable(thing) and hitbox == "rect")):
-        if hitbox not in ("rect", "circle") and hasattr(thing, "rect"):
+def track(world: Core, thing: Any, spec: TargetSpec, hitbox: str, health_name: str) -> TargetState:
+    check_spec(spec)
+    lives.check_room(world)
+    if isinstance(thing, pymunk.Body | pymunk.Shape):
+        if hitbox != "rect":
+            raise ValueError("hitbox is for a sprite: a body is hit on its own shapes.")
+        if health_name:
+            raise ValueError("health is for a sprite: a body has the health of its spec.")
+        if isinstance(thing, pymunk.Shape):
+            return _track_shape(world, thing, spec)
+        return _track_body(world, thing, spec)
+    _check_source(thing, hitbox)
+    reading = _Reading(thing, spec, hitbox, health_name)
+    world.repair_copy()
+    earlier = world.sources.get(id(thing))
+    if earlier is not None and earlier.alive and not earlier.was_in_a_group:
+        raise ValueError("body is already a target here: world.find(body) has it.")
+    if earlier is not None:  # a pool may kill a sprite and use it again between two steps
+        lives.remove(world, earlier)
+    return _track_source(world, reading, spec, None, True)
+
+
+def check_spec(spec: TargetSpec) -> None:
+    if spec.motion is not None:
+        raise ValueError("spec.motion must be None for a tracked body: the game moves that.")
+
+
+def _check_source(thing: Any, hitbox: str) -> None:
+    if hasattr(thing, "rect") and hitbox not in ("rect", "circle", "mask"):
+        if not hasattr(thing, hitbox):
             raise ValueError(
-                f'hitbox must name an attribute of the sprite, or be "circle", not {hitbox!r}.'
+                f'hitbox must name an attribute of {checks.brief(thing)}, or be "circle" or '
+                f'"mask", not {hitbox!r}.' + checks.suggestion(hitbox, dir(thing))
             )
+    elif not (
+        hasattr(thing, "rect") or hasattr(thing, hitbox) or (callable(thing) and hitbox == "rect")
+    ):
         raise TypeError(
             "body must be a pymunk.Body, an object with a rect, a pymunk.Shape, or a function that "
             f"returns a position, not {checks.brief(thing)}."
-            + " A hitbox is for a sprite."
-            * (hitbox != "rect")
+            + " For a group of sprites, call track_group." * hasattr(thing, "__iter__")
+            + " A hitbox is for a sprite." * (hitbox != "rect")
         )
-    if is_body and hitbox != "rect":
-        raise ValueError("hitbox is for a sprite: a body is hit on its own shapes.")
-    if spec.motion is not None:
-        raise ValueError("spec.motion must be None for a tracked body: the game moves that.")
-    lives.check_room(world)
-    if isinstance(thing, pymunk.Shape):
-        return _track_shape(world, thing, spec)
-    if is_body:
-        return _track_body(world, thing, spec)
-    return _track_source(world, thing, spec, hitbox)
 
 
 def find(world: Core, source: Any) -> TargetState | None:
+    """A sprite that has just joined a tracked group is taken in now."""
     world.repair_copy()
-    target = world.sources.get(id(source))
-    if target is None and not (
-        hasattr(source, "rect") or hasattr(source, "alive") or callable(source)
-    ):
-        raise TypeError(
-            f"body must be a Body, a Shape, a sprite or a function, not {checks.brief(source)}."
-        )
-    return target
+    for group in [] if id(source) in world.sources or hasattr(source, "__len__") else world.groups:
+        if id(source) not in group.members and group.holds(source):
+            _admit(world, group, [source], False)
+            group.listed = None
+    return world.sources.get(id(source))
 
 
 def _track_body(world: Core, body: pymunk.Body, spec: TargetSpec) -> TargetState:
@@ -57,9 +80,9 @@ def _track_body(world: Core, body: pymunk.Body, spec: TargetSpec) -> TargetState
     if world.target_of(body) is not None or world.missile_of(body) is not None:
         raise ValueError("body is already a target or a missile here: world.find(body) has it.")
     checks.pair_in("body.position", body)
-    target = lives.enrol(world, TARGET, spec, body, None)
+    target = lives.new_target(world, TARGET, spec, body, None)
     target.source = body
-    return target
+    return lives.enrol(world, target)
 
 
 def _track_shape(world: Core, shape: pymunk.Shape, spec: TargetSpec) -> TargetState:
@@ -73,61 +96,91 @@ def _track_shape(world: Core, shape: pymunk.Shape, spec: TargetSpec) -> TargetSt
     if spec.respawn is not None and spec.respawn.area is not None:
         raise ValueError("spec.respawn.area must be None for a shape: it comes back where it is.")
     checks.pair_in("shape.body.position", body)
-    target = lives.enrol(world, TARGET, spec, body, None, shape)
+    target = lives.new_target(world, TARGET, spec, body, None)
     target.source = shape
-    return target
+    fit_to_part(target, shape)
+    target.position = target.last_position = lives.aim_point_now(world, target)
+    return lives.enrol(world, target)
 
 
-def _track_source(world: Core, source: Any, spec: TargetSpec, hitbox: str) -> TargetState:
-    place, size = sprites.place_and_size(source, hitbox)
+def add_group(world: Core, group: GroupState) -> None:
+    for other in world.groups:
+        if other.sprites is group.sprites and other.is_walls == group.is_walls:
+            raise ValueError("group is tracked already. Its new members are found by themselves.")
     world.repair_copy()
-    earlier = world.sources.get(id(source))
-    if earlier is not None and not earlier.was_in_a_group:
-        raise ValueError("body is already a target here: world.find(body) has it.")
-    if earlier is not None:  # a pool may kill a sprite and use it again between two steps
-        lives.remove(world, earlier)
-    body, shape = target_bodies.make_target(spec, world.target_group, True, size)
-    body.position = place
-    target = world.sources[id(source)] = lives.enrol(world, TARGET, spec, body, shape)
-    target.followed, target.was_in_a_group = True, sprites.is_in_a_group(source)
-    target.source, target.hitbox, target.size = source, hitbox, size
+    admit_all(world, group, True)
+    world.groups.append(group)
+
+
+def admit_all(world: Core, group: GroupState, is_first_look: bool) -> None:
+    """Take in a group's new members. If one is refused, none is taken."""
+    found, members = list(group.sprites), group.members
+    new = {id(sprite): sprite for sprite in found if id(sprite) not in members}
+    _admit(world, group, list(new.values()), is_first_look)
+    for index, sprite in enumerate([] if group.is_pygame else found):
+        members[id(sprite)].index = index
+    group.listed, group.looks = found, None
+
+
+def _admit(world: Core, group: GroupState, new: list[Any], is_first_look: bool) -> None:
+    readings = [each for each in [_read_member(group, sprite) for sprite in new] if each]
+    if isinstance(group.sprites, Set):  # its order differs from run to run
+        readings.sort(key=lambda reading: reading.place)
+    lives.check_room(world, sum([each.spec is not None for each in readings]))
+    group.members.update({id(sprite): Member(sprite) for sprite in new})
+    for reading in readings:
+        spec = reading.spec
+        if spec is not None and id(reading.source) not in world.sources:
+            _track_source(world, reading, spec, group, is_first_look)
+
+
+class _Reading:
+    """What a sprite or a function shows as it is tracked. It raises if anything is wrong."""
+
+    def __init__(self, source: Any, spec: TargetSpec | None, hitbox: str, health_name: str) -> None:
+        self.source, self.spec, self.health_name = source, spec, health_name
+        self.has_mask = _means_pixels(source, hitbox)
+        self.hitbox = "rect" if self.has_mask else hitbox
+        if self.has_mask:
+            check_mask(source)
+        self.place, self.size = sprites.place_and_size(source, self.hitbox, self.has_mask)
+        self.health = sprites.health_of(source, health_name) if health_name else 0.0
+
+
+def _read_member(group: GroupState, sprite: Any) -> _Reading | None:
+    spec = group.spec(sprite) if callable(group.spec) else group.spec
+    if spec is None and not group.is_walls:  # it is left out, so it needs no rect
+        return None
+    if spec is not None:
+        check_spec(checks.instance(f"the spec for {checks.brief(sprite)}", spec, TargetSpec))
+    return _Reading(sprite, spec, group.hitbox, group.health_name)
+
+
+def _means_pixels(source: Any, hitbox: str) -> bool:
+    """False if "mask" is the name of a rect, as any other hitbox is."""
+    if hitbox != "mask":
+        return False
+    mask = getattr(source, "__dict__", {}).get("mask")
+    return not (hasattr(mask, "left") or hasattr(mask, "__len__"))
+
+
+def _track_source(
+    world: Core, reading: _Reading, spec: TargetSpec, group: GroupState | None, is_by_hand: bool
+) -> TargetState:
+    source, name = reading.source, reading.health_name
+    body, shape = target_bodies.make_target(spec, world.target_group, True, reading.size, True)
+    internals.set_position(body, reading.place)
+    target = lives.new_target(world, TARGET, spec, body, shape)
+    target.source, target.group, target.followed = source, group, True
+    target.hitbox, target.has_mask, target.size = reading.hitbox, reading.has_mask, reading.size
+    target.health_name, target.full_health = name, max(reading.health, 0.0)
+    target.has_whole_health = name != "" and isinstance(getattr(source, name), Integral)
+    target.was_in_a_group = sprites.is_in_a_group(source)
+    if group is None and not target.was_in_a_group:
+        target.join_watch = join_watch_for(source)
+    world.sources[id(source)] = target
+    lives.enrol(world, target)
+    # With no health, a newcomer was struck down since it joined. Any other was dead already.
+    if name and reading.health <= 0 and (is_by_hand or world.former.serial_of(source) is not None):
+        lives.lie_dead(world, target)
     return target
-
-
-def follow_sources(world: Core) -> None:
-    """Put each sprite's body where the sprite is, and remove the sprites that were killed."""
-    killed: list[TargetState] = []
-    for target in list(world.sources.values()):
-        source = target.source
-        is_grouped = sprites.is_in_a_group(source)
-        if target.was_in_a_group and not is_grouped:
-            killed.append(target)
-            continue
-        place, size = sprites.place_and_size(source, target.hitbox)
-        target.was_in_a_group = is_grouped
-        if size != target.size:
-            set_size(world, target, size)
-        internals.set_position(target.body, place)
-    for target in killed:
-        lives.remove(world, target)
-
-
-def set_size(world: Core, target: TargetState, size: Vec) -> None:
-    """Fit a sprite's shape to its rect. An empty rect is hit as a circle of the spec's radius."""
-    target.size, old, world.bodies.changed[target.body] = size, target.shape, None
-    if isinstance(old, pymunk.Poly) and not is_zero(size):
-        target_bodies.resize_box(old, size)
-    elif old is not None and (isinstance(old, pymunk.Poly) or not is_zero(size)):
-        new = target.shape = target_bodies.make_shape(target.body, target.spec.radius, size)
-        new.sensor, new.filter, new.collision_type = old.sensor, old.filter, old.collision_type
-        if old.space is not None:
-            world.edits.remove(old)
-            world.edits.add(new)
-        old.body = None
-
-
-def hold_sources(world: Core) -> None:
-    """After a step the sprites have not moved, so their bodies go back to them."""
-    for target in world.sources.values():
-        if target.present and target.velocity != (0.0, 0.0):
-            internals.set_position(target.body, target.position)

@@ -1,0 +1,104 @@
+"""Before a step, takes in what the game has done to its sprites: moves, wounds, kills and heals."""
+
+import operator
+from numbers import Real
+
+from ..core import Core
+from ..hits import damage
+from ..state.group import GroupState
+from ..state.target import TargetState
+from . import lives, sprite_bodies, sprite_lives, sprites, tracking, wall_sprites
+
+
+def follow_sources(world: Core) -> None:
+    update_groups(world)
+    for target in list(world.sources.values()):
+        source, group, name = target.source, target.group, target.health_name
+        health = getattr(source, name, None) if name else target.health
+        is_same = (type(health) is int or type(health) is float) and health == target.health
+        if not (is_same and target.alive and group is not None and group.is_pygame) or not health:
+            _review(world, target, False)
+        if not target.alive and (target.removed or target.may_revive):
+            continue
+        place, size = sprites.place_and_size(source, target.hitbox, target.has_mask)
+        if size != target.size:
+            sprite_bodies.set_size(world, target, size)
+        if place != target.position:
+            sprite_bodies.put(world, target, place)
+    wall_sprites.follow(world)
+
+
+def look_between_steps(world: Core) -> None:
+    """For a query: a sprite counts from the moment that it joins its group."""
+    if world.groups and not (world.edits.must_wait() or world.outbox.calls_under_way):
+        world.outbox.call(update_groups, world)
+        world.outbox.call(wall_sprites.follow, world)
+
+
+def update_groups(world: Core) -> None:
+    """All who leave go before any who join, since a sprite may move from one group to another."""
+    world.repair_copy()
+    for group in world.groups:
+        found, listed = list(group.sprites), group.listed
+        if listed is None or not _are_same(found, listed):
+            group.listed = None
+            for key in _missing(group, found):
+                _let_go(world, group, key)
+    for group in list(world.groups):
+        if group.listed is None:
+            tracking.admit_all(world, group, False)
+
+
+def _are_same(first: list[object], second: list[object]) -> bool:
+    """By identity, since sprites may be dataclasses, which are equal by value."""
+    return len(first) == len(second) and all(map(operator.is_, first, second))
+
+
+def _missing(group: GroupState, found: list[object]) -> list[int]:
+    missing = group.members.keys() - map(id, found)
+    return [key for key in group.members if key in missing] if missing else []
+
+
+def _let_go(world: Core, group: GroupState, key: int) -> None:
+    member, target = group.members.get(key), world.sources.get(key)
+    if target is not None and target.group is group:
+        _review(world, target, True)
+        if not target.removed:
+            return  # it waits to respawn
+    if member is not None:
+        group.forget(member.sprite)
+        wall_sprites.remove(world, member)
+
+
+def _review(world: Core, target: TargetState, has_left: bool) -> None:
+    """`has_left` says that its sprite is known to be out of its tracked group."""
+    if not target.was_in_a_group:
+        target.was_in_a_group = sprites.is_in_a_group(target.source)
+    if not target.alive:
+        if not target.removed:
+            _review_the_dead(world, target)
+        return
+    group, name = target.group, target.health_name
+    is_killed = (group is None or not group.is_pygame) and sprite_lives.is_killed(target)
+    has_left = has_left or (is_killed and group is None)
+    if name and not has_left:
+        target.health = sprites.health_of(target.source, name)
+    elif name and isinstance(
+        getattr(target.source, name, None), Real
+    ):  # a bad one no longer matters
+        target.health = float(getattr(target.source, name))
+    if target.health <= 0:
+        damage.kill(world, target, None)
+    elif has_left:
+        sprite_lives.drop(world, target)
+    elif is_killed:  # and yet it stays in the game's list
+        lives.lie_dead(world, target)
+
+
+def _review_the_dead(world: Core, target: TargetState) -> None:
+    """A sprite that has been down and is up again begins a new life."""
+    sprite_lives.check_the_dead(world, target)
+    if target.may_revive and not target.removed and not sprite_lives.is_down(target):
+        target.full_health = sprite_lives.read_health(target) if target.health_name else 0.0
+        lives.begin_life(world, target)
+        world.emit("Respawned", target.handle)

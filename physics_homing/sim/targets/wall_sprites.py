@@ -1,0 +1,118 @@
+"""Keeps a static box under each sprite of `track_walls`, or several under a mask."""
+
+import copy
+import importlib
+from operator import attrgetter
+from typing import Any
+
+import pymunk
+
+from ..._vec import length
+from ..core import Core
+from ..geometry.arena import Box, box_round, shifted
+from ..geometry.pixels import pixels_of
+from ..physics import target_bodies
+from ..state.group import GroupState, Member
+from . import sprite_bodies, sprites
+
+
+def follow(world: Core) -> None:
+    """While no wall has changed, this is one comparison of two lists for each group."""
+    for group in world.groups:
+        listed = group.listed
+        if not group.is_walls or listed is None:
+            continue
+        look_of = _rect_and_image if group.hitbox == "mask" else attrgetter(_box_name(group))
+        if group.looks is None or not _look_alike(look_of, listed, group.looks):
+            looks = []
+            for sprite in listed:
+                member = group.members[id(sprite)]
+                if member.look is None or not _look_alike(look_of, [sprite], [member.look]):
+                    member = fit(world, group, member)
+                looks.append(member.look)
+            group.looks = looks
+
+
+def check_masks(world: Core, dt: float) -> None:
+    """A game may dig into a mask in place. That is looked for where a missile is about to be."""
+    for group in world.groups:
+        if group.is_walls and group.hitbox == "mask" and group.listed and world.missiles:
+            rects, near = [sprite.rect for sprite in group.listed], set()
+            for missile in world.missiles.values():
+                blast, tuning = missile.tuning.spec.blast, missile.tuning
+                reach = max(length(missile.velocity), tuning.speed) * dt + 2 * tuning.radius
+                box = box_round(
+                    missile.position, missile.position, reach + (blast.radius if blast else 0)
+                )
+                for shift in world.scenery.shifts(box):
+                    near.update(_overlapping(shifted(box, shift), rects))
+            for index in sorted(near):
+                fit(world, group, group.members[id(group.listed[index])])
+
+
+def _overlapping(box: Box, rects: list[Any]) -> list[int]:
+    """pygame compares rects in C. A sprite that has a mask has pygame."""
+    area = importlib.import_module("pygame").Rect(
+        box[:2], (box[2] - box[0] + 2, box[3] - box[1] + 2)
+    )
+    found: list[int] = area.collidelistall(rects)
+    return found
+
+
+def fit(world: Core, group: GroupState, member: Member) -> Member:
+    """Boxes that only move stay the same shapes, so that a missile goes on ignoring them."""
+    sprite, target = member.sprite, world.sources.get(id(member.sprite))
+    if target is not None:
+        sprite_bodies.set_wall(world, target, True)
+    is_scenery = target is None or not (target.alive or target.was_killed)
+    boxes = _boxes_of(group, sprite) if is_scenery else []
+    if len(boxes) != len(member.boxes):
+        _take_out(world, member)
+        shapes = tuple([world.walls.add_sprite_box(box) for box in boxes])
+        member = group.members[id(sprite)] = Member(sprite, shapes)
+    for shape, box in zip(member.boxes, boxes):  # noqa: B905
+        if isinstance(shape, pymunk.Poly) and shape.space is not None and tuple(shape.bb) != box:
+            target_bodies.set_box(shape, box)
+            world.space.reindex_shape(shape)
+            world.colliders.scenery_version += world.arena.wraps
+    rect = copy.copy(getattr(sprite, _box_name(group), None))
+    member.look = (rect, getattr(sprite, "image", None)) if group.hitbox == "mask" else rect
+    return member
+
+
+def remove(world: Core, member: Member) -> None:
+    """It has left a group."""
+    _take_out(world, member)
+    target = world.sources.get(id(member.sprite))
+    if target is not None:
+        sprite_bodies.set_wall(world, target, False)
+        for group in world.groups:
+            group.refit(member.sprite)
+
+
+def _take_out(world: Core, member: Member) -> None:
+    for shape in member.boxes:
+        world.edits.remove(shape)
+
+
+def _boxes_of(group: GroupState, sprite: Any) -> list[Box]:
+    (x, y), (width, height) = sprites.place_and_size(sprite, _box_name(group))
+    corner = x - width / 2, y - height / 2
+    if group.hitbox == "mask":
+        return [shifted(box, corner) for box in pixels_of(sprite).boxes]
+    return [shifted((0.0, 0.0, width, height), corner)] if width else []
+
+
+def _box_name(group: GroupState) -> str:
+    return "rect" if group.hitbox in ("mask", "circle") else group.hitbox
+
+
+def _rect_and_image(sprite: Any) -> object:
+    return sprite.rect, getattr(sprite, "image", None)
+
+
+def _look_alike(look_of: Any, walls: list[Any], looks: list[object]) -> bool:
+    try:
+        return list(map(look_of, walls)) == looks
+    except (AttributeError, ValueError):  # `fit` names a missing rect, and reads a numpy one
+        return False
