@@ -2,6 +2,7 @@
 
 import operator
 from numbers import Real
+from typing import Any
 
 from ..core import Core
 from ..hits import damage
@@ -13,19 +14,25 @@ from . import lives, sprite_bodies, sprite_lives, sprites, tracking, wall_sprite
 def follow_sources(world: Core) -> None:
     update_groups(world)
     for target in list(world.sources.values()):
-        source, group, name = target.source, target.group, target.health_name
-        health = getattr(source, name, None) if name else target.health
-        is_same = (type(health) is int or type(health) is float) and health == target.health
-        if not (is_same and target.alive and group is not None and group.is_pygame) or not health:
+        group, name = target.group, target.health_name
+        is_plain_member = target.alive and group is not None and group.is_pygame
+        if not is_plain_member or (name and _has_new_health(target)):
             _review(world, target, False)
         if not target.alive and (target.removed or target.may_revive):
             continue
-        place, size = sprites.place_and_size(source, target.hitbox, target.has_mask)
+        place, size = sprites.place_and_size(target.source, target.hitbox, target.has_mask)
         if size != target.size:
             sprite_bodies.set_size(world, target, size)
         if place != target.position:
             sprite_bodies.put(world, target, place)
     wall_sprites.follow(world)
+
+
+def _has_new_health(target: TargetState) -> bool:
+    health: Any = getattr(target.source, target.health_name, None)
+    if type(health) is not int and type(health) is not float:
+        return True
+    return bool(health != target.health or target.health <= 0)
 
 
 def look_between_steps(world: Core) -> None:
@@ -83,9 +90,7 @@ def _review(world: Core, target: TargetState, has_left: bool) -> None:
     has_left = has_left or (is_killed and group is None)
     if name and not has_left:
         target.health = sprites.health_of(target.source, name)
-    elif name and isinstance(
-        getattr(target.source, name, None), Real
-    ):  # a bad one no longer matters
+    elif name and isinstance(getattr(target.source, name, None), Real):  # any other is moot now
         target.health = float(getattr(target.source, name))
     if target.health <= 0:
         damage.kill(world, target, None)
