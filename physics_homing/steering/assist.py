@@ -12,7 +12,7 @@ _GRAZE: Final = 0.8
 _TIGHT: Final = 0.7
 # In rad a step. A missile that turns faster than this gains room by flying straight.
 _FASTEST_SWERVE: Final = 0.5
-_STILL: Final = 0.01  # of the missile's speed; a slower target counts as still
+STILL: Final = 0.01  # of the missile's speed; a slower target counts as still
 
 
 def assisted(
@@ -40,7 +40,7 @@ def assisted(
     if needed > room and needed > 0:
         # The target is inside the turning circle, and the shortest way to it turns away first.
         # A moving target would keep crossing the circle and flip the turn, so then fly straight.
-        swerves = limit * chase.dt < _FASTEST_SWERVE and target_speed <= _STILL * chase.speed
+        swerves = limit * chase.dt < _FASTEST_SWERVE and target_speed <= STILL * chase.speed
         return -limit * side if swerves else 0.0
     turns_hardest = urgent or ahead < 0 or 2 * chase.speed * aside > _TIGHT * max(room, 0.0)
     # Stopping just short of the aim point keeps rounding from flipping the side in the next step.

@@ -26,7 +26,7 @@ def aim_offset(
     world: Core, missile: MissileState, position: Vec, heading: Vec, forecasts: Forecasts, dt: float
 ) -> Vec:
     """From the missile to its aim point, or zero if it has none."""
-    tuning, lock = missile.tuning, missile.lock
+    tuning, lock, missile.chased_offset = missile.tuning, missile.lock, ZERO
     if lock is None:
         return ZERO
     offset, lead = world.arena.between(position, lock.position), tuning.lead
@@ -34,19 +34,21 @@ def aim_offset(
     if isinstance(lock, TargetState) and lock.has_mask:
         offset = _onto_pixels(world, missile, lock, offset)
     has_lapped = missile.turned > _LAP and tuning.assist and not is_zero(lock.velocity)
+    chased = offset if tuning.assist else ZERO
     if tuning.orbit:
-        offset = _round_the_target(missile, lock, offset, heading, dt)
+        offset, chased = _round_the_target(missile, lock, offset, heading, dt), ZERO
     elif (has_lapped or tuning.predicts_curves) and lock.kind != POINT:
         if lock not in forecasts:
             forecasts[lock] = Forecast(world, lock, dt)
             forecasts[lock].observe()
-        meeting = forecasts[lock].meeting_point(tuning, offset, heading)
+        meeting, chased = forecasts[lock].meeting_point(tuning, offset, heading), ZERO
         offset = add_scaled(offset, subtract(meeting, offset), 1.0 if has_lapped else lead)
     elif lead:
         offset = led(offset, lock.lead_velocity(), tuning.speed, lead)
     if tuning.swing:
         phase = missile.weave_phase + tuning.swing_rate * (world.time - missile.born)
         offset = woven(offset, tuning.swing * sin(phase), tuning.calm)
+    direct = offset
     if tuning.navigate:
         along_route = following.follow(world, missile, heading, dt)
         if along_route is not None:
@@ -57,6 +59,8 @@ def aim_offset(
             offset = scaled(heading, length(offset))
     if tuning.navigate or tuning.avoid_walls:
         offset = avoidance.steer_clear(world, missile, lock, offset, heading, dt)
+    if offset == direct:
+        missile.chased_offset = chased
     return offset
 
 

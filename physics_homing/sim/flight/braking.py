@@ -8,6 +8,7 @@ from ..core import Core
 from ..routes import following
 from ..state.missile import MissileState
 from ..targeting.sight import sight_of
+from . import first_pass
 from .drives import circle_through
 
 _TIGHT: Final = 0.8  # of the circle that passes through the aim point; its own is no larger
@@ -25,7 +26,7 @@ def top_speed(
         sliding = length(missile.velocity)
         lag = sliding * (2 * dt + sliding / (2 * tuning.acceleration + TINY))
     if length(offset) > TINY:
-        if len(missile.route) < 3:
+        if len(missile.route) < 3 and not first_pass.can_meet(missile, heading, full, dt):
             widest = _TIGHT * circle_through(offset, heading)
         if tuning.navigate:
             widest = min(widest, following.widest_turn(world, missile, heading, lag))

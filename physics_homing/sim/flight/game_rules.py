@@ -8,8 +8,10 @@ from ...steering.custom import declared_limit, run_rule
 from ...steering.pursuit import Pursuit
 from ..core import Core
 from ..state.missile import MissileState
+from . import first_pass
 
 _NO_LIMIT: Final = 1e18
+_SLIPPING: Final = 0.4  # of the turn rate that is assumed for such a rule
 
 
 class Question:
@@ -24,6 +26,7 @@ class Question:
         self.angle = angle
         self.is_asked = chase.distance > TINY or (is_steering and not missile.tuning.needs_target)
         self.is_answered = False  # if not, the missile flies straight on at its present speed
+        self.is_shown_abeam = False  # see `_offset_to_show`
         self.spin = 0.0
         self.turn_limit = _NO_LIMIT
         chase.next_speed = chase.speed
@@ -77,12 +80,17 @@ def _ask(world: Core, rule: Any, group: list[Question]) -> None:
 
 
 def _offset_to_show(question: Question, limit_is_unknown: bool) -> Vec:
-    """With the target exactly behind, a rule may not turn, and so never show how hard it can."""
+    """The assist must know how hard a rule can turn, when the target is exactly behind or is about
+    to slip past. To find that out, it shows the rule the target abeam for one step."""
     missile, chase = question.missile, question.chase
+    if not (limit_is_unknown and missile.tuning.assist) or missile.hardest_turn:
+        return chase.offset
     is_behind = abs(chase.abeam) < -1e-6 * chase.ahead
-    if limit_is_unknown and is_behind and missile.tuning.assist and not missile.hardest_turn:
-        return scaled(perpendicular(chase.heading), chase.distance)
-    return chase.offset
+    needed = first_pass.needed_spin(missile, chase)
+    question.is_shown_abeam = is_behind or abs(needed) > _SLIPPING * missile.tuning.turn_rate
+    if not question.is_shown_abeam:
+        return chase.offset
+    return scaled(perpendicular(chase.heading), -chase.distance if needed < 0 else chase.distance)
 
 
 def _learn_limit(question: Question) -> float:
@@ -90,7 +98,10 @@ def _learn_limit(question: Question) -> float:
     missile, chase = question.missile, question.chase
     if chase.distance <= TINY:
         return _NO_LIMIT
-    if not missile.hardest_turn and chase.ahead >= 0.2 * chase.distance:
+    if (
+        not (missile.hardest_turn or question.is_shown_abeam)
+        and chase.ahead >= 0.2 * chase.distance
+    ):
         return _NO_LIMIT
     missile.hardest_turn = max(missile.hardest_turn, abs(question.spin))
     return missile.hardest_turn

@@ -10,7 +10,7 @@ from ...steering.cross_product import CrossProductFormula, would_miss
 from ...steering.other_formulas import SeekFormula
 from ..core import Core
 from ..state.missile import MissileState
-from . import braking, drives, game_rules
+from . import braking, drives, first_pass, game_rules
 from .aim_point import Forecasts, aim_offset
 
 # Having stepped in, the assist holds on until the plain rule would pass this well inside the hit
@@ -32,7 +32,9 @@ def steer(world: Core, missiles: list[MissileState], dt: float) -> None:
             elif missile.tuning.orbit:
                 spin = _assisted(missile, chase, spin, formula.turn_limit(chase), True)
             elif missile.tuning.assist:
-                spin = _assist_built_in(missile, chase, formula, spin)
+                limit = formula.turn_limit(chase)
+                spin = _assist_built_in(missile, chase, formula, spin, limit)
+                spin = first_pass.tightened(missile, chase, spin, limit)
             drives.apply(world, missile, chase, spin)
     for question in game_rules.ask_all(world, questions):
         missile, chase, spin = question.missile, question.chase, question.spin
@@ -42,6 +44,7 @@ def steer(world: Core, missiles: list[MissileState], dt: float) -> None:
             spin = _assisted(missile, chase, spin, missile.tuning.turn_rate, True)
         elif question.is_answered and missile.tuning.assist:
             spin = _assisted(missile, chase, spin, question.turn_limit, False)
+            spin = first_pass.tightened(missile, chase, spin, question.turn_limit)
         drives.apply(world, missile, chase, spin)
 
 
@@ -61,7 +64,7 @@ def _chase_of(
     if tuning.has_phases or missile.has_changed:
         top_speed, is_steering = _launch_speed(world, missile, dt), _is_steering(world, missile)
         if not is_steering:
-            offset = ZERO
+            offset = missile.chased_offset = ZERO
         # Only a rule that is in use may hold it below its top speed.
         if offset == ZERO and (tuning.needs_target or not is_steering):
             missile.current_speed = top_speed
@@ -96,8 +99,10 @@ def _curl(world: Core, missile: MissileState) -> float:
     return curl if curl and _is_steering(world, missile) else 0.0
 
 
-def _assist_built_in(missile: MissileState, chase: Chase, formula: Formula, spin: float) -> float:
-    limit, tuning = formula.turn_limit(chase), missile.tuning
+def _assist_built_in(
+    missile: MissileState, chase: Chase, formula: Formula, spin: float, limit: float
+) -> float:
+    tuning = missile.tuning
     if not isinstance(formula, CrossProductFormula):
         spin = without_overshoot(chase, spin) if isinstance(formula, SeekFormula) else spin
         return _assisted(missile, chase, spin, limit, False)

@@ -36,7 +36,8 @@ class MissileEnd:
 @mypyc_attr(serializable=True)
 class MissileState(BodyState):
     __slots__ = (
-        "as_target", "body_is_exposed", "born", "bounces_left", "current_speed", "drift", "end",
+        "as_target", "body_is_exposed", "born", "bounces_left", "chased_offset",
+        "current_speed", "drift", "end",
         "explodes_on_arrival", "handle", "hardest_turn", "has_body", "has_changed",
         "has_checked_way", "hit_margin", "home", "ignored", "is_on_detour", "jitter", "keeps_shape",
         "launcher", "lock", "lock_radius", "memory", "owner", "passing", "pierces_left", "route",
@@ -52,6 +53,7 @@ class MissileState(BodyState):
         self.stage_began = born  # when it took its present spec
         self.lock: Lockable | None = None
         self.lock_radius = 0.0  # the radius that is solid round the point that it aims at now
+        self.chased_offset = 0.0, 0.0  # to that point, in a step in which `first_pass` may help
         self.side: object = NO_OWNER  # see `side_of`
 
         self.current_speed = tuning.launch_speed  # along its heading
