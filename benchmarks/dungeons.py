@@ -1,4 +1,4 @@
-"""Seeded levels of 16 px tiles, with rooms, pillars and doors one tile wide."""
+"""Seeded levels of 16 px tiles, as caves, or as rooms with pillars and doors one tile wide."""
 
 import math
 import random
@@ -37,6 +37,19 @@ def dungeon(seed, columns=64, rows=48):
         wall = [along for along in range(first, last + 1) if along not in doors]
         solid |= {tile(line + n, along) for n in range(thick) for along in wall}
         rooms += [(low, tile(line - 1, last)), (tile(line + thick, first), high)]
+    return [(x * TILE, y * TILE, (x + 1) * TILE, (y + 1) * TILE) for x, y in sorted(solid)]
+
+
+def cave(seed, columns=64, rows=48):
+    """Random tiles, smoothed by their neighbours. Some hollows are cut off from the others."""
+    chance, tiles = random.Random(seed), [(x, y) for x in range(columns) for y in range(rows)]
+    edge = {(x, y) for x, y in tiles if x in (0, columns - 1) or y in (0, rows - 1)}
+    solid = {tile for tile in tiles if chance.random() < 0.45} | edge
+    around = [(across, down) for across in (-1, 0, 1) for down in (-1, 0, 1)]
+    for _ in range(3):
+        solid = edge | {
+            (x, y) for x, y in tiles if sum((x + a, y + b) in solid for a, b in around) > 4
+        }
     return [(x * TILE, y * TILE, (x + 1) * TILE, (y + 1) * TILE) for x, y in sorted(solid)]
 
 

@@ -111,6 +111,27 @@ def wide_fuse(count):
     return stepping(world, lambda: world.fire_many((SIDE / 2, SIDE / 2), angles, spec))
 
 
+def turned_away(arc=None, cone=math.pi):
+    """The targets are ten times as many too, and all are behind the turrets."""
+
+    def make(count):
+        world, rng = field(count, 0)
+        missile = ph.MissileSpec(seeker=ph.Seeker(cone=cone))
+        spec = ph.LauncherSpec(missile=missile, arc=arc, turn_rate=0, automatic=True)
+        for y in rng.uniform(0, SIDE, count):
+            world.add_launcher((SIDE + 60, y), spec)
+        return stepping(world)
+
+    return make
+
+
+def next_stage(count):
+    """Every step is one in which all of them change stage."""
+    spec = ph.MissileSpec(targeting="none", then=ph.Then(ph.MissileSpec(targeting="none"), after=0))
+    worlds = iter([field(0, count, spec)[0] for _ in range(4)])
+    return lambda: next(worlds).step(DT)
+
+
 SIGHT = ph.Seeker(line_of_sight=True)
 CASES = {  # name: the maker, the larger count, and the steps to time
     "cruising missiles": (flying(16, targeting="none"), 10_000, 20),
@@ -120,6 +141,9 @@ CASES = {  # name: the maker, the larger count, and the steps to time
     "missiles at 1,200 px/s in a spatial hash of 10 px": (in_a_hash, 300, 20),
     "missiles with a fuse of 1,800 px, fired and spent": (wide_fuse, 9000, 3),
     "idle launchers": (launchers, 1000, 20),
+    "turrets with an arc, and as many targets behind them": (turned_away(arc=1), 1000, 10),
+    "turrets with a cone, and as many targets behind them": (turned_away(cone=1), 1000, 10),
+    "missiles that take their next stage in one step": (next_stage, 50_000, 3),
     "launcher.fire() calls": (triggers, 100, 20),
     "flares": (flares, 1000, 20),
     "Flee targets": (movers(ph.Flee()), 1000, 20),

@@ -1,8 +1,9 @@
 """Hit rates against targets that really move, and through mazes: docs/steering.md.
 
-Run: python benchmarks/moving_targets.py [circling bouncing mazes search]
+Run: python benchmarks/moving_targets.py [first_pass circling bouncing mazes search]
 """
 
+import cmath
 import dataclasses
 import itertools
 import math
@@ -13,7 +14,9 @@ import pymunk
 from pymunk import Vec2d
 
 import physics_homing as ph
+from physics_homing.lab.flight import count_hits
 from physics_homing.lab.maze import Maze
+from physics_homing.lab.trial import Shot, Trial
 
 DT, APART = 1 / 60, 40_000
 KINDS = ("circling", "zigzag", "accelerating", "bouncing", "dodging", "straight")
@@ -121,6 +124,26 @@ def through_mazes(spec, count, moving, seed=1):
     return [sum(column) / count for column in zip(*results, strict=True)]
 
 
+def first_pass(count=1000):
+    chance = random.Random(1)
+    shots = [
+        Shot(
+            "crossing",
+            cmath.rect(chance.uniform(250, 600), chance.uniform(-0.8, 0.8)),
+            cmath.rect(chance.uniform(30, 180), chance.uniform(0, math.tau)),
+        )
+        for _ in range(count)
+    ]
+    specs = {"no assist": ph.MissileSpec(assist=False)} | {
+        f"{rule}, {drive}": ph.MissileSpec(steering=rule, drive=drive)
+        for rule in (ph.CrossProduct(), ph.FixedTurn(4), ph.EasedTurn(), ph.Seek(1200), ph.Face())
+        for drive in ("physics", "kinematic", "thrust")
+    }
+    for name, spec in specs.items():
+        hits = [count_hits(spec, shots, Trial(target_radius=radius))[1] for radius in (16, 8)]
+        print(f"{name}: {hits[0] / count:.1%} and {hits[1] / count:.1%}", flush=True)
+
+
 def circling():
     for kind, assist in itertools.product(("circling", "straight"), (True, False)):
         print(f"{kind}, assist={assist}: {chase(ph.MissileSpec(assist=assist), kind, 1000):.1%}")
@@ -176,6 +199,6 @@ def search(count=100):
 
 
 if __name__ == "__main__":
-    for case in (circling, bouncing, mazes, search):
+    for case in (first_pass, circling, bouncing, mazes, search):
         if case.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             case()

@@ -1,15 +1,16 @@
 """Routes through generated dungeons: how often they arrive, and what they cost.
 
-Run: python benchmarks/routes.py [arrivals spikes]
+Run: python benchmarks/routes.py [arrivals braking spikes]
 """
 
 import dataclasses
 import gc
+import itertools
 import random
 import sys
 
 import numpy as np
-from dungeons import dungeon, fly, open_place, roomiest_heading, world_of
+from dungeons import cave, dungeon, fly, open_place, roomiest_heading, world_of
 from speed import timed
 
 import physics_homing as ph
@@ -37,6 +38,23 @@ def arrivals(levels=5, flights=60):
             for _ in range(flights):
                 hits += fly(world, *(open_place(world, boxes, chance) for _ in "ab"), spec)[0]
         print(f"{name}: {hits / levels / flights:.1%}", flush=True)
+
+
+def braking(levels=5, flights=60):
+    """The time of the flights that arrive, over that of their routes at full speed."""
+    for make in (cave, dungeon):
+        arrived = flown = least = 0
+        for seed in range(levels):
+            boxes, chance, count = make(seed), random.Random(seed), 0
+            world = world_of(boxes)
+            while count < flights:
+                ends = [open_place(world, boxes, chance) for _ in "ab"]
+                route = world.route(*ends, BRAKING) or []
+                if (way := sum(a.get_distance(b) for a, b in itertools.pairwise(route))) > 150:
+                    has_hit, path = fly(world, *ends, BRAKING)
+                    count, arrived = count + 1, arrived + has_hit
+                    flown, least = flown + has_hit * len(path) / 60, least + has_hit * way / 300
+        print(f"{make.__name__}: {arrived / levels / flights:.1%} arrive, in {flown / least:.2f}x")
 
 
 def spike(name, size, goals, sizes=1, breaks=False):
@@ -79,6 +97,6 @@ def spikes():
 
 
 if __name__ == "__main__":
-    for case in (arrivals, spikes):
+    for case in (arrivals, braking, spikes):
         if case.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             case()

@@ -73,10 +73,12 @@ def show_overview(result: Comparison) -> None:
     heads = [f"{f'aids {row.aids}' * (row.drive == first[0].drive)}\n{row.drive}" for row in first]
     table = _table(title, ["against"], heads)
     table.add_column(" usual miss", no_wrap=True)
+    table.add_column("1st pass,\naids on", justify="right", no_wrap=True)
     for against, rows in situations.items():
         misses = sum((Counter(row.misses) for row in rows), Counter[str]())
-        usual = [f" {reason}" for reason, _ in misses.most_common(1)]
-        table.add_row(against, *(_percent(row.hit_rate) for row in rows), *usual)
+        usual = "".join(f" {reason}" for reason, _ in misses.most_common(1))
+        at_once = _percent(fmean(row.first_pass_rate for row in rows if row.aids == "on"))
+        table.add_row(against, *(_percent(row.hit_rate) for row in rows), usual, at_once)
     say(table, *textwrap.wrap(_what_differs(result), 79))
     say("--full gives every measure. --scene FILE compares in your own level.")
 
@@ -108,6 +110,7 @@ def show_games(title: str, result: GameComparison) -> None:
         ["missiles", "hit", "95% range", "time, s"],
     )
     table.add_column("misses", overflow="fold")
+    table.add_column("first pass", justify="right", no_wrap=True)
     for row in result.rows:
         table.add_row(
             row.drive,
@@ -116,6 +119,7 @@ def show_games(title: str, result: GameComparison) -> None:
             f"{_percent(row.low)} to {_percent(row.high)}",
             _figure(row.time_to_hit, 2),
             describe_misses(row.misses),
+            _percent(row.first_pass_rate),
         )
     best = max(result.rows, key=lambda row: row.hit_rate)
     beaten = [row.drive for row in result.rows if row.high < best.low]
@@ -134,6 +138,7 @@ def show_comparison(result: Comparison) -> None:
             ["hit", "time\ns", "path\npx", "closest\npx", "rever-\nsals", "gap\npx"],
         )
         table.add_column("misses", overflow="fold")
+        table.add_column("first\npass", justify="right", no_wrap=True)
         for row in (row for row in result.rows if row.rule == rule):
             table.add_row(
                 row.against,
@@ -145,7 +150,8 @@ def show_comparison(result: Comparison) -> None:
                 _figure(row.closest_approach, 0),
                 _figure(row.reversals, 1),
                 _figure(row.gap, 1),
-                ", ".join(f"{count} {reason}" for reason, count in row.misses.items()),
+                describe_misses(row.misses),
+                _percent(row.first_pass_rate),
             )
         say(table)
     say(
@@ -173,13 +179,15 @@ def show_map(result: HitMap) -> None:
 
 def show_sweep(result: Sweep) -> None:
     x, y = result.x.in_degrees(), result.y.in_degrees()
-    say(f"Hits on {trial.SITUATIONS[result.against]}, {result.launches} launches a cell")
-    for start in range(0, len(x.values), 8):  # as many columns as a narrow terminal holds
-        part = slice(start, start + 8)
-        table = _table(f"across: {x.label}", [y.label], [f"{n:.4g}" for n in x.values[part]])
-        for value, rates in zip(y.values[::-1], result.hit_rates[::-1], strict=True):
-            table.add_row(f"{value:.4g}", *map(_percent, rates[part]))
-        say(table)
+    against = f"{trial.SITUATIONS[result.against]}, {result.launches} launches a cell"
+    for title, grid in (("Hits", result.hit_rates), ("First-pass hits", result.first_pass_rates)):
+        say(f"{title} on {against}")
+        for start in range(0, len(x.values), 8):  # as many columns as a narrow terminal holds
+            part = slice(start, start + 8)
+            table = _table(f"across: {x.label}", [y.label], [f"{n:.4g}" for n in x.values[part]])
+            for value, rates in zip(y.values[::-1], grid[::-1], strict=True):
+                table.add_row(f"{value:.4g}", *map(_percent, rates[part]))
+            say(table)
 
 
 def _table(title: str, words: list[str], figures: list[str]) -> Table:

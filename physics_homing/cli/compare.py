@@ -136,6 +136,7 @@ def _csv(result: tuning.Comparison | tuning.GameComparison) -> str:
     for row in rows:
         misses = row.pop("misses")
         row |= {reason.replace(" ", "_"): misses.get(reason, 0) for reason in reasons}
+        row["first_pass_rate"] = row.pop("first_pass_rate")  # a new column goes last
     text = io.StringIO()
     writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
     writer.writeheader()

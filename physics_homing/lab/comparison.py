@@ -51,6 +51,7 @@ class Row:
     gap: float | None  # px, the median of the widest gap between physics and kinematic paths
     misses: dict[str, int]  # how many for each reason
     example: Flight = field(repr=False, compare=False)  # the same launch for every drive
+    first_pass_rate: float = 0.0  # of all launches: the hits by missiles that never came round
 
 
 @dataclass(frozen=True)
@@ -207,6 +208,7 @@ def _row(key: tuple[str, str, str, str], flights: list[Flight], gap: float | Non
         gap=gap,
         misses=dict(Counter(flight.miss for flight in flights if flight.miss).most_common()),
         example=flights[0],
+        first_pass_rate=statistics.fmean(flight.is_first_pass for flight in flights),
     )
 
 

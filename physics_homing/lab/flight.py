@@ -12,7 +12,8 @@ from .._vectors import Floats, Ints, Vectors, from_pairs
 from ..events import Expired, Hit
 from ..specs.missile import MissileSpec
 from .lanes import DODGE_RANGE, Lanes, batches
-from .trial import Shot, Trial, check_inputs, draw
+from .passes import watch_pass
+from .trial import Shot, Trial, check_inputs, draw, hit_radius
 
 REASONS = (
     "hit the floor",
@@ -37,6 +38,7 @@ class Flight(NamedTuple):
     length: float
     closest: float
     reversals: int
+    is_first_pass: bool  # it hit, and had not flown past its target before
     path: Vectors | None = None
     target_path: Vectors | None = None
 
@@ -44,11 +46,13 @@ class Flight(NamedTuple):
 def hit_rate(spec: MissileSpec, against: str = "still", trial: Trial = _TRIAL) -> float:
     """The share of a trial's launches that strike the target within the missile's lifetime."""
     check_inputs(spec, trial)
-    return count_hits(spec, draw(against, spec, trial), trial) / trial.launches
+    return count_hits(spec, draw(against, spec, trial), trial)[0] / trial.launches
 
 
-def count_hits(spec: MissileSpec, shots: Sequence[Shot], trial: Trial) -> int:
-    return sum(flight.miss is None for flight in fly(spec, shots, trial))
+def count_hits(spec: MissileSpec, shots: Sequence[Shot], trial: Trial) -> tuple[int, int]:
+    """All the hits, and those on the first pass."""
+    flights = fly(spec, shots, trial)
+    return sum(each.miss is None for each in flights), sum(each.is_first_pass for each in flights)
 
 
 def fly(
@@ -59,7 +63,7 @@ def fly(
 
 def _fly(spec: MissileSpec, shots: list[Shot], trial: Trial, paths: bool) -> list[Flight]:
     lanes = Lanes(spec, shots, trial)
-    log = _Log(lanes, trial.timestep, paths)
+    log = _Log(lanes, trial.timestep, paths, hit_radius(spec, trial))
     flights: dict[int, Flight] = {}
     knock_step = round(KNOCK_TIME / trial.timestep)
     with lanes.world as world:
@@ -105,12 +109,14 @@ def _why_missed(end: Hit | Expired, spec: MissileSpec, shot: Shot, log: "_Log") 
 class _Log:
     """Running measures, a row a lane."""
 
-    def __init__(self, lanes: Lanes, timestep: float, paths: bool) -> None:
+    def __init__(self, lanes: Lanes, timestep: float, paths: bool, hit_radius: float) -> None:
+        self._hit_radius = hit_radius
         self._lanes, self._timestep, self._paths = lanes, timestep, paths
         count = len(lanes.origins)
         self._flying: Ints = np.arange(count)
         self._position, self._target = np.zeros((2, count), complex)
         self.angle, self.side, self._length, self._reversals = np.zeros((4, count))
+        self._has_lined_up, self._has_missed = np.zeros((2, count), bool)
         self.steps = 0
         self.trail: list[tuple[Vectors, Vectors]] = []
         self._read([])
@@ -118,6 +124,12 @@ class _Log:
 
     def record(self, ended: list[int]) -> None:
         position, offset, angle = self._position.copy(), self.offset, self.angle.copy()
+        for lane in self._flying if self._lanes.navigates else ():
+            if self._lanes.missiles[lane]._state.is_on_detour:  # the bends of a route are no passes
+                self._has_lined_up[lane] = False
+        self._has_lined_up, self._has_missed = watch_pass(
+            self._has_lined_up, self._has_missed, offset * np.exp(-1j * angle), self._hit_radius
+        )
         self._read(ended)
         self.steps += 1
         self._length += np.abs(self._position - position)
@@ -132,7 +144,8 @@ class _Log:
 
     def flight(self, lane: int, miss: str | None, time: float) -> Flight:
         length, closest = float(self._length[lane]), float(self.closest[lane])
-        return Flight(miss, time, length, closest, int(self._reversals[lane]))
+        is_first_pass = miss is None and not self._has_missed[lane]
+        return Flight(miss, time, length, closest, int(self._reversals[lane]), is_first_pass)
 
     def _read(self, ended: list[int]) -> None:
         view = self._lanes.world.snapshot()

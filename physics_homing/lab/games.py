@@ -39,6 +39,7 @@ class GameRow:
     time_to_hit: float | None  # s, the median of the hits
     misses: dict[str, int]  # how many for each reason
     example: Picture = field(repr=False, compare=False)  # of the first seed's game
+    first_pass_rate: float = 0.0  # of all missiles: the hits by those that never came round
 
 
 @dataclass(frozen=True)
@@ -52,7 +53,8 @@ class GameComparison:
     def __str__(self) -> str:
         return "\n".join(
             f"{row.drive}: {row.hit_rate:.0%} of {row.missiles} hit ({row.low:.0%} to "
-            f"{row.high:.0%}). Misses: {describe_misses(row.misses) or 'none'}."
+            f"{row.high:.0%}). Misses: {describe_misses(row.misses) or 'none'}. "
+            f"First pass: {row.first_pass_rate:.0%}."
             for row in self.rows
         )
 
@@ -154,6 +156,7 @@ def _one_game(job: tuple[Play, Counts, MissileSpec, int, bool]) -> Result:
         [miss for level in levels for miss in level.misses],
         sum(level.seconds for level in levels),
         levels[0].picture,
+        sum(level.first_passes for level in levels),
     )
 
 
@@ -214,6 +217,7 @@ def _row(drive: str, results: list[Result]) -> GameRow:
         time_to_hit=statistics.median(times) if times else None,
         misses=dict(misses.most_common()),
         example=results[0].picture,
+        first_pass_rate=sum(each.first_passes for each in results) / count,
     )
 
 

@@ -63,7 +63,7 @@ class Lanes:
         lane = np.arange(len(shots))
         self.origins = (lane % _ROW + 1j * (lane // _ROW)) * lane_width(spec, shots, trial)
         self.world = World(seed=shots[0].seed, gravity=(0, trial.gravity * shots[0].falls))
-        self.targets, self.missiles = [], []
+        self.targets, self.missiles, self.navigates = [], [], spec.navigate
         if shots[0].cell:
             # All share one maze. They are on one team, so each can hit only the target it is given.
             self.origins, spec = np.array([shot.start for shot in shots]), replace(spec, team=0)

@@ -34,6 +34,7 @@ class HitMap:
     formula: Mask | None  # True where the plain rule should hit; None if the rule has no formula
     flown: Mask  # True where the real missile hit
     reasons: NDArray[np.str_]  # "hit", or why not
+    first_pass_rate: float = 0.0  # of all the cells
 
     @property
     def agreement(self) -> float | None:
@@ -48,6 +49,7 @@ class HitMap:
         words = [_foretold(self.spec, self.turn_radius, self.hit_radius)]
         words.append(f"In real flights it hit {self.flown.mean():.1%} of the map")
         words[-1] += f" ({misses})." if misses else "."
+        words.append(f"It hit {self.first_pass_rate:.1%} on the first pass.")
         if self.formula is not None and (extras := beyond_formula(self.spec)):
             words.append(f"The formula leaves out this weapon's {', '.join(extras)}.")
         elif self.formula is not None:
@@ -70,6 +72,7 @@ class HitMap:
             "formula": None if self.formula is None else self.formula.tolist(),
             "flown": self.flown.tolist(),
             "reasons": self.reasons.tolist(),
+            "first_pass_rate": self.first_pass_rate,
         }
 
 
@@ -93,7 +96,8 @@ def hit_map(
         Shot("still", place, seed=trial.seed + cell)
         for cell, place in enumerate(places.ravel().tolist())
     ]
-    reasons = np.reshape([flight.miss or "hit" for flight in fly(spec, shots, trial)], places.shape)
+    flights = fly(spec, shots, trial)
+    reasons = np.reshape([flight.miss or "hit" for flight in flights], places.shape)
     return HitMap(
         spec,
         turn,
@@ -102,6 +106,7 @@ def hit_map(
         foretell(spec, places, hit, trial.timestep),
         reasons == "hit",
         reasons,
+        sum(flight.is_first_pass for flight in flights) / len(flights),
     )
 
 

@@ -1,5 +1,6 @@
 """Watches one game, and says how each missile of one weapon ended."""
 
+import cmath
 import math
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -10,6 +11,7 @@ from ..events import Caught, Destroyed, Event, Expired, Explosion, Hit
 from ..sim.handles.missile import Missile
 from ..sim.physics.colliders import outline_of
 from ..sim.world import World
+from .passes import watch_pass
 
 REASONS = (
     *("hit a wall", "decoyed", "shot down", "returned", "out of bounds", "no target", "orbited"),
@@ -35,6 +37,7 @@ class Result(NamedTuple):
     misses: list[str]  # the reason for each
     seconds: float
     picture: Picture
+    first_passes: int  # of the hits
 
 
 class _Ending(NamedTuple):
@@ -42,6 +45,7 @@ class _Ending(NamedTuple):
     age: float
     lifetime: float
     miss: str | None
+    has_come_round: bool
 
 
 class Referee:
@@ -51,6 +55,8 @@ class Referee:
         self.world, self._counts, self._began = world, counts, world.time
         self._endings: dict[Missile, _Ending] = {}
         self._paths: dict[Missile, list[Point]] = {}
+        self._lined_up: dict[Missile, object] = {}  # with the lock that each has faced
+        self._come_round: set[Missile] = set()
         self._room, self._seen = _MOST_PATHS * draws, 0
         self._level = [_outline(shape) for shape in world.space.shapes if _is_wall(shape) and draws]
         world.on(Event, self._note)
@@ -64,6 +70,22 @@ class Referee:
         for missile, path in self._paths.items():
             if missile.alive:
                 path.append((*missile.position,))
+        self._watch_passes()
+
+    def _watch_passes(self) -> None:
+        core, before, self._lined_up = self.world._core, self._lined_up, {}
+        for state in core.missiles.values():
+            lock, missile = state.lock, state.handle
+            if lock is not None and not state.is_on_detour:  # the bends of a route are no passes
+                offset = complex(*core.arena.between(state.position, lock.position))
+                reach = state.tuning.radius + state.tuning.fuse + lock.solid_radius
+                local = offset * cmath.rect(1, -state.angle)
+                has_lined_up, has_missed = watch_pass(
+                    before.get(missile) is lock, False, local, reach
+                )
+                self._lined_up[missile] = has_lined_up and lock
+                if has_missed:
+                    self._come_round.add(missile)
 
     def result(self) -> Result:
         """A miss takes longer than a hit, so the missiles that had too little time are left out."""
@@ -85,7 +107,8 @@ class Referee:
             self._level, paths, world.wrap and (*world.wrap,), world.space.gravity.y < 0
         )
         hits = [each.age for each in endings if each.miss is None]
-        return Result(hits, [each.miss for each in endings if each.miss], seconds, picture)
+        first = sum(each.miss is None and not each.has_come_round for each in endings)
+        return Result(hits, [each.miss for each in endings if each.miss], seconds, picture, first)
 
     def _note(self, event: Event) -> None:
         match event:
@@ -108,7 +131,9 @@ class Referee:
         if missile not in self._endings and self._counts(missile):
             spec = missile.spec
             miss = _SPLIT if miss and spec.split and miss != "shot down" else miss
-            self._endings[missile] = _Ending(time - missile.age, missile.age, spec.lifetime, miss)
+            self._endings[missile] = _Ending(
+                time - missile.age, missile.age, spec.lifetime, miss, missile in self._come_round
+            )
 
 
 def _why_it_expired(missile: Missile) -> str:

@@ -40,6 +40,7 @@ class Tuned:
     launches: int  # behind that figure
     method: str  # "formula" or "simulation"
     verdict: str
+    first_pass_rate: float = 0.0  # on the launches behind `hit_rate`
 
     def as_dict(self) -> dict[str, Any]:
         """Plain data, ready for `json.dumps`. A turn rate is in degrees, and named so."""
@@ -102,7 +103,8 @@ class _Search:
         self.shots = draw(self.against, self.spec, self.trial)
         lane_width(self.weapon(max(self.ends)), self.shots, self.trial)
         self.streams = itertools.count(1)
-        self.seen: dict[float, tuple[float, int]] = {}  # value: the latest (hit rate, launches)
+        # By value: the latest hit rate, the launches behind it, and their first-pass rate.
+        self.seen: dict[float, tuple[float, int, float]] = {}
         self.flown = 0
 
     def weapon(self, value: float) -> MissileSpec:
@@ -135,13 +137,13 @@ class _Search:
     def flights_pass(self, value: float) -> bool:
         """Misses are slow to fly, so a fifth of the launches first weeds out hopeless values."""
         few = min(max(len(self.shots) // 5, 30), len(self.shots))
-        hits = self.fly(value, self.shots[:few])
+        hits, first = self.fly(value, self.shots[:few])
         noise = math.sqrt(few * self.wanted * (1 - self.wanted))
         if hits < few * self.wanted - 3 * noise - 1:
-            self.seen[value] = hits / few, few
+            self.seen[value] = hits / few, few, first / few
             return False
-        hits += self.fly(value, self.shots[few:])
-        self.seen[value] = hits / len(self.shots), len(self.shots)
+        more, count = self.fly(value, self.shots[few:]), len(self.shots)
+        self.seen[value] = (hits + more[0]) / count, count, (first + more[1]) / count
         return self.seen[value][0] >= self.wanted
 
     def confirmed(self, edge: float) -> float | None:
@@ -151,12 +153,13 @@ class _Search:
         fresh = replace(self.trial, launches=min(2 * self.trial.launches, 1_000_000))
         for value in dict.fromkeys(min(max(v, min(self.ends)), max(self.ends)) for v in values):
             shots = draw(self.against, self.spec, fresh, next(self.streams))
-            self.seen[value] = self.fly(value, shots) / len(shots), len(shots)
+            hits, at_once = self.fly(value, shots)
+            self.seen[value] = hits / len(shots), len(shots), at_once / len(shots)
             if self.seen[value][0] >= self.wanted:
                 return value
         return None
 
-    def fly(self, value: float, shots: list[Shot]) -> int:
+    def fly(self, value: float, shots: list[Shot]) -> tuple[int, int]:
         hits = count_hits(self.weapon(value), shots, self.trial)
         self.flown += len(shots)
         if self.progress:
@@ -164,22 +167,22 @@ class _Search:
         return hits
 
     def answer(self, value: float, method: str) -> Tuned:
-        rate, launches = self.seen[value]
+        rate, launches, first = self.seen[value]
         verdict = (
             f"A {self.name.replace('_', ' ')} of {self.show(value)}, found by {method}, hits "
             f"{SITUATIONS[self.against]} in {rate:.1%} of {launches:,} fresh launches; "
-            f"{self.wanted * 100:g}% was wanted."
+            f"{self.wanted * 100:g}% was wanted. {first:.1%} hit on the first pass."
         )
         if value == self.ends[0]:
             verdict += " The search goes no further, so the true limit lies beyond it."
         elif rate > self.wanted + _OVERSHOOT:
             verdict += " That is well over: the hit rate leaps here, or the launches are too few."
         weapon = self.weapon(value)
-        return Tuned(weapon, self.name, value, self.wanted, rate, launches, method, verdict)
+        return Tuned(weapon, self.name, value, self.wanted, rate, launches, method, verdict, first)
 
     def no_answer(self) -> Tuned:
         best = max(self.seen, key=self.seen.__getitem__)
-        rate, launches = self.seen[best]
+        rate, launches, first = self.seen[best]
         low, high = (self.show(end) for end in sorted(self.ends))
         verdict = (
             f"No {self.name.replace('_', ' ')} from {low} to {high} was found to hit "
@@ -188,7 +191,9 @@ class _Search:
             f"{', which fresh launches did not bear out' if rate >= self.wanted else ''}. "
             "Ask for less, or change the lifetime, the aids or another number."
         )
-        return Tuned(None, self.name, None, self.wanted, rate, launches, "simulation", verdict)
+        return Tuned(
+            None, self.name, None, self.wanted, rate, launches, "simulation", verdict, first
+        )
 
     def show(self, value: float) -> str:
         kind = kind_of(self.name, self.spec, self.trial)

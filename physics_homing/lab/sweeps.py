@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -42,18 +42,20 @@ class Axis:
 
 @dataclass(frozen=True, eq=False)
 class Sweep:
-    """`hit_rates[j, i]` is for `x.values[i]` and `y.values[j]`."""
+    """`hit_rates[j, i]` and `first_pass_rates[j, i]` are for `x.values[i]` and `y.values[j]`."""
 
     against: str
     launches: int
     x: Axis
     y: Axis
     hit_rates: Floats
+    first_pass_rates: Floats = field(default_factory=lambda: np.zeros((0, 0)))
 
     def as_dict(self) -> dict[str, Any]:
         """Plain data, ready for `json.dumps`. Angles are in degrees, under names that say so."""
         x, y = dict(vars(self.x.in_degrees())), dict(vars(self.y.in_degrees()))
-        return vars(self) | {"x": x, "y": y, "hit_rates": self.hit_rates.tolist()}
+        rates = {name: getattr(self, name).tolist() for name in ("hit_rates", "first_pass_rates")}
+        return vars(self) | {"x": x, "y": y} | rates
 
 
 def sweep(
@@ -83,17 +85,18 @@ def sweep(
         lane_width(weapon, draw(against, spec, replace(setup, launches=1)), setup)
     report = progress or (lambda done, total: None)
     report(0, len(jobs))
-    rates = []
-    for rate in map(_cell, jobs) if executor is None else executor.map(_cell, jobs):
-        rates.append(rate)
-        report(len(rates), len(jobs))
-    return Sweep(against, trial.launches, x, y, np.reshape(rates, (len(y.values), -1)))
+    counts = []
+    for count in map(_cell, jobs) if executor is None else executor.map(_cell, jobs):
+        counts.append(count)
+        report(len(counts), len(jobs))
+    rates = np.reshape(counts, (len(y.values), -1, 2)) / trial.launches
+    return Sweep(against, trial.launches, x, y, rates[..., 0], rates[..., 1])
 
 
-def _cell(job: tuple[MissileSpec, Trial, str, MissileSpec]) -> float:
+def _cell(job: tuple[MissileSpec, Trial, str, MissileSpec]) -> tuple[int, int]:
     spec, trial, against, original = job
     # Drawn for the original weapon, so that "inside" and "faster" mean the same in every cell.
-    return count_hits(spec, draw(against, original, trial), trial) / trial.launches
+    return count_hits(spec, draw(against, original, trial), trial)
 
 
 def _axes(grid: Any, spec: MissileSpec, trial: Trial) -> tuple[Axis, Axis]:

@@ -36,7 +36,7 @@ class Battery:
         pointer: Marker,
     ) -> None:
         self._world = world
-        self.spec = spec
+        self._spec = spec
         self.hits = 0
         self.flight_time: float | None = None
         self._automatic = False
@@ -54,6 +54,16 @@ class Battery:
         self._refit()
 
     @property
+    def spec(self) -> SceneLauncher:
+        """Its table. Set it to retune the launchers; their places and their aims stay."""
+        return self._spec
+
+    @spec.setter
+    def spec(self, spec: SceneLauncher) -> None:
+        self._spec = checks.instance("spec", spec, SceneLauncher)
+        self._refit()
+
+    @property
     def missiles(self) -> list[Missile]:
         """Its missiles in flight."""
         ours = set(self.launchers)
@@ -68,7 +78,6 @@ class Battery:
     def weapon(self, weapon: MissileSpec) -> None:
         checks.instance("weapon", weapon, MissileSpec)
         self.spec = dataclasses.replace(self.spec, missile=weapon)
-        self._refit()
         if self.spec.single:
             for missile in self.missiles:
                 missile.remove()
@@ -80,7 +89,7 @@ class Battery:
     def restore(self, saved: tuple[Any, ...], keep_weapon: bool) -> None:
         spec, self.hits, self.flight_time, self._automatic, self._repeat_at = saved
         if not keep_weapon:
-            self.spec = spec
+            self._spec = spec
         elif spec is not self.spec:
             self._refit()
 

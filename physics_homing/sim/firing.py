@@ -45,6 +45,13 @@ def check_room(world: Core, count: int) -> None:
         )
 
 
+def fan_angles(fan: float, places: int, count: int) -> list[float]:
+    """`count` angles round zero, as far apart as `places` missiles that span `fan`."""
+    # In a full circle the first and the last missile would share one line.
+    gap = fan / (places if fan >= tau - 1e-9 else max(places - 1, 1))
+    return [gap * (n - (count - 1) / 2) for n in range(count)]
+
+
 def fire(world: Core, shots: list[Shot], salvo: Salvo) -> list[MissileState]:
     check_room(world, len(shots))
     inherit, drift = salvo.tuning.spec.launch.inherit, ZERO
@@ -69,6 +76,9 @@ def _fire_one(world: Core, position: Vec, angle: float, drift: Vec, salvo: Salvo
         missile.jitter = random.uniform(-spread, spread)
     if spec.weave is not None:
         missile.weave_phase = random.uniform(0, tau)
+    if spec.launch.speed_spread:
+        missile.speed_share = 1 + random.uniform(-1, 1) * spec.launch.speed_spread
+        missile.current_speed = missile.start_speed = tuning.launch_speed * missile.speed_share
     position, angle = world.arena.inside(position), angle + missile.jitter
     missile.home = position
     world.missile_bodies.launch(missile, (position, angle, missile.driven_velocity(angle)))

@@ -34,7 +34,7 @@ def pick(
     """What a missile fired from here would lock on. With `only`: that, if it could."""
     following.look_between_steps(core)
     reconcile.look_between_steps(core)
-    query = query_for_shot(core.tuning_for(spec), *pose, owner, True)
+    query = query_for_shot(core, core.tuning_for(spec), pose, owner, True)
     if only is not None:
         target = core.target_of(key_of(only))
         if target is None or target.handle is not only or not target.can_be_followed():
@@ -42,7 +42,7 @@ def pick(
         offset = core.arena.between(query.position, target.position)
         return only if query.allows(target, offset) and query.can_see(core, target) else None
     errors, picks = core.outbox.errors, query.tuning.seeks and not query.tuning.follows_owner
-    earlier, found = len(errors), Chooser(core).pick(query) if picks else None
+    earlier, found = len(errors), Chooser(core).pick(query, True) if picks else None
     if len(errors) > earlier:
         raise errors.pop()
     return None if found is None else found.handle

@@ -33,12 +33,12 @@ def change_spec(world: Core, missile: MissileState, spec: MissileSpec, time: flo
 def refit(world: Core) -> None:
     """Give the missiles whose specs have changed the body, shape and health that those ask for."""
     while world.to_refit:
-        missile = next(iter(world.to_refit))
-        del world.to_refit[missile]
-        if missile.is_flying():
-            world.missile_bodies.refit(missile)
-        if missile.is_flying():  # a `separate` handler may have ended it
-            lives.refit_shootable(world, missile)
+        waiting, world.to_refit = world.to_refit, {}
+        for missile in waiting:
+            if missile.is_flying():
+                world.missile_bodies.refit(missile)
+            if missile.is_flying():  # a `separate` handler may have ended it
+                lives.refit_shootable(world, missile)
 
 
 def _start_next_stage(world: Core, missile: MissileState) -> bool:

@@ -7,6 +7,7 @@ from .._fields import USUAL_SPIN, USUAL_WAIT, Flag, Nested, Number, Spec, Whole,
 from .missile import MissileSpec
 
 _WAIT = Number("s", usual=USUAL_WAIT)
+_SHORT_WAIT = Number("s", slider=(0, 5), usual=USUAL_WAIT)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,7 +21,7 @@ class LauncherSpec(Spec):
         "How fast the barrel turns; 0 fixes it. None: instantly.",
     )
     barrel: float = param(0.0, Number("px"), "Missiles start this far from the pivot.")
-    cooldown: float = param(0.25, _WAIT, "The shortest time between two salvos.")
+    cooldown: float = param(0.25, _WAIT, "The time between two salvos. 0: one in each step.")
     ammo: int | None = param(None, Whole(), "Starting ammunition. None: unlimited.")
     automatic: bool = param(False, Flag(), "It fires whenever it is ready and can get a lock.")
     salvo: int = param(1, Whole(1, 10_000), "How many missiles one shot fires.")
@@ -40,4 +41,11 @@ class LauncherSpec(Spec):
         None,
         Number("rad", 0, math.pi),
         "Automatic fire waits until the barrel is this near to its aim. None: it does not wait.",
+    )
+    magazine: int | None = param(
+        None, Whole(1, slider=(1, 40)), "It reloads after this many missiles. None: it never does."
+    )
+    reload_time: float = param(1.0, _SHORT_WAIT, "How long it takes to refill the magazine.")
+    lock_time: float = param(
+        0.0, _SHORT_WAIT, "It must keep a target in sight for this long before its missiles home."
     )

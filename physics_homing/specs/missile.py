@@ -26,6 +26,7 @@ from ..steering.custom import SteeringRule, declared_limit, needs_target
 from ..steering.rules import RULES, CrossProduct
 
 DRIVES = ("physics", "kinematic", "thrust")
+PRIORITIES = ("weakest", "strongest", "oldest", "farthest", "random")
 EXPLOSION_RADIUS = 24.0
 DEEPEST_SPLIT, MOST_CHILDREN, MOST_STAGES = 3, 1000, 8
 
@@ -147,6 +148,11 @@ class Launch(Spec):
     )
     inherit: float = param(0.0, Number("", 0, 1), "The share of its owner's velocity added.")
     fade: float = param(1.0, Number("s", SMALLEST), "The added velocity falls to 37% in this time.")
+    speed_spread: float = param(
+        0.0,
+        Number("", 0, 1, (0, 1)),
+        "Each missile's speed differs by a random share, up to this, either way.",
+    )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -242,7 +248,7 @@ class MissileSpec(Spec):
     lead: float = param(0.0, Number("", 0, 1, (0, 1)), "0 chases; 1 aims at the meeting point.")
     targeting: str | Callable[[Any, Any], float | None] = param(
         "nearest",
-        Choice(("nearest", "spread", "none", "owner"), or_function=True),
+        Choice(("nearest", "spread", "none", "owner", *PRIORITIES), or_function=True),
         'How it picks a target. "owner" flies back, and is caught. '
         "A function takes (missile, target) and returns a score, "
         "highest first, or None to pass.",
@@ -323,6 +329,11 @@ class MissileSpec(Spec):
         None,
         Number("px/s", SMALLEST, slider=(5, 300)),
         "It may slow to this for a turn that it could not make. None: it never brakes.",
+    )
+    on_arrival: str = param(
+        "pass",
+        Choice(("pass", "explode")),
+        "What it does when it reaches the point or the Marker that it follows.",
     )
 
     def __post_init__(self) -> None:

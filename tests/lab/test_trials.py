@@ -157,3 +157,32 @@ def test_the_verdict_fits_the_weapon(changes, words):
 def test_bad_input_is_refused_by_name(call, error, word):
     with pytest.raises(error, match=word):
         call()
+
+
+def test_a_hit_after_a_lap_is_no_first_pass():
+    """The plain rule flies past a target that walks across, and comes round."""
+    trial = tuning.Trial(launches=6, near=300, far=500, cone=0, target_speed=85)
+    result = tuning.compare(
+        against="crossing", trial=trial, drives="physics", aids=("off", "assist")
+    )
+    plain, helped = result.as_dict()["rows"]
+    assert plain["hit_rate"] > 0.5 and plain["first_pass_rate"] == 0
+    assert helped["first_pass_rate"] == 1
+    spec, grid = ph.MissileSpec(assist=False), {"speed": [300], "turn_rate": [4, 30]}
+    assert tuning.sweep(spec, grid, "crossing", trial).first_pass_rates.tolist() == [[0], [1]]
+
+
+@pytest.mark.parametrize(("assist", "rate"), [(False, 0), (True, 1)])
+def test_a_game_tells_a_first_pass_from_a_lap(assist, rate):
+    def play(spec, seed):
+        world = ph.World()
+        world.add_target((400, 0), velocity=(0, 85))
+        world.fire((0, 0), 0, spec)
+        for _ in range(600):
+            yield world
+            world.step(1 / 60)
+
+    (row,) = tuning.compare_game(
+        play, ph.MissileSpec(assist=assist), seeds=[0], drives="physics"
+    ).rows
+    assert (row.hit_rate, row.first_pass_rate) == (1, rate)

@@ -80,7 +80,7 @@ def test_a_file_loads_the_same_however_it_was_saved(file, form):
         ("speed = 1,5", "with no comma"),
         ("drive = \u201cthrust\u201d", "straight quotes"),
         ('drive = "trust"', "Did you mean 'thrust'?"),
-        ('targeting = "os.system"', '"nearest", "spread", "none" or "owner", not'),
+        ('targeting = "os.system"', '"nearest", "spread", "none", "owner", "weakest"'),
         ("steering.turn_rate = 3", "Did you mean 'turn_rate_deg'? Files give angles in degrees"),
         ('steering = "seek"', 'steering = { rule = "cross_product" }'),
         ('steering.rule = "seak"', "Did you mean 'seek'?"),

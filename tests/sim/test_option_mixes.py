@@ -21,7 +21,11 @@ def mixed(chance, depth=2):
         0.3,
         curl=[-3, 8],
         orbit=[40, 90],
-        targeting=["owner"],
+        targeting=["owner", "owner", "weakest", "strongest", "oldest", "farthest", "random"],
+        launch=[ph.Launch(speed_spread=0.5)],
+        on_arrival=["explode"],
+        navigate=[True],
+        min_speed=[20],
         rehit=[0.05, 0.4],
         pierce=[5],
         on_expiry=["fizzle"],
@@ -47,8 +51,12 @@ def arena(seed):
         spec = ph.TargetSpec(health=3, team=["red", "blue"][number % 2], respawn=ph.Respawn(0.2))
         target = world.add_target((100 + 120 * number, 100 + 300 * (number % 2)), spec)
         options = some(chance, 0.4, arc=[1], aim_tolerance=[0.3], turn_rate=[5], barrel=[25, 130])
+        options |= some(
+            chance, 0.3, magazine=[1, 3], reload_time=[0, 0.3], lock_time=[0.2], interval=[0.011]
+        )
         gun = ph.LauncherSpec(missile=mixed(chance), automatic=True, salvo=2, fan=2, **options)
-        world.add_launcher((0, 0), gun, mount=target)
+        launcher = world.add_launcher((0, 0), gun, mount=target)
+        launcher.target = chance.choice([None, None, None, (350, 90)])
     return world
 
 
@@ -60,7 +68,12 @@ def play(world, seed, steps):
             chance.choice(list(world.missiles)).spec = mixed(chance)
         if world.targets and chance.random() < 0.1:
             chance.choice(list(world.launchers)).fire(list(world.targets)[:2])
+        if chance.random() < 0.05:
+            chance.choice(list(world.launchers)).reload()
         events += world.step(DT)
+        for launcher in world.launchers:
+            assert 0 <= launcher.progress <= 1 and 0 <= launcher.lock_progress <= 1
+            assert 0 <= (launcher.loaded or 0) <= (launcher.spec.magazine or 0)
         for missile in world.missiles:
             x, y = missile.position
             assert 0 < x < ROOM[2] and 0 < y < ROOM[3] and math.isfinite(missile.angle)

@@ -4,6 +4,7 @@ To add to them, unpack commit 45c72dc and run: PYTHONPATH=THAT_FOLDER:tests pyth
 """
 
 import json
+import math
 import pickle
 from pathlib import Path
 
@@ -14,7 +15,7 @@ from random_games import STEPS, Game, first_difference
 import physics_homing as ph
 
 DATA = Path(__file__).parent / "data"
-GAMES = [0, 2, 3, 6, 7, 10, 12, 14, 18, 22]  # none of them meets a result that has been corrected
+GAMES = [0, 2, 3, 6, 7, 10, 12, 14, 18, 22]  # they meet no corrected result but the two below
 SAVES = [2, 3, 32, 57, 60, 86, 194]  # between them, they use every stored field but for routes
 AFTER = 45  # steps
 
@@ -28,19 +29,33 @@ def specs():
     return [*launchers, ph.TargetSpec(motion=ph.Flee(), respawn=ph.Respawn()), ph.FlareSpec()]
 
 
+@pytest.fixture
+def rows(monkeypatch):
+    """Switches off the first-pass assist and the head start of late shots, which change most games.
+    A compiled module cannot be patched, so then only the rows before their first effect count."""
+    from physics_homing._build import COMPILED
+
+    if not COMPILED:
+        flight, launching = "physics_homing.sim.flight", "physics_homing.sim.launching"
+        monkeypatch.setattr(f"{flight}.first_pass._meeting_point", lambda *_: (0.0, 0.0))
+        monkeypatch.setattr(f"{launching}.salvos._ON_TIME", math.inf)
+    return slice(16 if COMPILED else None)
+
+
 @pytest.mark.parametrize("seed", GAMES)
-def test_a_game_gives_the_events_that_it_did(seed):
+def test_a_game_gives_the_events_that_it_did(seed, rows):
     expected = recorded("games.json")[str(seed)]
     assert len(expected) > 50
-    assert first_difference(Game(seed).play(STEPS), expected) is None
+    assert first_difference(Game(seed).play(STEPS), expected[rows]) is None
 
 
 @pytest.mark.parametrize("seed", SAVES)
-def test_a_save_goes_on_as_it_did(seed):
+def test_a_save_goes_on_as_it_did(seed, rows):
     game = Game(seed, (DATA / f"save-{seed}.bin").read_bytes())
     again = Game(seed, game.world.save().to_bytes(game.names))
-    for each in (game, again):
-        assert first_difference(each.play(AFTER), recorded("after-saves.json")[str(seed)]) is None
+    found = game.play(AFTER)
+    assert found == again.play(AFTER)
+    assert first_difference(found, recorded("after-saves.json")[str(seed)][rows]) is None
 
 
 def test_pickled_specs_load_and_fire():

@@ -10,7 +10,7 @@ from ...steering.circling import orbit_course
 from ..core import Core
 from ..routes import following
 from ..state.missile import MissileState
-from ..state.target import POINT, Lockable, TargetState
+from ..state.target import MARKER, POINT, Lockable, TargetState
 from . import avoidance
 from .forecast import Forecast
 
@@ -34,17 +34,18 @@ def aim_offset(
     if isinstance(lock, TargetState) and lock.has_mask:
         offset = _onto_pixels(world, missile, lock, offset)
     has_lapped = missile.turned > _LAP and tuning.assist and not is_zero(lock.velocity)
-    chased = offset if tuning.assist else ZERO
+    can_be_hit = lock.kind != MARKER or tuning.explodes_at_points
+    chased = offset if tuning.assist and can_be_hit else ZERO
     if tuning.orbit:
         offset, chased = _round_the_target(missile, lock, offset, heading, dt), ZERO
     elif (has_lapped or tuning.predicts_curves) and lock.kind != POINT:
         if lock not in forecasts:
             forecasts[lock] = Forecast(world, lock, dt)
             forecasts[lock].observe()
-        meeting, chased = forecasts[lock].meeting_point(tuning, offset, heading), ZERO
+        meeting, chased = forecasts[lock].meeting_point(missile, offset, heading), ZERO
         offset = add_scaled(offset, subtract(meeting, offset), 1.0 if has_lapped else lead)
     elif lead:
-        offset = led(offset, lock.lead_velocity(), tuning.speed, lead)
+        offset = led(offset, lock.lead_velocity(), missile.full_speed(), lead)
     if tuning.swing:
         phase = missile.weave_phase + tuning.swing_rate * (world.time - missile.born)
         offset = woven(offset, tuning.swing * sin(phase), tuning.calm)

@@ -34,7 +34,8 @@ def steer_clear(
     tuning, distance, sight = missile.tuning, length(offset), sight_of(world, missile)
     if distance <= TINY:
         return offset
-    way = _pull_out(sight, missile, lock, offset, heading, dt)
+    can_brake = tuning.navigate and 0 < tuning.min_speed < missile.current_speed
+    way = None if can_brake else _pull_out(sight, missile, lock, offset, heading, dt)
     if way is None and tuning.avoid_walls and not missile.is_on_detour:
         reach = min(distance - lock.solid_radius - tuning.radius * _CLEARANCE, tuning.avoid_walls)
         way = _open_way(sight, missile, lock, normalized(offset), heading, reach)

@@ -101,7 +101,7 @@ def _thrust(world: Core, missile: MissileState, chase: Chase, spin: float) -> No
     force = ZERO
     if is_burning:
         change = scaled(subtract(chase.heading, from_angle(missile.angle)), missile.current_speed)
-        is_braking = tuning.min_speed > 0 and missile.current_speed < tuning.speed
+        is_braking = tuning.min_speed > 0 and missile.current_speed < missile.full_speed()
         change = add_scaled(
             change, _slip(missile), -1.0 if is_braking else expm1(-tuning.grip * dt)
         )

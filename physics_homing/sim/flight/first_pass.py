@@ -27,7 +27,7 @@ def tightened(missile: MissileState, chase: Chase, spin: float, limit: float) ->
     point = _meeting_point(missile, chase.heading, chase.speed, chase.dt)
     if point == (0.0, 0.0):
         return spin
-    limit, needed = drives.turn_limit(missile, limit), chase.speed * _curve(missile, point, _GRAZE)
+    limit, needed = drives.turn_limit(missile, limit), chase.speed * curve(missile, point, _GRAZE)
     least = min(_TIGHT * limit + _GAIN * (needed - _TIGHT * limit), limit)
     if least <= max(spin * copysign(1.0, point[1]), 0.0) or needed > _HOPELESS * limit:
         return spin
@@ -38,13 +38,13 @@ def tightened(missile: MissileState, chase: Chase, spin: float, limit: float) ->
 def needed_spin(missile: MissileState, chase: Chase) -> float:
     """That of the arc that touches a moving target, or 0."""
     point = _meeting_point(missile, chase.heading, chase.speed, chase.dt)
-    return copysign(chase.speed * _curve(missile, point, _GRAZE), point[1])
+    return copysign(chase.speed * curve(missile, point, _GRAZE), point[1])
 
 
 def can_meet(missile: MissileState, heading: Vec, speed: float, dt: float) -> bool:
     """Whether it chases a moving target, and can turn onto it at this speed."""
     point = _meeting_point(missile, heading, speed, dt)
-    return point != ZERO and speed * _curve(missile, point, 1.0) <= missile.tuning.turn_rate
+    return point != ZERO and speed * curve(missile, point, 1.0) <= missile.tuning.turn_rate
 
 
 def _meeting_point(missile: MissileState, heading: Vec, speed: float, dt: float) -> Vec:
@@ -65,7 +65,7 @@ def _meeting_point(missile: MissileState, heading: Vec, speed: float, dt: float)
     return point if point[0] > 0 else ZERO
 
 
-def _curve(missile: MissileState, point: Vec, share: float) -> float:
+def curve(missile: MissileState, point: Vec, share: float) -> float:
     """One over the radius of the widest turn that passes within a share of the hit radius."""
     graze = share * (missile.tuning.radius + missile.lock_radius)
     aside = abs(point[1]) - graze

@@ -26,8 +26,8 @@ from ...steering.aim import led, time_to_reach
 from ..core import Core
 from ..physics import internals
 from ..physics.internals import RayHit
+from ..state.missile import MissileState
 from ..state.target import Lockable
-from ..state.tuning import Tuning
 
 SAMPLE: Final = 1 / 20  # s between the points of a forecast
 _MOST_SAMPLES: Final = 80
@@ -83,18 +83,23 @@ class Forecast:
         target.last_velocity, target.last_change = velocity, change
         target.observed_in_step = step + 1
 
-    def meeting_point(self, tuning: Tuning, offset: Vec, heading: Vec) -> Vec:
+    def meeting_point(self, missile: MissileState, offset: Vec, heading: Vec) -> Vec:
         """From the missile to the first point of the forecast that it can reach in time."""
-        speed, slack = max(tuning.speed, TINY), tuning.radius + self._target.solid_radius
+        tuning, speed = missile.tuning, max(missile.full_speed(), TINY)
+        slack = tuning.radius + self._target.solid_radius
         seconds = 1.6 * length(offset) / speed + tau / tuning.turn_rate
         for sample in range(1, max(ceil(min(seconds / SAMPLE, float(_MOST_SAMPLES))), 2) + 1):
             point = add(offset, self.move_at(sample))
             if length(point) - slack > speed * sample * SAMPLE:
                 continue  # it is too far even in a straight line
-            late = self._lateness(tuning, point, heading, sample)
+            late = time_to_reach(unrotated(point, heading), speed, tuning.turn_rate, slack)
+            late -= sample * SAMPLE
             if late <= 0:
                 earlier = add(offset, self.move_at(sample - 1))
-                was_late = self._lateness(tuning, earlier, heading, sample - 1)
+                was_late = time_to_reach(
+                    unrotated(earlier, heading), speed, tuning.turn_rate, slack
+                )
+                was_late -= (sample - 1) * SAMPLE
                 if was_late <= 0:
                     break
                 share = was_late / (was_late - late) if was_late < 4 * SAMPLE else 1.0
@@ -106,11 +111,6 @@ class Forecast:
         while len(self._moves) <= sample:
             self._moves.append(self._move_after(len(self._moves) * SAMPLE))
         return self._moves[sample]
-
-    def _lateness(self, tuning: Tuning, point: Vec, heading: Vec, sample: int) -> float:
-        speed, slack = max(tuning.speed, TINY), tuning.radius + self._target.solid_radius
-        local = unrotated(point, heading)
-        return time_to_reach(local, speed, tuning.turn_rate, slack) - sample * SAMPLE
 
     def _move_after(self, time: float) -> Vec:
         target = self._target

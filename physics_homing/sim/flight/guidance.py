@@ -58,7 +58,7 @@ def _chase_of(
     tuning, position, angle = missile.tuning, missile.position, missile.angle
     if tuning.has_thrust:  # a force acts a step late, so it steers from where it will then be
         position, angle = add_scaled(position, missile.velocity, dt), angle + missile.spin * dt
-    heading, top_speed = from_angle(angle), tuning.speed
+    heading, top_speed = from_angle(angle), missile.full_speed()
     offset = aim_offset(world, missile, position, heading, forecasts, dt)
     is_steering = True
     if tuning.has_phases or missile.has_changed:
@@ -87,7 +87,7 @@ def _launch_speed(world: Core, missile: MissileState, dt: float) -> float:
     if not world.is_burning(missile):
         return missile.current_speed
     gained = tuning.launch_acceleration * (world.time - missile.stage_began)
-    return missile.start_speed + clamp(tuning.speed - missile.start_speed, -gained, gained)
+    return missile.start_speed + clamp(missile.full_speed() - missile.start_speed, -gained, gained)
 
 
 def _is_steering(world: Core, missile: MissileState) -> bool:

@@ -18,6 +18,12 @@ def box_round(start: Vec, end: Vec, margin: float) -> Box:
     return left - margin, low - margin, right + margin, high + margin
 
 
+def overlap(first: Box, second: Box) -> Box:
+    """If there is none, its least x or y is above its greatest."""
+    left, low = max(first[0], second[0]), max(first[1], second[1])
+    return left, low, min(first[2], second[2]), min(first[3], second[3])
+
+
 def shifted(box: Box, shift: Vec) -> Box:
     return box[0] + shift[0], box[1] + shift[1], box[2] + shift[0], box[3] + shift[1]
 

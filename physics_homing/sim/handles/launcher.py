@@ -9,7 +9,7 @@ from pymunk import Vec2d
 from ... import _checks as checks
 from ...specs.launcher import LauncherSpec
 from ..core import Core
-from ..launching import aiming, launchers
+from ..launching import aiming, launchers, magazines, sighting
 from ..state.launcher import LauncherState
 from ..targeting import locks
 from .checks import checked_target
@@ -36,6 +36,7 @@ class Launcher:
     def spec(self, spec: LauncherSpec) -> None:
         self._state.spec = checks.instance("spec", spec, LauncherSpec)
         self._state.tuning = self._core.tuning_for(spec.missile)
+        magazines.refit(self._core, self._state)
 
     @property
     def mount(self) -> pymunk.Body | None:
@@ -59,12 +60,28 @@ class Launcher:
 
     @property
     def ammo(self) -> int | None:
-        """The missiles left, or None for unlimited. Set it to reload."""
+        """The missiles left, with those in its magazine, or None for unlimited. It may be set."""
         return self._state.ammo
 
     @ammo.setter
     def ammo(self, count: int | None) -> None:
         self._state.ammo = None if count is None else checks.whole("ammo", count)
+        magazines.refit(self._core, self._state)
+
+    @property
+    def loaded(self) -> int | None:
+        """The missiles in its magazine, or None if it has no magazine."""
+        return self._state.loaded
+
+    @property
+    def progress(self) -> float:
+        """From 0 to 1 through the present cooldown or reload. It is 1 when there is no wait."""
+        return magazines.progress(self._core, self._state)
+
+    @property
+    def lock_progress(self) -> float:
+        """From 0 to 1 through its `lock_time`. It is 0 while it has no target."""
+        return sighting.lock_progress(self._core, self._state)
 
     @property
     def target(self) -> Any:
@@ -86,8 +103,9 @@ class Launcher:
 
     @property
     def sighted(self) -> Any:
-        """What the barrel was last turning to, or None: the place for a crosshair."""
-        return self._state.sighted and self._state.sighted.handle
+        """For a crosshair: the target of a timed lock, or else what the barrel last turned to."""
+        sighted = self._state.locking or self._state.sighted
+        return sighted and sighted.handle
 
     @property
     def ready(self) -> bool:
@@ -106,6 +124,10 @@ class Launcher:
         found = [locks.lockable_for(core, each) for each in things[: self.spec.salvo]]
         fired = launchers.pull_trigger(core, self._state, [each for each in found if each])
         return [each.handle for each in fired]
+
+    def reload(self) -> None:
+        """Start a reload now. Nothing happens if one is under way, or the magazine is full."""
+        magazines.start_reload(self._core, self._state, self._core.time)
 
     def remove(self) -> None:
         """Take it out of the world, with the rest of any salvo."""

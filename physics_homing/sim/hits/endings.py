@@ -1,14 +1,24 @@
-"""When in a step a missile is caught by its owner, or leaves the world's bounds.
+"""When in a step a missile is caught, arrives, comes near enough for a stage, or leaves the bounds.
 
 Each time is a share of the step, from `since` on, or inf for never.
 """
 
 from math import inf
 
-from ..._vec import Vec, add_scaled, clamp, dot, subtract
+from ..._vec import TINY, Vec, add_scaled, clamp, dot, length, subtract
 from ..core import Core
-from ..geometry.motion import Motion, entry_time
+from ..geometry.motion import Motion, entry_time, time_in_box
 from ..state.missile import MissileState
+from ..state.target import MARKER, POINT, Lockable
+
+
+def first_of(world: Core, missile: MissileState, path: Motion, since: float, dt: float) -> float:
+    first = exit_time(world, missile, path, since)
+    if missile.tuning.watches_lock:
+        first = min(first, catch_time(world, missile, path, since, dt))
+        first = min(first, arrival_time(world, missile, path, since, dt))
+        first = min(first, stage_time(world, missile, path, since, dt))
+    return first
 
 
 def catch_time(world: Core, missile: MissileState, path: Motion, since: float, dt: float) -> float:
@@ -16,12 +26,44 @@ def catch_time(world: Core, missile: MissileState, path: Motion, since: float, d
     lock, tuning = missile.lock, missile.tuning
     if lock is None or not missile.is_going_home() or tuning.orbit:
         return inf
-    owner = add_scaled(lock.position, lock.velocity, dt * since)
-    away = world.arena.between(owner, path.position_at(since))
-    move = add_scaled(path.move, lock.velocity, -dt)
+    away, move = _seen_from(world, lock, lock.velocity, path, since, dt)
     if dot(away, move) >= 0:
         return inf
     return since + entry_time(away, move, tuning.radius + lock.solid_radius)
+
+
+def arrival_time(
+    world: Core, missile: MissileState, path: Motion, since: float, dt: float
+) -> float:
+    """For `on_arrival`: when it is nearest to its point, if it then touches that."""
+    lock = missile.lock
+    if lock is None or not missile.tuning.explodes_at_points or missile.is_going_home():
+        return inf
+    if lock.kind != POINT and lock.kind != MARKER:
+        return inf
+    away, move = world.arena.between(lock.position, path.position_at(since)), path.move
+    nearest = max(-dot(away, move) / (dot(move, move) + TINY), 0.0)
+    reach = missile.tuning.radius + length(lock.estimate) * dt  # a marker moves in jumps
+    return since + nearest if length(add_scaled(away, move, nearest)) <= reach else inf
+
+
+def stage_time(world: Core, missile: MissileState, path: Motion, since: float, dt: float) -> float:
+    """For `Then.within`. A short move that ends inside the distance is left to the next step."""
+    lock, within = missile.lock, missile.tuning.stage_within
+    if lock is None or within < 0 or not lock.alive:
+        return inf
+    away, move = _seen_from(world, lock, lock.lead_velocity(), path, since, dt)
+    if length(move) <= within and length(add_scaled(away, move, 1 - since)) <= within:
+        return inf
+    return since + entry_time(away, move, within)
+
+
+def _seen_from(
+    world: Core, lock: Lockable, velocity: Vec, path: Motion, since: float, dt: float
+) -> tuple[Vec, Vec]:
+    """The missile's place and its move, relative to its lock."""
+    place = add_scaled(lock.position, velocity, dt * since)
+    return world.arena.between(place, path.position_at(since)), add_scaled(path.move, velocity, -dt)
 
 
 def is_in_bounds(world: Core, point: Vec) -> bool:
@@ -35,18 +77,13 @@ def exit_time(world: Core, missile: MissileState, path: Motion, since: float) ->
     bounds, start, end = world.bounds, path.position_at(since), path.position_at(1.0)
     if bounds is None or is_in_bounds(world, end):
         return inf
-    if not is_in_bounds(world, start):
-        x, y = world.arena.inside(start)
-        nearest = clamp(x, bounds[0], bounds[2]), clamp(y, bounds[1], bounds[3])
-        is_coming = dot(subtract(nearest, (x, y)), path.move) > 0
-        return inf if is_coming and not missile.was_in_bounds else since
-    if world.arena.inside(end) != end:
+    if is_in_bounds(world, start) and world.arena.inside(end) != end:
         return 1.0
-    across = _time_to_edge(start[0], path.move[0], bounds[0], bounds[2])
-    return min(
-        since + min(across, _time_to_edge(start[1], path.move[1], bounds[1], bounds[3])), 1.0
-    )
-
-
-def _time_to_edge(start: float, move: float, low: float, high: float) -> float:
-    return inf if not move else max(((high if move > 0 else low) - start) / move, 0.0)
+    x, y = world.arena.inside(start)
+    if missile.was_in_bounds and not is_in_bounds(world, start):
+        return since
+    enters, leaves = time_in_box((x, y), path.move, bounds)
+    if since + enters <= 1:
+        return min(since + leaves, 1.0)
+    nearest = clamp(x, bounds[0], bounds[2]), clamp(y, bounds[1], bounds[3])
+    return inf if dot(subtract(nearest, (x, y)), path.move) > 0 else since

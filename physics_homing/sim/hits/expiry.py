@@ -1,8 +1,8 @@
-"""Ends the flights that hit nothing: by time, by coming home, or by leaving the bounds."""
+"""Ends the flights that hit nothing: by time, by arriving, or by leaving the bounds."""
 
-from ..._vec import clamp, length, scaled
-from .. import firing
-from ..physics import internals
+from ..._vec import Vec, clamp, length, scaled
+from .. import firing, stages
+from ..physics import internals, target_bodies
 from ..state.contact import Pose
 from ..state.missile import MissileState
 from . import blasts, endings, explosions
@@ -26,17 +26,29 @@ def end_flights(sweep: Sweep) -> None:
 
 def _end_if_due(sweep: Sweep, missile: MissileState) -> None:
     world, tuning, path = sweep.world, missile.tuning, sweep.path_of(missile)
-    flight, last_moment = sweep.flights.get(missile), missile.stage_began + tuning.lifetime
+    flight, last_moment = sweep.flights.get(missile), missile.stage_began + tuning.expires_after
     since = 0.0 if flight is None else flight.since
-    caught = endings.catch_time(world, missile, path, since, sweep.dt)
-    left = endings.exit_time(world, missile, path, since)
     timed_out = 2.0
     if world.is_due(last_moment):
         timed_out = clamp(1 - (world.time - last_moment) / sweep.dt, 0.0, 1.0)
-    when = min(min(caught, left), timed_out)
+    when = min(endings.first_of(world, missile, path, since, sweep.dt), timed_out)
     if when > 1:
         missile.was_in_bounds |= endings.is_in_bounds(world, path.position_at(1.0))
         return
+    lock, then = missile.lock, tuning.spec.then
+    if then is not None and when == endings.stage_time(world, missile, path, since, sweep.dt):
+        target_bodies.move_to(missile.body, path.position_at(when))  # it flies on in the next step
+        stages.change_spec(world, missile, then.missile, sweep.began + when * sweep.dt)
+    elif lock is not None and when == endings.arrival_time(world, missile, path, since, sweep.dt):
+        _explode(sweep, missile, when, world.arena.inside(lock.position))
+    else:
+        _end(sweep, missile, since, when)
+
+
+def _end(sweep: Sweep, missile: MissileState, since: float, when: float) -> None:
+    world, tuning, path = sweep.world, missile.tuning, sweep.path_of(missile)
+    caught = endings.catch_time(world, missile, path, since, sweep.dt)
+    left = endings.exit_time(world, missile, path, since)
     # A split's timer also ends a flight, but that is no expiry.
     is_split = when != left and tuning.lifetime != tuning.spec.lifetime
     if when == caught or not is_split:
@@ -56,8 +68,10 @@ def _pose_at(sweep: Sweep, missile: MissileState, when: float) -> Pose:
     return sweep.world.arena.inside(path.position_at(when)), angle, velocity
 
 
-def _explode(sweep: Sweep, missile: MissileState, when: float) -> None:
+def _explode(sweep: Sweep, missile: MissileState, when: float, point: Vec | None = None) -> None:
     pose = _pose_at(sweep, missile, when)
-    burst = explosions.explode(sweep.world, missile, pose, pose[0], when)
+    burst = explosions.explode(
+        sweep.world, missile, pose, pose[0] if point is None else point, when
+    )
     if burst is not None:
         blasts.land(sweep, burst)

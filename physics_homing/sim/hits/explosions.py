@@ -1,7 +1,5 @@
 """Ends a flight with an explosion, and releases the children of a split."""
 
-from math import tau
-
 import pymunk
 
 from ..._vec import Vec, add_scaled, angle_of
@@ -50,9 +48,7 @@ def _split(
     if normal is not None:
         room = max(split.missile.radius * 1.01 - parent.tuning.radius, 0.0)
         position, middle = add_scaled(position, normal, room), angle_of(normal)
-    # In a full circle the first and the last child would share one line.
-    gaps = split.count if split.fan >= tau - 1e-9 else max(split.count - 1, 1)
-    offsets = [(n - (split.count - 1) / 2) * split.fan / gaps for n in range(split.count)]
+    offsets = firing.fan_angles(split.fan, split.count, split.count)
     salvo = firing.Salvo(world.tuning_for(split.missile), parent.owner)
     salvo.team, salvo.ignored = parent.team, parent.ignored
     salvo.data, salvo.launcher = parent.handle.data, parent.launcher

@@ -118,9 +118,8 @@ class Sweep(StepUnderWay):
     def last_moment(self, flight: Flight) -> float:
         """The share of the step at which the flight ends, if it hits nothing first."""
         world, missile, path = self.world, flight.missile, flight.path
-        timed_out = (missile.stage_began + missile.tuning.lifetime - self.began) / self.dt + 1e-6
-        caught = endings.catch_time(world, missile, path, flight.since, self.dt)
-        return min(timed_out, min(caught, endings.exit_time(world, missile, path, flight.since)))
+        timed_out = (missile.stage_began + missile.tuning.expires_after - self.began) / self.dt
+        return min(timed_out + 1e-6, endings.first_of(world, missile, path, flight.since, self.dt))
 
     def scenery_near(
         self, missile: MissileState, start: Vec, end: Vec
@@ -161,7 +160,7 @@ class Sweep(StepUnderWay):
             tuning = missile.tuning
             if missile.passing:
                 self.passing.append(missile)
-            may_end = has_bounds or tuning.follows_owner or missile.explodes_on_arrival
+            may_end = has_bounds or tuning.watches_lock or missile.explodes_on_arrival
             if may_end or missile.stage_began + tuning.lifetime <= soon:
                 self.ending.append(missile)
             start = missile.start

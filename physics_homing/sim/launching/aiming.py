@@ -1,4 +1,4 @@
-"""What a launcher aims at, and how its barrel turns."""
+"""Turns a launcher's barrel to what it has sighted."""
 
 from math import pi
 
@@ -21,8 +21,6 @@ from ..core import Core
 from ..physics import internals
 from ..state.launcher import LauncherState
 from ..state.target import Lockable
-from ..targeting import choice
-from ..targeting.candidates import query_for_shot
 from . import ballistics
 
 
@@ -35,28 +33,8 @@ def pose_of(launcher: LauncherState) -> tuple[Vec, float]:
     return pivot, launcher.angle + angle
 
 
-def if_seen(thing: Lockable | None) -> Lockable | None:
-    return thing if thing is not None and thing.can_be_followed() else None
-
-
-def pick(
-    world: Core, launcher: LauncherState, position: Vec, angle: float, with_cones: bool
-) -> Lockable | None:
-    """What its missile would lock on from here, within its arc. "spread" is taken as "nearest"."""
-    query = query_for_shot(launcher.tuning, position, angle, launcher.mount, with_cones)
-    arc = launcher.spec.arc
-    if arc is not None:
-        pivot, barrel = pose_of(launcher)
-        query.limit_to_arc(pivot, barrel - launcher.angle + launcher.rest_angle, arc)
-    if launcher.tuning.score is not None:
-        return choice.best_scored(world, query)
-    return choice.nearest(world, query)
-
-
 def turn(world: Core, launcher: LauncherState, dt: float) -> None:
-    pivot, barrel = pose_of(launcher)
-    sighted = if_seen(launcher.aim) or if_seen(launcher.target)
-    sighted = launcher.sighted = sighted or pick(world, launcher, pivot, barrel, False)
+    (pivot, barrel), sighted = pose_of(launcher), launcher.sighted
     if sighted is None:
         launcher.angle = within_arc(launcher, launcher.angle)
         return

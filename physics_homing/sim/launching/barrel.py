@@ -16,8 +16,8 @@ from ..state.missile import MissileState
 from ..state.target import TargetState
 
 
-def pull_back(world: Core, missile: MissileState, pivot: Vec, muzzle: Vec) -> None:
-    """Move a new missile from the muzzle to the first thing on the barrel that it would hit."""
+def move_out(world: Core, missile: MissileState, pivot: Vec, muzzle: Vec) -> None:
+    """Put a new missile at the muzzle, or at the first thing on the way there that it would hit."""
     tuning, move, first = missile.tuning, subtract(muzzle, pivot), inf
     for shape, shift in world.scenery.along(pivot, muzzle, tuning.radius, tuning.filter):
         if _stops(world, missile, shape, shape.body, None):
@@ -34,8 +34,9 @@ def pull_back(world: Core, missile: MissileState, pivot: Vec, muzzle: Vec) -> No
                 if is_there and _stops(world, missile, collider.shape, collider.owner.body, target):
                     still = moving_shapes.at_rest(collider)
                     first = min(first, _share_before(still, start, move, missile))
-    if first < 1:
-        missile.position = world.arena.inside(add_scaled(pivot, move, first))
+    place = world.arena.inside(add_scaled(pivot, move, first) if first < 1 else muzzle)
+    if place != missile.position:
+        missile.position = place
         target_bodies.move_to(missile.body, missile.position)
 
 

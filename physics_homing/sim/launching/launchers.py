@@ -1,21 +1,16 @@
-"""Launchers cool down, count ammunition and time salvos."""
-
-from math import tau
+"""Adds and removes launchers, and decides when each fires."""
 
 import pymunk
 
-from ... import _checks as checks
-from ..._vec import TINY, Vec, add_scaled, from_angle
+from ..._vec import TINY, Vec
 from ...specs.launcher import LauncherSpec
-from .. import firing, reconcile
+from .. import reconcile
 from ..core import Core
 from ..state.launcher import LauncherState
 from ..state.missile import MissileState
 from ..state.target import Lockable, TargetState
-from ..targeting import locks
 from ..targets import following
-from . import aiming, barrel
-from .aiming import if_seen, pose_of
+from . import aiming, magazines, salvos, sighting
 
 
 def add_launcher(
@@ -26,13 +21,14 @@ def add_launcher(
     launcher = LauncherState(world.launchers_made, spec, tuning, mount, place, angle)
     launcher.carrier, launcher.handle = world.target_of(mount), world.make_handle(world, launcher)
     world.launchers[launcher.number] = launcher
+    magazines.refit(world, launcher)
     return launcher
 
 
 def remove(world: Core, launcher: LauncherState) -> None:
     if not launcher.removed:
         launcher.removed = True
-        launcher.aim = launcher.target = launcher.sighted = None
+        launcher.aim = launcher.target = launcher.sighted = launcher.locking = None
         launcher.painted = ()
         del world.launchers[launcher.number]
 
@@ -45,18 +41,23 @@ def update(world: Core, dt: float) -> None:
     """All of them turn before any fires, so none aims at a missile that is fired in this step."""
     manned = [each for each in list(world.launchers.values()) if _check_mount(world, each)]
     for launcher in manned:
+        sighting.choose(world, launcher)
         aiming.turn(world, launcher, dt)
-    for launcher in manned:
-        if launcher.spec.automatic and _is_loaded(world, launcher) and _has_a_shot(world, launcher):
-            # Count from when it was due, or the rate of fire would depend on the step.
-            is_on_time = launcher.ready_at > world.time - dt
-            _start_salvo(launcher, launcher.ready_at if is_on_time else world.time)
-    for launcher in manned:
-        if launcher.salvo and not launcher.removed:
-            try:
-                _release(world, launcher)
-            except ValueError as error:
-                world.outbox.errors.append(error)
+        sighting.update_lock(world, launcher)
+    triggers = [_is_automatic_and_due(world, each) and _has_a_shot(world, each) for each in manned]
+    for launcher, is_pulled in zip(manned, triggers):  # noqa: B905
+        try:
+            if launcher.salvo and not launcher.removed:
+                salvos.release(world, launcher)
+            if is_pulled and not launcher.removed:
+                _fire_all_that_is_due(world, launcher)
+        except ValueError as error:
+            world.outbox.errors.append(error)
+
+
+def finish_reloads(world: Core) -> None:
+    for launcher in world.launchers.values():
+        magazines.finish_reload(world, launcher)
 
 
 def pull_trigger(
@@ -67,14 +68,32 @@ def pull_trigger(
         following.look_between_steps(world)
         reconcile.look_between_steps(world)
     if spec.turn_rate is None:
+        sighting.choose(world, launcher)
         aiming.turn(world, launcher, 0.0)
-    _start_salvo(launcher, world.time)
+    salvos.start(world, launcher, world.time)
     launcher.painted = tuple(targets)
-    return _release(world, launcher)
+    return salvos.release(world, launcher)
+
+
+def _fire_all_that_is_due(world: Core, launcher: LauncherState) -> None:
+    """Each salvo counts from when it was due, or the rate of fire would depend on the step."""
+    has_cooldown = launcher.spec.cooldown > 0
+    while _is_loaded(world, launcher):
+        was_due_before = world.is_due(launcher.ready_at + world.last_step)
+        is_in_stream = not was_due_before and (has_cooldown or launcher.wait > 0)
+        salvos.start(world, launcher, launcher.ready_at if is_in_stream else world.time)
+        salvos.release(world, launcher)
+        if not has_cooldown:
+            break
+
+
+def _is_automatic_and_due(world: Core, launcher: LauncherState) -> bool:
+    return launcher.spec.automatic and launcher.ammo != 0 and world.is_due(launcher.ready_at)
 
 
 def _is_loaded(world: Core, launcher: LauncherState) -> bool:
-    return launcher.ammo != 0 and not launcher.salvo and world.is_due(launcher.ready_at)
+    has_missiles = magazines.available(launcher, 1) > 0
+    return has_missiles and not launcher.salvo and world.is_due(launcher.ready_at)
 
 
 def carrier_of(world: Core, launcher: LauncherState) -> TargetState | None:
@@ -102,7 +121,7 @@ def _check_mount(world: Core, launcher: LauncherState) -> bool:
         launcher.carrier = carrier
     if _is_manned(world, launcher):
         return True
-    launcher.salvo, launcher.painted = (), ()
+    launcher.salvo, launcher.painted, launcher.locking = (), (), None
     if carrier is None and launcher.mount.space is not world.space:
         remove(world, launcher)
     return False
@@ -112,6 +131,8 @@ def _has_a_shot(world: Core, launcher: LauncherState) -> bool:
     tolerance = launcher.spec.aim_tolerance
     if tolerance is not None and launcher.aim_error > tolerance + TINY:
         return False
+    if launcher.spec.lock_time:
+        return sighting.lock_progress(world, launcher) == 1
     if launcher.target is not None:
         return launcher.target.can_be_followed()
     if launcher.sighted is None:
@@ -121,53 +142,4 @@ def _has_a_shot(world: Core, launcher: LauncherState) -> bool:
     is_blind = not tuning.seeks or tuning.follows_owner
     if is_blind or (is_own_pick and not tuning.has_limits and tuning.score is None):
         return True
-    pivot, angle = pose_of(launcher)
-    muzzle = add_scaled(pivot, from_angle(angle), launcher.spec.barrel)
-    return aiming.pick(world, launcher, muzzle, angle, True) is not None
-
-
-def _start_salvo(launcher: LauncherState, time: float) -> None:
-    spec = launcher.spec
-    count = spec.salvo if launcher.ammo is None else min(spec.salvo, launcher.ammo)
-    # In a full circle the first and the last missile would share one line.
-    gap = spec.fan / (spec.salvo if spec.fan >= tau - 1e-9 else max(spec.salvo - 1, 1))
-    shots = [(time + n * spec.interval, gap * (n - (count - 1) / 2)) for n in range(count)]
-    launcher.salvo, launcher.ready_at = tuple(shots), time + spec.cooldown
-
-
-def _release(world: Core, launcher: LauncherState) -> list[MissileState]:
-    """Fire the missiles of its salvo whose time has come."""
-    pivot, middle = pose_of(launcher)
-    angles = [middle + angle for time, angle in launcher.salvo if world.is_due(time)]
-    launcher.salvo = launcher.salvo[len(angles) :]
-    shots: list[firing.Shot] = []
-    for angle in angles if launcher.ammo is None else angles[: launcher.ammo]:
-        muzzle = add_scaled(pivot, from_angle(angle), launcher.spec.barrel)
-        shots.append((checks.pair("the muzzle", muzzle), angle))
-    painted, count = launcher.painted, len(shots)
-    turn = count % max(len(painted), 1)
-    launcher.painted = painted[turn:] + painted[:turn] if launcher.salvo else ()
-    firing.check_room(world, count)
-    salvo, fired = firing.Salvo(launcher.tuning, launcher.mount), []
-    salvo.launcher = launcher
-    for number, shot in enumerate(shots):
-        own = painted[number % len(painted)] if painted else None
-        salvo.lock = if_seen(own) or if_seen(launcher.target)
-        missile = firing.fire(world, [shot], salvo)[0]
-        missile.home = world.arena.inside(pivot)
-        if launcher.spec.barrel:
-            barrel.pull_back(world, missile, pivot, shot[0])
-        fired.append(missile)
-    _hand_over_pick(world, launcher, fired)
-    if launcher.ammo is not None:
-        launcher.ammo -= count
-    return fired
-
-
-def _hand_over_pick(world: Core, launcher: LauncherState, fired: list[MissileState]) -> None:
-    """A missile knows nothing of the arc, and would turn back for a nearer target outside it."""
-    pick, tuning = launcher.sighted, launcher.tuning
-    is_own_pick = isinstance(pick, TargetState) and pick is not launcher.aim
-    picks_one = tuning.seeks and not (tuning.spreads or tuning.follows_owner)
-    if launcher.spec.arc is not None and is_own_pick and picks_one and pick and if_seen(pick):
-        locks.switch(world, [(missile, pick) for missile in fired if missile.lock is None])
+    return sighting.pick_from_muzzle(world, launcher) is not None

@@ -29,9 +29,12 @@ from ..state.missile import MissileState, Waypoint
 from ..targeting.sight import sight_of
 
 _LOOKAHEAD: Final = 0.8  # turning radii along the route
-_CUT: Final = 0.8  # of a bend's room; it aims no farther inside the bend than this
-_FIT: Final = 0.7  # of the room, which leaves the rest for a rule that eases into a turn
-_APPROACH: Final = 0.5  # its turning radius shrinks by this share of the way that it flies
+_CUT: Final = 0.85  # of a bend's room; it aims no farther inside the bend than this
+_FIT: Final = 0.8  # of the room, which leaves the rest for a rule that eases into a turn
+_APPROACH: Final = (
+    2.8  # before a bend, its turning radius shrinks by this many px for each px flown
+)
+_STRAY: Final = 1.2  # times its room, while it lines up with a leg, since it also aims back at it
 
 
 def follow(world: Core, missile: MissileState, heading: Vec, dt: float) -> Vec | None:
@@ -64,7 +67,7 @@ def widest_turn(world: Core, missile: MissileState, heading: Vec, lag: float) ->
     way = normalized(subtract(_place(route[1]), _place(route[0])))
     astray = distance_to_edge(here, _place(route[0]), _place(route[1]))
     room = max(min(route[0][2], route[1][2]) - astray, least_room)
-    widest = _radius_for(room, dot(way, heading))
+    widest = _radius_for(_STRAY * room, dot(way, heading))
     ahead, farthest = distance(here, _place(route[1])), tuning.speed / tuning.turn_rate / _APPROACH
     for index in range(1, len(route) - 1):
         if ahead - lag > farthest:

@@ -27,6 +27,7 @@ from .navmesh import NavMesh
 
 _TURNS: Final = [0.0, pi / 4, -pi / 4, pi / 2, -pi / 2, pi]
 _MOST_TRIES: Final = 6  # corners, for one line
+_HAIRPIN: Final = 0.9  # the cosine of the angle between the two legs of one
 _NEAR: Final = 0.6  # of the margin; a line that passes nearer to a corner gets a waypoint there
 
 
@@ -85,7 +86,22 @@ def widened(mesh: NavMesh, tight: list[Vec], goal: Vec, margin: float) -> list[W
     spaced = _with_passing_points(mesh, points, margin)
     if _free_held_bends(mesh, spaced, margin):
         spaced = _with_passing_points(mesh, spaced, margin)
-    return [(point[0], point[1], _room_at(mesh, point, margin)) for point in spaced]
+    return [(x, y, _room_at(mesh, (x, y), margin)) for x, y in _without_hairpins(mesh, spaced)]
+
+
+def _without_hairpins(mesh: NavMesh, points: list[Vec]) -> list[Vec]:
+    """Two bends that were moved off one corner may have changed places, or almost met."""
+    kept: list[Vec] = []
+    for point in points:
+        while len(kept) > 1:
+            back, on = subtract(kept[-2], kept[-1]), subtract(point, kept[-1])
+            is_hairpin = dot(normalized(back), normalized(on)) > _HAIRPIN
+            is_needless = is_hairpin or length(on) < mesh.radius / 2
+            if not (is_needless and mesh.is_clear(kept[-2], point)):
+                break
+            kept.pop()
+        kept.append(point)
+    return kept
 
 
 def _with_passing_points(mesh: NavMesh, points: list[Vec], margin: float) -> list[Vec]:

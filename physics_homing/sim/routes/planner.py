@@ -26,13 +26,18 @@ _DEEPEST_START: Final = 16.0  # radii; a missile may start this far inside a sol
 class Question:
     """One start and one goal, placed in a mesh. `name` is the same for all that share a search."""
 
-    def __init__(self, mesh: NavMesh, search: Search, name: int, goal: Vec) -> None:
+    def __init__(self, mesh: NavMesh, search: Search, name: int, goal: Vec, radius: float) -> None:
+        self.radius = radius  # of the missile that the mesh is for
+        self.start_depth = 0.0  # how far inside a solid of the mesh the start lies
         self.mesh = mesh
         self.search = search
         self.name = name
         self.goal = goal
         self.starts: list[tuple[Cell, Vec]] = []  # in a wrapping arena, one for each shift
         self.shifts: list[Vec] = []
+
+    def has_way(self, work: int) -> bool:
+        return any([self.search.best_for(c, place, work)[0] != NONE for c, place in self.starts])  # noqa: C419
 
     def waypoints(self, work: int, margin: float) -> list[Waypoint]:
         """Call it once `search.work_for` has given `work`. Empty if there is no way."""
@@ -81,11 +86,12 @@ class Planner:
         text = repr((checksum, radius, anchor, [cell.corners[:2] for cell in cells]))
         search = self._searches.get((mesh, text)) or Search(mesh, cells, anchor)
         keep_newest(self._searches, (mesh, text), search)
-        question = Question(mesh, search, zlib.crc32(text.encode()), goal)
+        question = Question(mesh, search, zlib.crc32(text.encode()), goal, radius)
         for shift in self._shifts():
             place = add(arena.inside(start), shift)
             for cell in mesh.nearest_open(place, _DEEPEST_START * radius, 1.0)[:1]:
                 question.starts.append((cell, mesh.entry(cell, place)))
+                question.start_depth = distance(question.starts[-1][1], place)
                 question.shifts.append(add(subtract(arena.inside(start), start), shift))
         return question
 

@@ -20,13 +20,15 @@ _FIRST_WORK: Final = 60  # in a step. It starts low, since cells cost most when 
 _MORE_WORK: Final = 30  # for each step that a missile has waited
 _MOST_WORK: Final = 600
 _WORK_A_WAYPOINT: Final = 12
+_QUICK_WORK: Final = 30  # enough to search all of a small room
 _ALL_WORK: Final = 1 << 30
+_ROOMY: Final = 1.75  # times its radius
 _LAST_LEGS: Final = 2  # of a route; on these it looks for a straight way to the target
 _STRAYED: Final = 0.2  # of its distance; a target that has moved this far needs a new route
 
 
-def update(world: Core, missiles: list[MissileState]) -> None:
-    """Before steering. Missiles that wait for a route are served oldest first."""
+def update(world: Core, missiles: list[MissileState]) -> list[MissileState]:
+    """Serves the missiles that wait for a route, oldest first. Returns those that found no way."""
     waiting: list[MissileState] = []
     has_looked, longest = False, 0
     for missile in missiles:
@@ -51,6 +53,7 @@ def update(world: Core, missiles: list[MissileState]) -> None:
         missile.waited += 1
         if work > 0 and missile.lock is not None:
             work -= _work_on_route(world, missile, missile.lock, work)
+    return [missile for missile in waiting if not missile.waited and len(missile.route) == 1]
 
 
 def is_on_detour(world: Core, missile: MissileState, ray: Vec) -> bool:
@@ -65,13 +68,40 @@ def is_on_detour(world: Core, missile: MissileState, ray: Vec) -> bool:
 def whole_route(world: Core, start: Vec, goal: Vec, depth: float, tuning: Tuning) -> list[Waypoint]:
     """For a query: the search is not spread over steps, and the run does not change."""
     world.planner.look()
-    question = world.planner.ask(start, goal, depth, tuning.radius, tuning.filter)
-    return question.waypoints(question.search.work_for(question.starts, _ALL_WORK), margin(tuning))
+    for radius in _radii(tuning):
+        question = world.planner.ask(start, goal, depth, radius, tuning.filter)
+        found = _waypoints(question, question.search.work_for(question.starts, _ALL_WORK), tuning)
+        if found:
+            return found
+    return []
+
+
+def is_walled_off(world: Core, start: Vec, lock: Lockable, tuning: Tuning) -> bool:
+    """Whether a short search, or one that has been paid for, shows that there is no way."""
+    question = world.planner.ask(
+        start, lock.position, lock.solid_radius, tuning.radius, tuning.filter
+    )
+    work = max(world.route_work.get(question.name, 0), _QUICK_WORK)
+    needed = question.search.work_for(question.starts, work)
+    return needed >= 0 and not question.has_way(needed)
 
 
 def margin(tuning: Tuning) -> float:
     """The room that a route keeps from walls, where there is as much."""
     return 2 * tuning.radius + tuning.speed / tuning.turn_rate / 2
+
+
+def _radii(tuning: Tuning) -> list[float]:
+    """A missile that brakes could wedge in a slit, so it first looks for a roomier way."""
+    return [_ROOMY * tuning.radius, tuning.radius] if tuning.min_speed else [tuning.radius]
+
+
+def _waypoints(question: Question, work: int, tuning: Tuning) -> list[Waypoint]:
+    """A mesh for a larger missile does not serve one that is in a slit already."""
+    spare = question.radius - tuning.radius
+    if spare and question.start_depth > 2 * spare:
+        return []
+    return [(x, y, room + spare) for x, y, room in question.waypoints(work, margin(tuning) - spare)]
 
 
 def _checksum(world: Core, tuning: Tuning) -> int:
@@ -123,20 +153,23 @@ def _is_out_of_date(world: Core, missile: MissileState, lock: Lockable) -> bool:
 
 def _work_on_route(world: Core, missile: MissileState, lock: Lockable, allowed: int) -> int:
     """Returns the work that it took. Work on a search that others have paid for is free."""
-    tuning = missile.tuning
-    question = world.planner.ask(
-        missile.position, lock.position, lock.solid_radius, tuning.radius, tuning.filter
-    )
-    paid = world.route_work.get(question.name, 0)
-    needed = question.search.work_for(question.starts, paid + allowed)
-    total = paid + allowed if needed < 0 else max(paid, needed)
-    keep_newest(world.route_work, question.name, total)
-    if needed < 0:
-        return allowed
-    found = question.waypoints(needed, margin(tuning))
+    tuning, spent = missile.tuning, 0
+    for radius in _radii(tuning):
+        question = world.planner.ask(
+            missile.position, lock.position, lock.solid_radius, radius, tuning.filter
+        )
+        paid, left = world.route_work.get(question.name, 0), allowed - spent
+        needed = question.search.work_for(question.starts, paid + left)
+        total = paid + left if needed < 0 else max(paid, needed)
+        keep_newest(world.route_work, question.name, total)
+        if needed < 0:
+            return allowed
+        found, spent = _waypoints(question, needed, tuning), spent + total - paid
+        if found:
+            break
     missile.route = _for_flight(world, question, found)
     missile.route_level, missile.waited = _checksum(world, tuning), 0
-    return total - paid + _WORK_A_WAYPOINT * len(missile.route)
+    return spent + _WORK_A_WAYPOINT * len(missile.route)
 
 
 def _for_flight(world: Core, question: Question, found: list[Waypoint]) -> tuple[Waypoint, ...]:

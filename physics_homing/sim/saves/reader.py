@@ -1,6 +1,7 @@
 """Builds a world's state from a document, and checks that its parts agree with each other."""
 
 from collections.abc import Iterable, Mapping
+from math import inf
 from typing import Any
 
 import pymunk
@@ -227,6 +228,10 @@ class Reader:
             launcher = LauncherState(number, spec, tuning, mount, row.place, row.angle)
             self._launchers[number], launcher.handle = launcher, world.make_handle(world, launcher)
             _copy((*LAUNCHER_NUMBERS, "rest_angle"), row, launcher)
+            has_room = (row.loaded or 0) <= min(
+                spec.magazine or 0, inf if row.ammo is None else row.ammo
+            )
+            _require(has_room and (row.loaded is None) == (spec.magazine is None), "a magazine")
         return self._launchers[number]
 
     def _lock(self, index: int | None) -> Lockable | None:

@@ -6,6 +6,7 @@ A field that has the name of an attribute in `sim/state` holds that attribute.
 """
 
 import sys
+from math import inf
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
@@ -104,6 +105,8 @@ class Missile(Struct):
     route: tuple[tuple[Number, Number, Size], ...] = ()
     route_level: Bits = 0
     waited: Count = 0
+    speed_share: Annotated[float, Meta(ge=0, le=2)] = 1.0
+    is_blind: bool = False
     owner_velocity: Vec | None = None  # if its owner is not in the Space
 
 
@@ -134,6 +137,7 @@ class Target(Struct):
     was_in_a_group: bool
     size: tuple[Size, Size]
     data: Value
+    life_began: Size = 0.0
     hitbox: str = "rect"
     has_mask: bool = False
     health_name: str = ""
@@ -192,6 +196,14 @@ class Launcher(Struct):
     data: Value
     rest_angle: Number
     painted: tuple[Lock, ...] = ()
+    loaded: Count | None = None
+    reloaded_at: Amount = inf
+    wait: Size = 0.0
+    salvos_fired: Count = 0
+    is_blind: bool = False
+    keeps_until: Annotated[float, Meta(le=1e300)] = -inf
+    locking: Lock | None = None
+    lock_began: Size = 0.0
 
 
 class Burst(Struct):

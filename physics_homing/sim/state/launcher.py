@@ -34,16 +34,27 @@ class LauncherState:
         self.removed = False
         self.angle = angle
         self.ammo = spec.ammo
+        self.loaded: int | None = None  # in its magazine, if it has one
+        self.reloaded_at = inf  # inf while it is not reloading
         self.ready_at = -inf
+        self.wait = 0.0  # the length of the wait that ends then
+        self.salvos_fired = 0
+        self.is_blind = False  # its latest salvo began before `lock_time` was up
         self.salvo: tuple[tuple[float, float], ...] = ()  # (time, angle off the barrel) to fire
         self.carrier: TargetState | None = None  # the target that its mount belongs to
         self.aim: Lockable | None = None
         self.target: Lockable | None = None
         self.sighted: Lockable | None = None
+        self.keeps_until = -inf  # it keeps `sighted` until then; -inf once it has fired at it
+        self.locking: Lockable | None = None  # for `lock_time`
+        self.lock_began = 0.0
         self.painted: tuple[Lockable, ...] = ()  # the rest of its salvo takes these in turn
         self.aim_error = 0.0  # of the barrel, after this step's turn
 
 
 # The fields that change in play. Saves copy them by name.
-LAUNCHER_NUMBERS: Final = ("angle", "ammo", "ready_at", "salvo")
-LAUNCHER_LOCKS: Final = ("carrier", "aim", "target", "sighted")
+LAUNCHER_NUMBERS: Final = (
+    *("angle", "ammo", "loaded", "reloaded_at", "ready_at", "wait", "salvo", "salvos_fired"),
+    *("is_blind", "keeps_until", "lock_began"),
+)
+LAUNCHER_LOCKS: Final = ("carrier", "aim", "target", "sighted", "locking")

@@ -36,13 +36,51 @@ class MissileEnd:
 @mypyc_attr(serializable=True)
 class MissileState(BodyState):
     __slots__ = (
-        "as_target", "body_is_exposed", "born", "bounces_left", "chased_offset",
-        "current_speed", "drift", "end",
-        "explodes_on_arrival", "handle", "hardest_turn", "has_body", "has_changed",
-        "has_checked_way", "hit_margin", "home", "ignored", "is_on_detour", "jitter", "keeps_shape",
-        "launcher", "lock", "lock_radius", "memory", "owner", "passing", "pierces_left", "route",
-        "route_level", "seeks", "sensor", "serial", "side", "stage_began", "start_speed", "struck",
-        "team", "tuning", "turned", "waited", "was_given_lock", "was_in_bounds", "weave_phase",
+        "as_target",
+        "body_is_exposed",
+        "born",
+        "bounces_left",
+        "chased_offset",
+        "current_speed",
+        "drift",
+        "end",
+        "explodes_on_arrival",
+        "handle",
+        "hardest_turn",
+        "has_body",
+        "has_changed",
+        "has_checked_way",
+        "hit_margin",
+        "home",
+        "ignored",
+        "is_blind",
+        "is_on_detour",
+        "jitter",
+        "keeps_shape",
+        "launcher",
+        "lock",
+        "lock_radius",
+        "memory",
+        "owner",
+        "passing",
+        "pierces_left",
+        "route",
+        "route_level",
+        "seeks",
+        "sensor",
+        "serial",
+        "side",
+        "speed_share",
+        "stage_began",
+        "start_speed",
+        "struck",
+        "team",
+        "tuning",
+        "turned",
+        "waited",
+        "was_given_lock",
+        "was_in_bounds",
+        "weave_phase",
     )  # fmt: skip
 
     def __init__(self, serial: int, tuning: Tuning, body: pymunk.Body, born: float) -> None:
@@ -64,6 +102,7 @@ class MissileState(BodyState):
         self.turned = 0.0  # rad turned on this lock while well off its line
         self.hardest_turn = 0.0  # seen from a game's rule that declares no limit
         self.jitter = 0.0  # the launch spread that it drew
+        self.speed_share = 1.0  # the speed spread that it drew, as a factor
         self.weave_phase = 0.0
         self.home = 0.0, 0.0  # where it was fired from
         self.has_changed = False  # its spec has changed in flight
@@ -77,6 +116,7 @@ class MissileState(BodyState):
         self.waited = 0  # steps, for a new route; 0 if it needs none
 
         self.seeks = tuning.seeks  # it picks a target when it has none
+        self.is_blind = False  # it left before its launcher had a lock, so no stage of it picks
         self.was_given_lock = False  # so the seeker's limits do not apply
         self.explodes_on_arrival = False  # at the last place of a target that it lost
 
@@ -111,6 +151,7 @@ class MissileState(BodyState):
         other.has_changed, other.was_in_bounds = self.has_changed, self.was_in_bounds
         other.as_target, other.has_checked_way = self.as_target, self.has_checked_way
         other.route, other.route_level, other.waited = self.route, self.route_level, self.waited
+        other.is_blind = self.is_blind
         other.struck = None if self.struck is None else self.struck.copy()
 
     def is_flying(self) -> bool:
@@ -124,6 +165,9 @@ class MissileState(BodyState):
         self.team, self.owner, self.side = team, owner, side_of(team, owner)
         if self.as_target is not None:
             self.as_target.team, self.as_target.side = team, self.side
+
+    def full_speed(self) -> float:
+        return self.tuning.speed * self.speed_share
 
     def driven_velocity(self, angle: float) -> Vec:
         """The velocity that its drive aims for when it faces this way."""
@@ -142,9 +186,9 @@ MISSILE_NUMBERS: Final = (
     *("current_speed", "drift", "memory", "hit_margin", "turned", "hardest_turn", "is_on_detour"),
     *("seeks", "was_given_lock", "explodes_on_arrival", "pierces_left", "bounces_left"),
     *("stage_began", "start_speed", "has_changed", "was_in_bounds"),
-    *("has_checked_way", "route", "route_level", "waited"),
+    *("has_checked_way", "route", "route_level", "waited", "is_blind"),
 )
-MISSILE_CONSTANTS: Final = ("serial", "born", "jitter", "weave_phase", "home")
+MISSILE_CONSTANTS: Final = ("serial", "born", "jitter", "speed_share", "weave_phase", "home")
 
 
 @mypyc_attr(serializable=True)

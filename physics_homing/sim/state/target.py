@@ -89,7 +89,8 @@ class TargetState(Lockable):
     __slots__ = (
         "drop_point", "drop_velocity", "due", "falling", "first_velocity", "flare", "full_health",
         "group", "has_mask", "has_whole_health", "health", "health_name", "hitbox", "home",
-        "is_solid", "is_wall", "join_watch", "life", "may_revive", "missile", "motion",
+        "is_solid", "is_wall", "join_watch", "life", "life_began", "may_revive", "missile",
+        "motion",
         "old_groups", "removed", "salt", "serial", "shape", "shapes", "side", "size", "source",
         "spec", "stand_in", "team", "was_in_a_group", "was_killed", "waypoint",
     )  # fmt: skip
@@ -114,6 +115,7 @@ class TargetState(Lockable):
 
         self.removed = False  # gone for good
         self.life = 0  # a number that no other life in this world has
+        self.life_began = 0.0
         self.health = spec.health
         self.team: Team = spec.team
         self.side: object = spec.team  # see `MissileState.side`
@@ -148,7 +150,7 @@ LOCKABLE_NUMBERS: Final = (
 TARGET_NUMBERS: Final = (
     *LOCKABLE_NUMBERS,
     *("removed", "life", "health", "due", "waypoint", "falling", "drop_point", "drop_velocity"),
-    *("was_in_a_group", "size", "full_health", "was_killed", "may_revive"),
+    *("was_in_a_group", "size", "full_health", "was_killed", "may_revive", "life_began"),
 )
 TARGET_CONSTANTS: Final = (
     *("serial", "home", "first_velocity", "salt", "followed"),

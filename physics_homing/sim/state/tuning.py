@@ -8,7 +8,7 @@ from mypy_extensions import mypyc_attr
 
 from ..._trig import cos
 from ..._vec import TINY
-from ...specs.missile import MissileSpec, Weave, explosion_radius, keeps_shape
+from ...specs.missile import PRIORITIES, MissileSpec, Weave, explosion_radius, keeps_shape
 from ...steering.chase import Formula
 from ...steering.custom import declared_limit, needs_target
 from ...steering.rules import RULES, Rule, formula_of
@@ -24,15 +24,71 @@ class Tuning:
     """It holds what a step reads for every missile. The rest is read from `spec`."""
 
     __slots__ = (
-        "acceleration", "arming", "assist", "avoid_walls", "bounces", "calm", "cone_cosine", "curl",
-        "damage", "delay", "explosion_radius", "fade", "filter", "follows_arc", "follows_owner",
-        "formula", "friendly_fire", "fuel", "fuse", "grace", "grip", "has_cone", "has_keep_cone",
-        "has_limits", "has_phases", "has_thrust", "has_timers", "hunts_missiles", "hunts_targets",
-        "is_kinematic", "keep_cone_cosine", "keeps_shape", "lag", "launch_acceleration",
-        "launch_speed", "lead", "lifetime", "mass", "min_range", "min_speed", "moment", "navigate",
-        "needs_sight", "needs_target", "orbit", "pierce", "predicts_curves", "radius", "range",
-        "reviews_locks", "score", "seeks", "spec", "speed", "spin_acceleration", "spreads",
-        "sticky", "swing", "swing_rate", "turn_rate",
+        "acceleration",
+        "arming",
+        "assist",
+        "avoid_walls",
+        "bounces",
+        "calm",
+        "cone_cosine",
+        "curl",
+        "damage",
+        "delay",
+        "expires_after",
+        "explodes_at_points",
+        "explosion_radius",
+        "fade",
+        "filter",
+        "follows_arc",
+        "follows_owner",
+        "formula",
+        "friendly_fire",
+        "fuel",
+        "fuse",
+        "grace",
+        "grip",
+        "has_cone",
+        "has_keep_cone",
+        "has_limits",
+        "has_phases",
+        "has_thrust",
+        "has_timers",
+        "hunts_missiles",
+        "hunts_targets",
+        "is_kinematic",
+        "keep_cone_cosine",
+        "keeps_shape",
+        "lag",
+        "launch_acceleration",
+        "launch_speed",
+        "lead",
+        "lifetime",
+        "mass",
+        "min_range",
+        "min_speed",
+        "moment",
+        "navigate",
+        "needs_sight",
+        "needs_target",
+        "orbit",
+        "pierce",
+        "predicts_curves",
+        "priority",
+        "radius",
+        "range",
+        "reviews_locks",
+        "score",
+        "seeks",
+        "spec",
+        "speed",
+        "spin_acceleration",
+        "spreads",
+        "stage_within",
+        "sticky",
+        "swing",
+        "swing_rate",
+        "turn_rate",
+        "watches_lock",
     )  # fmt: skip
 
     def __init__(self, spec: MissileSpec, shape_filter: pymunk.ShapeFilter) -> None:
@@ -82,10 +138,18 @@ class Tuning:
         )
         timer = inf if spec.split is None or spec.split.after is None else spec.split.after
         self.lifetime = min(spec.lifetime, timer)
+        then = spec.then
+        stage_is_sooner = then is not None and then.after is not None and then.after < self.lifetime
+        self.expires_after = inf if stage_is_sooner else self.lifetime
+        self.stage_within = -1.0 if then is None or then.within is None else then.within
+        self.explodes_at_points = spec.on_arrival == "explode"
 
         self.seeks = spec.targeting != "none"
         self.follows_owner = spec.targeting == "owner"
         self.spreads = spec.targeting == "spread"
+        # Coming near its lock may end its stage or its flight.
+        self.watches_lock = self.follows_owner or self.explodes_at_points or self.stage_within >= 0
+        self.priority = next((each for each in PRIORITIES if each == spec.targeting), "")
         self.score: Any = spec.targeting if callable(spec.targeting) else None
         self.hunts_targets = seeker.prey != "missiles"
         self.hunts_missiles = seeker.prey != "targets"

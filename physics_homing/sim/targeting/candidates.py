@@ -8,7 +8,9 @@ import pymunk
 
 from ..._vec import ZERO, Vec, add, dot, from_angle, length, subtract
 from ..core import Core
-from ..geometry.grid import Search
+from ..geometry.arena import Box, overlap
+from ..geometry.grid import Grid, Search
+from ..geometry.wedge import seen_part
 from ..physics import internals
 from ..physics.movers import ShapeEntry
 from ..state.missile import Ignored, MissileEnd, MissileState, side_of
@@ -41,6 +43,9 @@ class LockQuery:
         self._arc_cosine = NO_CONE
         self._arc_middle = 0.0, 0.0
         self._from_pivot = 0.0, 0.0
+        self.bounds: Box | None = None
+        self.draw = 0  # for "random": queries with the same number make the same pick
+        self.can_reach: Any = None  # None, or a further test of a target that it sees
 
     def use_cones(self) -> None:
         if self.tuning.has_cone:
@@ -73,10 +78,29 @@ class LockQuery:
             way = add(offset, self._from_pivot)
             if dot(way, self._arc_middle) < self._arc_cosine * length(way):
                 return False
+        if self.bounds is not None and not _touches(target, self.bounds):
+            return False
         for shape in target.shapes:  # it picks only what its filter lets it hit
             if internals.may_collide(tuning.filter, shape, target.kind != MISSILE):
                 return True
         return False
+
+    def is_narrow(self) -> bool:
+        return self.cone_cosine > -1 or self._arc_cosine > -1
+
+    def part_to_search(self, box: Box) -> Box:
+        """A box round the part of this one that is in the cone and the arc."""
+        cosine = self.cone_cosine if self.lock is None else self.keep_cone_cosine
+        if cosine > -1 and box[0] <= box[2] and box[1] <= box[3]:
+            box = seen_part(box, self.position, self.heading, cosine)
+        if self._arc_cosine > -1 and box[0] <= box[2] and box[1] <= box[3]:
+            pivot = subtract(self.position, self._from_pivot)
+            box = seen_part(box, pivot, self._arc_middle, self._arc_cosine)
+        return box
+
+    def can_pick(self, world: Core, target: Lockable) -> bool:
+        """The costly tests, for a target that `allows` has passed."""
+        return self.can_see(world, target) and (self.can_reach is None or self.can_reach(target))
 
     def can_see(self, world: Core, target: Lockable) -> bool:
         if not self.tuning.needs_sight:
@@ -98,23 +122,55 @@ class LockQuery:
         return world.make_handle(world, missile)
 
 
+def _touches(target: TargetState, bounds: Box) -> bool:
+    x, y = target.position
+    if bounds[0] <= x <= bounds[2] and bounds[1] <= y <= bounds[3]:
+        return True
+    for shape in target.shapes:
+        corners = [internals.local_to_world(target.body, c) for c in internals.corners_of(shape)]
+        xs, ys = [each[0] for each in corners], [each[1] for each in corners]
+        across = max(bounds[0] - max(xs), min(xs) - bounds[2], 0.0)
+        down = max(bounds[1] - max(ys), min(ys) - bounds[3], 0.0)
+        if length((across, down)) <= getattr(shape, "radius", 0.0):
+            return True
+    return False
+
+
 def query_for(world: Core, missile: MissileState) -> LockQuery:
     # The first look is along the barrel, so launch spread cannot spoil a shot that was allowed.
     angle = missile.angle - (missile.jitter if missile.born == world.time else 0.0)
     query = LockQuery(missile.tuning, missile.position, angle, missile.owner, missile.side)
     query.missile, query.lock, query.ignored = missile, missile.lock, missile.ignored
+    query.bounds, query.draw = world.bounds, missile.serial
     if world.is_due(missile.born + missile.tuning.grace):
         query.use_cones()
     return query
 
 
 def query_for_shot(
-    tuning: Tuning, position: Vec, angle: float, owner: pymunk.Body | None, with_cones: bool
+    world: Core,
+    tuning: Tuning,
+    pose: tuple[Vec, float],
+    owner: pymunk.Body | None,
+    with_cones: bool,
 ) -> LockQuery:
-    query = LockQuery(tuning, position, angle, owner, side_of(tuning.spec.team, owner))
+    query = LockQuery(tuning, pose[0], pose[1], owner, side_of(tuning.spec.team, owner))
+    query.bounds, query.draw = world.bounds, world.missiles_made
     if with_cones and not tuning.grace:
         query.use_cones()
     return query
+
+
+def _narrowed(query: LockQuery, grids: list[Grid], box: Box) -> tuple[list[Grid], Box]:
+    """Without this, a turret would look at every enemy behind it in every step."""
+    needed, (left, low), (right, high) = [], query.position, query.position
+    for grid in grids:
+        part = query.part_to_search(overlap(box, grid.extent))
+        if part[0] <= part[2] and part[1] <= part[3]:
+            needed.append(grid)
+            left, low = min(left, part[0]), min(low, part[1])
+            right, high = max(right, part[2]), max(high, part[3])
+    return needed, (left, low, right, high)
 
 
 class Candidates:
@@ -133,6 +189,8 @@ class Candidates:
         if arena.wraps:
             across, down = min(limit, arena.size[0] / 2), min(limit, arena.size[1] / 2)
         box = x - across, y - down, x + across, y + down
+        if not arena.wraps and query.is_narrow():
+            grids, box = _narrowed(query, grids, box)
         self._search = Search(grids, query.position, box, query.side)
         self._arena = arena
         self._query = query

@@ -1,7 +1,7 @@
-"""The three ways to pick a target: the nearest, the least claimed, and the best score."""
+"""The ways to pick a target: the nearest, the least claimed, a priority, and the best score."""
 
 from heapq import heapify, heappop, heappush
-from math import inf, isinf, isnan
+from math import copysign, inf, isinf, isnan
 from typing import Any, Final
 
 from ... import _checks as checks
@@ -9,43 +9,77 @@ from ..._vec import TINY, length
 from ...steering.custom import RuleError, name_of
 from ..core import Core
 from ..state.target import FLARE, Lockable, TargetState
+from . import priorities
 from .candidates import Candidates, LockQuery
+from .reach import Reach
 
 _BETTER: Final = 0.2  # by this share, before a missile that is not sticky swaps; less would flicker
 
 
-def nearest(world: Core, query: LockQuery) -> Lockable | None:
+def best(world: Core, query: LockQuery) -> Lockable | None:
+    """It takes "spread" for "nearest"."""
+    if query.tuning.score is not None:
+        return _best_scored(world, query)
+    return _first_in_priority(world, query) if query.tuning.priority else _nearest(world, query)
+
+
+def has_a_score(world: Core, query: LockQuery, target: TargetState) -> bool:
+    """False if the game's scoring function passes this target over."""
+    return query.tuning.score is None or _ask_for_scores(world, query, [target]) is not None
+
+
+def _nearest(world: Core, query: LockQuery) -> Lockable | None:
     """A missile that has a lock gets only a target that is clearly nearer."""
     limit = query.tuning.range
     if query.lock is not None:
         held = length(world.arena.between(query.position, query.lock.position))
         limit = min(limit, held * (1 - _BETTER))
-    candidates = Candidates(world, query, limit, not query.tuning.needs_sight)
+    candidates = Candidates(world, query, limit, not (query.tuning.needs_sight or query.can_reach))
     while True:
         target = candidates.next()
-        if target is None or query.can_see(world, target):
+        if target is None or query.can_pick(world, target):
             return target
 
 
-def best_scored(world: Core, query: LockQuery) -> Lockable | None:
-    """If the game's function fails, the missile keeps its lock, and the step raises the error."""
+def _first_in_priority(world: Core, query: LockQuery) -> Lockable | None:
+    """A tie goes to its present lock, and then to the nearest."""
+    candidates, priority = Candidates(world, query, query.tuning.range), query.tuning.priority
+    ranked: list[tuple[float, int, TargetState]] = []
+    while (target := candidates.next()) is not None:
+        value = priorities.score(world, priority, target, candidates.distance, query.draw)
+        if target is query.lock:
+            ranked.append((-value * (1 + copysign(_BETTER, value)), -1, target))
+        else:
+            ranked.append((-value, len(ranked), target))
+    heapify(ranked)
+    while ranked:
+        first = heappop(ranked)[2]
+        if query.can_pick(world, first):
+            return first
+    return None
+
+
+def _best_scored(world: Core, query: LockQuery) -> Lockable | None:
     candidates, visible = Candidates(world, query, query.tuning.range), []
     while (target := candidates.next()) is not None:
-        if query.can_see(world, target):
+        if query.can_pick(world, target):
             visible.append((target.serial, target))
-    if not visible:
-        return None
     targets = [target for _, target in sorted(visible)]
-    best: Lockable | None = world.outbox.call_or(
+    return _ask_for_scores(world, query, targets) if targets else None
+
+
+def _ask_for_scores(world: Core, query: LockQuery, targets: list[TargetState]) -> Lockable | None:
+    """If the game's function fails, the missile keeps its lock, and the step raises the error."""
+    found: Lockable | None = world.outbox.call_or(
         query.lock, _best_score, query.tuning.score, query.handle(world), targets, query.lock
     )
-    return best
+    return found
 
 
 def _best_score(
     score: Any, missile: Any, targets: list[TargetState], held: Lockable | None
 ) -> TargetState | None:
-    best: TargetState | None = None
+    found: TargetState | None = None
     best_value = -inf
     for target in targets:
         try:
@@ -60,8 +94,8 @@ def _best_score(
         if target is held:
             value += _BETTER * abs(value)
         if value > best_value:
-            best, best_value = target, value
-    return best
+            found, best_value = target, value
+    return found
 
 
 class Chooser:
@@ -72,12 +106,24 @@ class Chooser:
         self._claims: dict[Lockable | None, float] | None = None  # the damage on its way to each
         self._most_health = 1.0  # an indestructible target counts as having this much
         self._last: LockQuery | None = None
+        self._has_read_level = False
         self._queue: list[tuple[float, float, int, TargetState]] = []  # share, distance, serial
 
-    def pick(self, query: LockQuery) -> Lockable | None:
-        if query.tuning.score is not None:
-            return best_scored(self._world, query)
-        return self._least_claimed(query) if query.tuning.spreads else nearest(self._world, query)
+    def pick(self, query: LockQuery, takes_any: bool) -> Lockable | None:
+        """With `navigate` it skips targets that are walled off, unless `takes_any` and all are."""
+        if not query.tuning.navigate:
+            return self._pick(query)
+        reach = Reach(self._world, query, self._has_read_level)
+        query.can_reach = reach.allows
+        found, query.can_reach = self._pick(query), None
+        self._has_read_level = reach.has_read_level
+        if found is None and takes_any and reach.has_refused:
+            self._last = None
+            return self._pick(query)
+        return found
+
+    def _pick(self, query: LockQuery) -> Lockable | None:
+        return self._least_claimed(query) if query.tuning.spreads else best(self._world, query)
 
     def _least_claimed(self, query: LockQuery) -> Lockable | None:
         """The target with the least share of its health claimed. The nearer wins a tie."""
@@ -91,12 +137,12 @@ class Chooser:
             heapify(self._queue)
         self._last = query
         while self._queue:
-            _, distance, serial, best = heappop(self._queue)
-            if query.can_see(self._world, best):
-                claims[best] = claims.get(best, 0.0) + max(query.tuning.damage, TINY)
-                share = claims[best] / self._health_of(best)
-                heappush(self._queue, (share, distance, serial, best))
-                return best
+            _, distance, serial, least = heappop(self._queue)
+            if query.can_pick(self._world, least):
+                claims[least] = claims.get(least, 0.0) + max(query.tuning.damage, TINY)
+                share = claims[least] / self._health_of(least)
+                heappush(self._queue, (share, distance, serial, least))
+                return least
         return None
 
     def _health_of(self, target: TargetState) -> float:

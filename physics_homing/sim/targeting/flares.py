@@ -1,16 +1,13 @@
 """Decoys. A roll is a hash of the missile and the flare, so it is the same in every step."""
 
-from typing import Final
-
 from ..core import Core
 from ..geometry.grid import Entry, Grid
 from ..state.missile import MissileState
 from ..state.target import FLARE, MARKER, POINT, TargetState
 from ..targets import lives
 from . import locks
+from .priorities import roll
 from .teams import is_hostile
-
-_64_BITS: Final = 2**64 - 1
 
 
 def lure(world: Core, missiles: list[MissileState]) -> None:
@@ -45,7 +42,11 @@ def burn_out(world: Core) -> None:
 
 def _can_be_lured(world: Core, missile: MissileState) -> bool:
     lock = missile.lock
-    is_open = missile.seeks if lock is None else lock.kind not in (POINT, MARKER, FLARE)
+    is_open = (
+        (missile.seeks and not missile.is_blind)
+        if lock is None
+        else lock.kind not in (POINT, MARKER, FLARE)
+    )
     is_homing = missile.was_given_lock or not missile.tuning.follows_owner
     return is_open and is_homing and world.is_burning(missile)
 
@@ -55,13 +56,5 @@ def _fools(flare: TargetState, missile: MissileState) -> bool:
         flare.flare is not None
         and is_hostile(flare, missile.side, missile.owner)
         and not (missile.has_struck(flare) or flare.body in missile.ignored)
-        and _roll(missile.serial, flare.salt) < flare.flare.chance
+        and roll(missile.serial, flare.salt) < flare.flare.chance
     )
-
-
-def _roll(serial: int, salt: int) -> float:
-    """A number in [0, 1), by the SplitMix64 mixing function."""
-    bits = (serial * 0x9E3779B97F4A7C15 + salt) & _64_BITS
-    bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9 & _64_BITS
-    bits = (bits ^ bits >> 27) * 0x94D049BB133111EB & _64_BITS
-    return ((bits ^ bits >> 31) >> 11) / 2.0**53

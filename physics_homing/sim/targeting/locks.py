@@ -64,7 +64,8 @@ def forget_unfollowed(world: Core) -> None:
         return
     followed = {missile.lock for missile in world.missiles.values()}
     for launcher in world.launchers.values():
-        followed.update([launcher.aim, launcher.target, launcher.sighted, *launcher.painted])
+        followed.update([launcher.aim, launcher.target, launcher.sighted, launcher.locking])
+        followed.update(launcher.painted)
     for chased in [each for each in world.chased if each not in followed]:
         del world.chased[chased], world.lockables[chased.handle]
         if chased.kind == BODY:
@@ -96,6 +97,7 @@ def give(world: Core, missile: MissileState, lock: Lockable | None) -> None:
         missile.forget_route()
     missile.lock, missile.seeks = lock, missile.tuning.seeks
     missile.was_given_lock, missile.explodes_on_arrival = lock is not None, False
+    missile.is_blind = missile.is_blind and lock is None
     if lock is not None and (lock.hidden or not lock.alive):
         world.has_broken_locks = True
     if is_new:

@@ -35,9 +35,23 @@ def update(world: Core, missiles: list[MissileState]) -> None:
     locks.switch(world, picks)
 
 
+def pick_again(world: Core, missiles: list[MissileState]) -> None:
+    """No route leads to these missiles' targets. Each takes another, if there is one."""
+    chooser = Chooser(world)
+    picks: list[locks.Change] = []
+    for missile in missiles:
+        is_own_pick = missile.seeks and not (missile.was_given_lock or missile.is_going_home())
+        if is_own_pick and world.is_burning(missile):
+            query = query_for(world, missile)
+            query.lock = None
+            picks += [(missile, target) for target in [chooser.pick(query, False)] if target]
+    locks.switch(world, picks)
+
+
 def _pick(world: Core, chooser: Chooser, missile: MissileState) -> Lockable | None:
     if not missile.tuning.follows_owner:
-        return chooser.pick(query_for(world, missile)) if world.targets else None
+        can_pick = bool(world.targets) and not missile.is_blind
+        return chooser.pick(query_for(world, missile), True) if can_pick else None
     owner = missile.owner
     if owner is None or owner is internals.existing_static_body(world.space):
         return locks.point_at(missile.home)
@@ -73,7 +87,7 @@ def _review(world: Core, missiles: list[MissileState]) -> None:
             lost.append(missile)
         # Swapping a shared target for a better one would undo the sharing.
         elif is_roving and not tuning.spreads and world.is_burning(missile):
-            better = chooser.pick(query)
+            better = chooser.pick(query, False)
             if better is not None:
                 swaps.append((missile, better))
             elif tuning.score is not None:

@@ -109,7 +109,7 @@ def begin_life(world: Core, target: TargetState) -> None:
     body, motion = target.body, target.spec.motion
     world.lives_made += 1
     world.bodies.changed[target.key()] = None
-    target.alive, target.life = True, world.lives_made
+    target.alive, target.life, target.life_began = True, world.lives_made, world.time
     target.health = target.full_health or target.spec.health
     target.was_killed = target.may_revive = False
     target.seen_in_step = target.observed_in_step = 0
@@ -220,3 +220,4 @@ def _replace(world: Core, chased: Lockable, target: TargetState) -> None:
         launcher.target = target if launcher.target is chased else launcher.target
         launcher.painted = tuple([target if t is chased else t for t in launcher.painted])
         launcher.sighted = target if launcher.sighted is chased else launcher.sighted
+        launcher.locking = target if launcher.locking is chased else launcher.locking

@@ -40,7 +40,7 @@ def check_masks(world: Core, dt: float) -> None:
             rects, near = [sprite.rect for sprite in group.listed], set()
             for missile in world.missiles.values():
                 blast, tuning = missile.tuning.spec.blast, missile.tuning
-                reach = max(length(missile.velocity), tuning.speed) * dt + 2 * tuning.radius
+                reach = max(length(missile.velocity), missile.full_speed()) * dt + 2 * tuning.radius
                 box = box_round(
                     missile.position, missile.position, reach + (blast.radius if blast else 0)
                 )

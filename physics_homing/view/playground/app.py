@@ -225,6 +225,7 @@ class Playground:
         picked = [index for index in scene.switched_on if scene.spec.switches[index].weapon]
         for index in sorted(scene.switched_on):
             scene.toggle(index)
+        scene.batteries[self._chosen].spec = scene.spec.launchers[self._chosen]
         scene.batteries[self._chosen].weapon = scene.spec.launchers[self._chosen].missile
         for index in picked:
             scene.toggle(index)

@@ -15,7 +15,8 @@ PAGES = {
     "Motor": ("launch", "weave", "thrust"),
     "Warhead": ("seeker", "blast"),
     "Hit": ("collider", "pierce", "bounces", "split", "knockback", "arming", "rehit"),
-    "Stage": ("curl", "orbit", "on_expiry", "then"),
+    "Stage": ("curl", "orbit", "on_expiry", "on_arrival", "then"),
+    "Gun": ("magazine", "reload_time", "lock_time"),  # these are the launcher's
 }
 
 
@@ -29,7 +30,7 @@ class Knob(NamedTuple):
         return self.field.name.replace("_", " ")
 
 
-def knobs(weapon: MissileSpec, page: str) -> list[Knob]:
+def knobs(weapon: Any, page: str) -> list[Knob]:
     page_of = {part: name for name, parts in PAGES.items() for part in parts}
     return [knob for knob in _walk(weapon, ()) if page_of.get(knob.path[0], "Flight") == page]
 

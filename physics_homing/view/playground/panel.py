@@ -13,7 +13,7 @@ from ..._fields import Choice, Nested, Number, Whole
 from ...scenes.battery import Battery
 from ...specs.missile import MissileSpec
 from . import pen
-from .knobs import PAGES, Knob, Scale, knobs, part_at, parts, retuned, switched_on, with_part
+from .knobs import PAGES, Knob, Scale, knobs, part_at, parts, retuned, switched_on, tuned, with_part
 from .theme import THEME
 
 _MARGIN, _ROW, _LABEL, _READOUT = 14, 27, 100, 80
@@ -87,7 +87,7 @@ class Panel:
         return self._size[0] - pen.PANEL_WIDTH + _MARGIN
 
     def _state(self) -> tuple[Any, ...]:
-        return self._battery, self._battery.weapon, self._page, self._path, self._size
+        return self._battery, self._battery.spec, self._page, self._path, self._size
 
     def _jump(self, point: tuple[int, int]) -> None:
         """pygame_gui ignores a click on a slider's track. Bring the handle there."""
@@ -103,7 +103,8 @@ class Panel:
                     self._actions[widget](widget.get_current_value())
 
     def _laid_out(self) -> list[tuple[Knob, pygame.Rect]]:
-        found, top = knobs(self._part, self._page), 116 if self._has_parts else 86
+        spec = self._battery.spec if self._page == "Gun" else self._part
+        found, top = knobs(spec, self._page), 116 if self._has_parts else 86
         pitch = max(min(_ROW, (self._size[1] - 44 - top) // len(found)), 18)
         return [
             (knob, pygame.Rect(self._left, top + number * pitch, _INNER, pitch))
@@ -144,6 +145,9 @@ class Panel:
         kind, name = knob.field.kind, ".".join(knob.path)
 
         def tune(value: Any) -> None:
+            if self._page == "Gun":
+                self._battery.spec = tuned(self._battery.spec, knob.path, value)
+                return
             with contextlib.suppress(ValueError):  # too many children or stages, or no trigger
                 part = retuned(self._part, knob.path, value)
                 self._battery.weapon = with_part(self._battery.weapon, self._path, part)
