@@ -164,9 +164,8 @@ def whole_game(send):
     first, wall, seen = world.targets[0], world.walls[0], []
     world.on_contact(lambda contact: send.convert("bounce") if contact.missile.serial % 2 else None)
     world.on_damage(lambda damage: send.convert(1.0))
-    gun = send.spec(
-        ph.LauncherSpec, missile=own, turn_rate=2.0, ammo=9, arc=3.0, aim_tolerance=1.0, salvo=2
-    )
+    aiming = {"turn_rate": 2.0, "arc": 3.0, "aim_tolerance": 1.0}
+    gun = send.spec(ph.LauncherSpec, missile=own, ammo=9, magazine=4, salvo=2, **aiming)
     launcher = send(world.add_launcher, (8, 0), gun, angle=0.5, mount=first)
     send.set(launcher, spec=gun, angle=0.25, ammo=8, target=(64, 64), aim=(64, 400))
     send(launcher.fire, [(300, 64)])

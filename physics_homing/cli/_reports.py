@@ -72,15 +72,15 @@ def show_overview(result: Comparison) -> None:
     title = f"Hits of {result.trial.launches} launches, {first[0].rule}, seed {result.trial.seed}"
     heads = [f"{f'aids {row.aids}' * (row.drive == first[0].drive)}\n{row.drive}" for row in first]
     table = _table(title, ["against"], heads)
-    table.add_column(" usual miss", no_wrap=True)
-    table.add_column("1st pass,\naids on", justify="right", no_wrap=True)
+    table.add_column("usual miss", no_wrap=True)
+    table.add_column("1st\npass", justify="right", no_wrap=True)
     for against, rows in situations.items():
         misses = sum((Counter(row.misses) for row in rows), Counter[str]())
-        usual = "".join(f" {reason}" for reason, _ in misses.most_common(1))
+        usual = "".join(reason for reason, _ in misses.most_common(1))
         at_once = _percent(fmean(row.first_pass_rate for row in rows if row.aids == "on"))
         table.add_row(against, *(_percent(row.hit_rate) for row in rows), usual, at_once)
     say(table, *textwrap.wrap(_what_differs(result), 79))
-    say("--full gives every measure. --scene FILE compares in your own level.")
+    say('"1st pass" has the aids on. --full gives every measure, and --scene a level.')
 
 
 def _what_differs(result: Comparison) -> str:

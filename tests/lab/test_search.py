@@ -55,7 +55,7 @@ def test_the_answer_is_confirmed_on_launches_that_the_search_never_flew(monkeypa
     monkeypatch.setattr(search, "count_hits", spy)
     trial = tuning.Trial(launches=30, cone=1)
     found = tuning.highest_speed(replace(PLAIN, lifetime=1), 0.15, "crossing", trial)
-    *earlier, (spec, places, hits) = flown
+    *earlier, (spec, places, (hits, _)) = flown
     assert (spec, hits / len(places)) == (found.spec, found.hit_rate)
     assert all(places.isdisjoint(seen) for _, seen, _ in earlier)
 

@@ -26,7 +26,7 @@ def aim_offset(
     world: Core, missile: MissileState, position: Vec, heading: Vec, forecasts: Forecasts, dt: float
 ) -> Vec:
     """From the missile to its aim point, or zero if it has none."""
-    tuning, lock, missile.chased_offset = missile.tuning, missile.lock, ZERO
+    tuning, lock, missile.chased_offset = missile.tuning, missile.lock, (0.0, 0.0)
     if lock is None:
         return ZERO
     offset, lead = world.arena.between(position, lock.position), tuning.lead
@@ -34,8 +34,7 @@ def aim_offset(
     if isinstance(lock, TargetState) and lock.has_mask:
         offset = _onto_pixels(world, missile, lock, offset)
     has_lapped = missile.turned > _LAP and tuning.assist and not is_zero(lock.velocity)
-    can_be_hit = lock.kind != MARKER or tuning.explodes_at_points
-    chased = offset if tuning.assist and can_be_hit else ZERO
+    chased = offset if tuning.assist else (0.0, 0.0)
     if tuning.orbit:
         offset, chased = _round_the_target(missile, lock, offset, heading, dt), ZERO
     elif (has_lapped or tuning.predicts_curves) and lock.kind != POINT:
@@ -60,7 +59,7 @@ def aim_offset(
             offset = scaled(heading, length(offset))
     if tuning.navigate or tuning.avoid_walls:
         offset = avoidance.steer_clear(world, missile, lock, offset, heading, dt)
-    if offset == direct:
+    if offset == direct and (lock.kind != MARKER or tuning.explodes_at_points):
         missile.chased_offset = chased
     return offset
 

@@ -7,7 +7,7 @@ is left alone for as long as an arc within its limit can still touch the target 
 from math import copysign
 from typing import Final
 
-from ..._vec import TINY, ZERO, Vec, add_scaled, dot, length, unrotated
+from ..._vec import TINY, Vec, add_scaled, dot, is_zero, length, unrotated
 from ...steering.aim import led
 from ...steering.assist import STILL
 from ...steering.chase import Chase
@@ -24,8 +24,11 @@ _LONGEST_LAG: Final = 0.2  # s
 
 def tightened(missile: MissileState, chase: Chase, spin: float, limit: float) -> float:
     """`spin`, or a harder turn. Then the meeting point becomes the aim point of `chase`."""
+    lock = missile.lock
+    if lock is None or (is_zero(lock.velocity) and is_zero(lock.estimate)):
+        return spin
     point = _meeting_point(missile, chase.heading, chase.speed, chase.dt)
-    if point == (0.0, 0.0):
+    if is_zero(point):
         return spin
     limit, needed = drives.turn_limit(missile, limit), chase.speed * curve(missile, point, _GRAZE)
     least = min(_TIGHT * limit + _GAIN * (needed - _TIGHT * limit), limit)
@@ -44,17 +47,17 @@ def needed_spin(missile: MissileState, chase: Chase) -> float:
 def can_meet(missile: MissileState, heading: Vec, speed: float, dt: float) -> bool:
     """Whether it chases a moving target, and can turn onto it at this speed."""
     point = _meeting_point(missile, heading, speed, dt)
-    return point != ZERO and speed * curve(missile, point, 1.0) <= missile.tuning.turn_rate
+    return not is_zero(point) and speed * curve(missile, point, 1.0) <= missile.tuning.turn_rate
 
 
 def _meeting_point(missile: MissileState, heading: Vec, speed: float, dt: float) -> Vec:
     """In the missile's frame, from where a turn would start. Zero if there is none ahead."""
     lock, offset, tuning = missile.lock, missile.chased_offset, missile.tuning
     if lock is None or offset == (0.0, 0.0):
-        return ZERO
+        return 0.0, 0.0
     velocity = lock.lead_velocity()
     if length(velocity) <= STILL * speed:
-        return ZERO
+        return 0.0, 0.0
     lag = tuning.lag * dt
     if tuning.has_thrust:  # it also takes time to start turning
         lag += min(0.5 * tuning.turn_rate / (tuning.spin_acceleration + TINY), _LONGEST_LAG)
@@ -62,7 +65,7 @@ def _meeting_point(missile: MissileState, heading: Vec, speed: float, dt: float)
     velocity = add_scaled(velocity, missile.drift, -1.0)
     offset = add_scaled(offset, add_scaled(velocity, heading, -speed), lag)
     point = unrotated(led(offset, velocity, speed, 1.0), heading)
-    return point if point[0] > 0 else ZERO
+    return point if point[0] > 0 else (0.0, 0.0)
 
 
 def curve(missile: MissileState, point: Vec, share: float) -> float:

@@ -1,11 +1,11 @@
 """Measures the shapes that can move or that belong to a target, and notices when shapes change."""
 
-from math import isfinite
+from math import inf, isfinite
 
 import pymunk
 from mypy_extensions import mypyc_attr
 
-from ..._vec import ZERO, Vec
+from ..._vec import ZERO, Vec, distance
 from ..geometry.outline import Outline
 from ..state.body import BodyState, Collider
 from ..state.missile import MissileState
@@ -171,7 +171,11 @@ class Colliders:
             colliders.append(Collider(shape, state, centre, radius, needs_space))
         self.bodies.movers.add(state, colliders)
         if lockable is not None:
-            lockable.aim_offset, lockable.solid_radius = aim_point(shapes, outlines)
+            aim, lockable.solid_radius = aim_point(shapes, outlines)
+            lockable.aim_offset = aim
+            lockable.outer_radius = max([distance(c.centre, aim) + c.radius for c in colliders])
+            if self.parts and any(shape in self.parts for shape in body.shapes):
+                lockable.outer_radius = inf
 
     def _special_shape(self, state: BodyState, has_shapes: bool) -> pymunk.Shape | None:
         """The sensor of a missile that has health, or a shape for a target that has none."""

@@ -29,11 +29,12 @@ from ..state.missile import MissileState, Waypoint
 from ..targeting.sight import sight_of
 
 _LOOKAHEAD: Final = 0.8  # turning radii along the route
-_CUT: Final = 0.85  # of a bend's room; it aims no farther inside the bend than this
-_FIT: Final = 0.8  # of the room, which leaves the rest for a rule that eases into a turn
+_CUT: Final = 0.6  # of a bend's room; it aims no farther inside the bend than this
+_FIT: Final = 0.9  # of the room, which leaves the rest for a rule that eases into a turn
 _APPROACH: Final = (
-    2.8  # before a bend, its turning radius shrinks by this many px for each px flown
+    3.2  # before a bend, its turning radius shrinks by this many px for each px flown
 )
+_SWEEP: Final = 1.6  # the arc from its heading to a leg is at most this many times the way there
 _STRAY: Final = 1.2  # times its room, while it lines up with a leg, since it also aims back at it
 
 
@@ -68,13 +69,15 @@ def widest_turn(world: Core, missile: MissileState, heading: Vec, lag: float) ->
     astray = distance_to_edge(here, _place(route[0]), _place(route[1]))
     room = max(min(route[0][2], route[1][2]) - astray, least_room)
     widest = _radius_for(_STRAY * room, dot(way, heading))
-    ahead, farthest = distance(here, _place(route[1])), tuning.speed / tuning.turn_rate / _APPROACH
+    ahead, farthest = distance(here, _place(route[1])), 2 * tuning.speed / tuning.turn_rate
     for index in range(1, len(route) - 1):
         if ahead - lag > farthest:
             break
         leg = subtract(_place(route[index + 1]), _place(route[index]))
         fitting = _radius_for(max(route[index][2], least_room), dot(way, normalized(leg)))
-        widest = min(widest, fitting + _APPROACH * max(ahead - lag, 0.0))
+        to_bend, turn = max(ahead - lag, 0.0), abs(angle_of(unrotated(leg, heading)))
+        widest = min(widest, fitting + _APPROACH * to_bend)
+        widest = min(widest, _SWEEP * (to_bend + route[index][2]) / (turn + TINY))
         ahead, way = ahead + length(leg), normalized(leg)
     return widest
 

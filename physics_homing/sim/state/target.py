@@ -34,8 +34,8 @@ class Lockable:
     __slots__ = (
         "acceleration", "acceleration_turn", "aim_offset", "alive", "body", "estimate", "followed",
         "handle", "hidden", "kind", "last_change", "last_position", "last_velocity",
-        "moves_each_step", "observed_in_step", "part", "position", "present", "samples", "seen_at",
-        "seen_in_step", "solid_radius", "stride", "velocity",
+        "moves_each_step", "observed_in_step", "outer_radius", "part", "position", "present",
+        "samples", "seen_at", "seen_in_step", "solid_radius", "stride", "velocity",
     )  # fmt: skip
 
     def __init__(self, kind: str, handle: Any, body: pymunk.Body, position: Vec) -> None:
@@ -53,6 +53,7 @@ class Lockable:
         self.velocity = ZERO
         self.aim_offset = ZERO  # the aim point, in the body's frame
         self.solid_radius = 0.0  # the radius round the aim point that is surely solid
+        self.outer_radius = inf  # the radius round the aim point that holds all its shapes
 
         # For things that are moved by position. See `targets.estimates`.
         self.estimate = ZERO  # its velocity, from its recent moves

@@ -2,7 +2,7 @@
 
 import pymunk
 
-from ..._vec import TINY, Vec, add
+from ..._vec import TINY, Vec, add, add_scaled, length, subtract
 from ..core import Core
 from ..physics import internals
 from ..physics.internals import RayHit
@@ -42,6 +42,9 @@ class Sight(Ray):
         goal = self._goal
         if self.needs_normal or goal is None:
             return self.needs_normal
+        stop = add_scaled(start, subtract(end, start), share)
+        if length(self._world.arena.between(stop, goal.position)) > 2 * goal.outer_radius + radius:
+            return False
         for shape in goal.body.shapes if goal.part is None or _is_whole(goal) else [goal.part]:
             if internals.shape_on_ray(shape, start, end, radius) <= share + TINY:
                 return True

@@ -427,3 +427,14 @@ def test_a_missile_keeps_the_look_of_the_weapon_that_fired_it(play):
     player.key(pygame.K_1)
     drone = player.app.scene.world.missiles[-1]
     assert player.app._stage._style(drone).color == (255, 90, 210)
+
+
+def test_the_panel_gives_the_launcher_a_magazine_and_reset_takes_it_away(play):
+    player = play("heat-seeker")
+    (launcher,) = player.app.scene.batteries[0].launchers
+    player.key(pygame.K_TAB)
+    player.click("Gun")
+    player.click("magazine")
+    assert launcher.loaded == launcher.spec.magazine > 1
+    player.click("Reset")
+    assert launcher.loaded is None
