@@ -38,7 +38,7 @@ _TEXT_OR_ODD_SPACE = re.compile(rf"({_TEXT_OR_COMMENT.pattern})|[^\S\n\t ]|\u200
 
 
 class FileFormatError(ValueError):
-    """A scene or weapon file is wrong. The message names the file, the key and the fix."""
+    """A scene, weapon or map file is wrong. The message names the file, the key and the fix."""
 
 
 def read(path: FilePath) -> Table:

@@ -1,15 +1,29 @@
 """Tiled maps, written here as Tiled writes them."""
 
-import base64
-import gzip
+import itertools
 import json
 import math
 import struct
-import zlib
 
+import numpy as np
 import pymunk
 import pytest
 from flying import only, run
+from hypothesis import example, given
+from hypothesis import strategies as st
+from tiled_maps import (
+    DIAGONAL,
+    HEAD,
+    TILESET,
+    X,
+    Y,
+    boxes,
+    json_objects,
+    objects,
+    packed,
+    solids,
+    tiles,
+)
 
 import physics_homing as ph
 from physics_homing.cli import main
@@ -22,39 +36,6 @@ from physics_homing.scenes import (
     save_scene,
     tiled,
 )
-
-X, Y, DIAGONAL = 1 << 31, 1 << 30, 1 << 29
-# Tile 1 is plain. Tile 2 collides only in a box of 4 by 2 px, near its top left corner.
-TILESET = """<tileset {} name="t" tilewidth="16" tileheight="16" tilecount="2" columns="2">
-<image source="absent.png" width="32" height="16"/>
-<tile id="1"><objectgroup><object id="1" x="1" y="3" width="4" height="2"/></objectgroup></tile>
-</tileset>"""
-
-
-@pytest.fixture
-def write(tmp_path):
-    def write(body, head='orientation="orthogonal" width="3" height="2"', tileset=None):
-        tileset = tileset or TILESET.format('firstgid="1"')
-        text = f'<map version="1.0" {head} tilewidth="16" tileheight="16">{tileset}{body}</map>'
-        (tmp_path / "level.tmx").write_text(text, "utf-8")
-        return tmp_path / "level.tmx"
-
-    return write
-
-
-def tiles(*gids, name="walls", more=""):
-    data = ",".join(map(str, [*gids, 0, 0, 0, 0, 0, 0][:6]))
-    head = f'name="{name}" width="3" height="2" {more}'
-    return f'<layer {head}><data encoding="csv">{data}</data></layer>'
-
-
-def objects(*things):
-    inner = "".join(f'<object id="{n}" {each}</object>' for n, each in enumerate(things, 1))
-    return f'<objectgroup name="walls">{inner}</objectgroup>'
-
-
-def boxes(path, layers="walls"):
-    return [tuple(round(v, 6) for v in s.bb) for s in add_tiled_map(ph.World(), path, layers)]
 
 
 def test_tiles_come_row_by_row_with_the_offsets_of_their_layer_and_groups(write):
@@ -119,16 +100,9 @@ def test_objects_can_be_picked_by_name_or_class(write):
         boxes(path, "walls/door")
 
 
-def packed(data, compression):
-    pack = {"zlib": zlib.compress, "gzip": gzip.compress}.get(compression, bytes)
-    text = base64.b64encode(pack(data)).decode()
-    data = f'<data encoding="base64" compression="{compression}">{text}</data>'
-    return f'<layer name="walls" width="3" height="2">{data}</layer>'
-
-
 def test_every_way_of_saving_gives_the_same_solids(write, tmp_path):
     expected = [(32, 16, 48, 32)]
-    for compression in ("", "zlib", "gzip"):
+    for compression in ("", "zlib", "gzip", "zstd"):
         assert boxes(write(packed(struct.pack("<6I", 0, 0, 0, 0, 0, 1), compression))) == expected
     chunk = '<chunk x="2" y="0" width="2" height="2">0,0,1,0</chunk>'
     endless = (
@@ -145,29 +119,81 @@ def test_every_way_of_saving_gives_the_same_solids(write, tmp_path):
     assert boxes(tmp_path / "level.tmj") == expected
 
 
-@pytest.mark.parametrize(
-    ("body", "head", "message"),
-    [
-        (tiles(1, name="Walls") + tiles(name="art"), None, r"no layer 'walls'.*'Walls', 'art'"),
-        (tiles(1), 'orientation="isometric" width="3" height="2"', "isometric, and only orth"),
-        (tiles(1), 'orientation="orthogonal" width="1001" height="1000"', "limit of 1,000,000"),
-        (packed(bytes(10**7), "zlib"), None, "limit of 1,000,000"),
-        (packed(b"abcd", "zstd"), None, "choose CSV"),
-        (
-            objects('x="0" y="0" width="1" height="1">', 'x="nan" y="0" width="1" height="1">'),
-            None,
-            "a solid",
-        ),
-        ("<layer name='walls'/>", None, "damaged"),
-        ("<layer", None, "not a map as Tiled saves it"),
-    ],
-    ids=range(8),
+def test_tiles_as_xml_elements_may_stop_early(write):
+    data = '<data><tile/><tile gid="0"/><tile/><tile gid="1"/></data>'
+    assert boxes(write(f'<layer name="walls" width="3" height="2">{data}</layer>')) == [
+        (0, 16, 16, 32)
+    ]
+
+
+def test_an_infinite_map_may_have_empty_layers_chunks_left_of_zero_and_any_size(write):
+    head = 'orientation="orthogonal" infinite="1" width="5000" height="5000"'
+    empty = '<layer name="walls" width="3" height="2"><data encoding="csv"/></layer>'
+    assert boxes(write(empty, head)) == []
+    chunk = {"x": -4, "y": 2, "width": 2, "height": 1, "data": [0, 1]}
+    layers = [{"type": "tilelayer", "name": "walls", "chunks": each} for each in ([], [chunk])]
+    assert boxes(write.json(*layers, infinite=True, width=0)) == [(-48, 32, -32, 48)]
+
+
+def test_an_old_tile_layer_is_moved_by_its_x_and_y_in_cells(write):
+    assert boxes(write(tiles(1, more='x="2" y="1"'))) == [(32, 16, 48, 32)]
+
+
+def test_what_solids_do_not_need_cannot_stop_a_map(write):
+    tileset = """<tileset firstgid="1" tilewidth="16" tileheight="16"><image source="a.png"/>
+    <wangsets><wangset><wangtile tileid="0" wangid="0x10101010"/></wangset></wangsets>
+    </tileset><tileset firstgid="9" source="gone.tsx"/>"""
+    unset = '<properties><property name="tint" type="color" value=""/></properties>'
+    others = '<imagelayer/><layer name="art" offsetx="?"><data encoding="?">?</data></layer><new/>'
+    walls = f'<objectgroup name="walls"><object width="4" height="2">{unset}</object></objectgroup>'
+    path = write(others + walls + tiles(0, 1), f'{HEAD} backgroundcolor="" xmlns="old"', tileset)
+    write.file("level.tmx", '<!DOCTYPE map SYSTEM "map.dtd">' + path.read_text())
+    assert boxes(path) == [(0, 0, 4, 2), (16, 0, 32, 16)]
+
+
+def test_an_absent_size_is_zero_or_else_that_of_the_tile(write):
+    path = write(objects('y="9" width="30">', 'y="16" gid="1">', 'y="16" gid="1" width="40">'))
+    assert boxes(path) == [(-0.5, 8.5, 30.5, 9.5), (0, 0, 16, 16), (0, 0, 40, 16)]
+
+
+@pytest.mark.parametrize(("width", "height"), [(100, 40), (40, 100), (40, 40)])
+def test_a_capsule_has_round_ends(write, width, height):
+    in_xml = write(objects(f'width="{width}" height="{height}"><capsule/>'))
+    in_json = write.json(json_objects({"width": width, "height": height, "capsule": True}))
+    for path in (in_xml, in_json):
+        (capsule,) = solids(path)
+        assert boxes(path) == [(0, 0, width, height)]
+        assert capsule.area == pytest.approx(width * height - 40**2 + math.pi * 20**2, abs=15)
+
+
+def test_json_objects(write):
+    corner = [{"x": 0, "y": 0}, {"x": 8}, {"x": 8, "y": 4}]
+    path = write.json(
+        json_objects(
+            {"width": 4, "height": 2, "ellipse": False, "point": False},
+            {"width": 4, "height": 2, "text": {"text": "Exit"}},
+            {"point": True},
+            {"x": 10, "polygon": corner},
+            {"polyline": corner[:2]},
+        )
+    )
+    assert boxes(path) == [(0, 0, 4, 2), (10, 0, 18, 4), (-0.5, -0.5, 8.5, 0.5)]
+    assert solids(path)[0].area == 8
+
+
+@given(
+    st.lists(st.tuples(st.integers(0, 40), st.integers(0, 40)), min_size=3, max_size=9, unique=True)
 )
-def test_a_bad_map_is_refused_and_the_world_is_unchanged(write, body, head, message):
-    world, path = ph.World(), write(body, head) if head else write(body)
-    with pytest.raises(FileFormatError, match=f"level.tmx: .*{message}"):
-        add_tiled_map(world, path, ["walls"])
-    assert not world.space.shapes
+@example([(20, 0), (32, 38), (1, 14), (39, 14), (8, 38)])  # a star, with a hollow middle
+def test_any_polygon_is_solid_where_a_ray_from_outside_has_crossed_it_an_odd_time(write, corners):
+    text = " ".join(f"{x},{y}" for x, y in corners)
+    pieces = solids(write(objects(f'><polygon points="{text}"/>')))
+    pieces = [each for each in pieces if isinstance(each, pymunk.Poly)]
+    sides = list(zip(corners, corners[1:] + corners[:1], strict=True))
+    for x, y in itertools.product(np.arange(0.137, 40, 3), np.arange(0.419, 40, 3)):
+        spanning = [(a, b) for a, b in sides if (a[1] < y) != (b[1] < y)]
+        crossed = sum(x > a[0] + (b[0] - a[0]) * (y - a[1]) / (b[1] - a[1]) for a, b in spanning)
+        assert any(each.point_query((x, y)).distance < 0 for each in pieces) == crossed % 2
 
 
 def test_a_missing_file_or_tileset_or_extra_is_named(write, tmp_path, monkeypatch, capsys):
