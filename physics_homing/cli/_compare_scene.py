@@ -6,7 +6,7 @@ from typing import Any
 
 from .. import tuning
 from .._fields import params
-from ..lab.comparison import AIDS
+from ..lab.remedies import AIDS
 from ..lab.trial import Trial
 from ..scenes import load_scene
 from ..specs.missile import DRIVES

@@ -15,6 +15,7 @@ from rich.console import Console
 from rich.table import Table
 
 from ..lab import trial
+from ..lab.advice import percent
 from ..lab.comparison import GAP_SECONDS, STEP_RATES, Comparison, Row
 from ..lab.games import GameComparison, describe_misses
 from ..lab.reach import HitMap, edge_of, panels_of
@@ -52,11 +53,11 @@ def _summary(result: Comparison) -> Iterator[str]:
     yield f"Hits over {count} situation{'s' * (count > 1)}:"
     for (rule, aids), drives in groups.items():
         means = (
-            f"{drive} {_percent(fmean(row.hit_rate for row in rows))}"
+            f"{drive} {percent(fmean(row.hit_rate for row in rows))}"
             for drive, rows in drives.items()
         )
         worst = min((row for rows in drives.values() for row in rows), key=lambda row: row.hit_rate)
-        weakest = f" Worst: {worst.against}, {worst.drive}, {_percent(worst.hit_rate)}." * (
+        weakest = f" Worst: {worst.against}, {worst.drive}, {percent(worst.hit_rate)}." * (
             worst.hit_rate < 1
         )
         yield f"  {rule}, aids {aids}: {', '.join(means)}.{weakest}"
@@ -77,29 +78,10 @@ def show_overview(result: Comparison) -> None:
     for against, rows in situations.items():
         misses = sum((Counter(row.misses) for row in rows), Counter[str]())
         usual = "".join(reason for reason, _ in misses.most_common(1))
-        at_once = _percent(fmean(row.first_pass_rate for row in rows if row.aids == "on"))
-        table.add_row(against, *(_percent(row.hit_rate) for row in rows), usual, at_once)
-    say(table, *textwrap.wrap(_what_differs(result), 79))
-    say('"1st pass" has the aids on. --full gives every measure, and --scene a level.')
-
-
-def _what_differs(result: Comparison) -> str:
-    groups: dict[tuple[str, str], list[Row]] = {}
-    for row in result.rows:
-        groups.setdefault((row.against, row.aids), []).append(row)
-    ranked = [sorted(rows, key=lambda row: row.hit_rate) for rows in groups.values()]
-    worst, *_, best = max(ranked, key=lambda rows: rows[-1].hit_rate - rows[0].hit_rate)
-    off, on = (
-        _percent(fmean(row.hit_rate for row in result.rows if row.aids == aids))
-        for aids in ("off", "on")
-    )
-    drives = "The drives hit equally often."
-    if best.hit_rate > worst.hit_rate:
-        drives = (
-            f'The drives differ most in "{best.against}" with aids {best.aids}: {best.drive} hits '
-            f"{_percent(best.hit_rate)} and {worst.drive} {_percent(worst.hit_rate)}."
-        )
-    return f"{drives} The aids, which are the assist and lead, take the mean from {off} to {on}."
+        at_once = percent(fmean(row.first_pass_rate for row in rows if row.aids == "on"))
+        table.add_row(against, *(percent(row.hit_rate) for row in rows), usual, at_once)
+    table.caption = "The drives share the last column, with aids on. --full gives every measure."
+    say(table, *_advice(result))
 
 
 def show_games(title: str, result: GameComparison) -> None:
@@ -115,18 +97,17 @@ def show_games(title: str, result: GameComparison) -> None:
         table.add_row(
             row.drive,
             f"{row.missiles:,}",
-            _percent(row.hit_rate),
-            f"{_percent(row.low)} to {_percent(row.high)}",
+            percent(row.hit_rate),
+            f"{percent(row.low)} to {percent(row.high)}",
             _figure(row.time_to_hit, 2),
             describe_misses(row.misses),
-            _percent(row.first_pass_rate),
+            percent(row.first_pass_rate),
         )
-    best = max(result.rows, key=lambda row: row.hit_rate)
-    beaten = [row.drive for row in result.rows if row.high < best.low]
-    verdict = "The ranges overlap, so no drive is clearly best. More --games would narrow them."
-    if beaten:
-        verdict = f"{best.drive.capitalize()} hits more often than {' and '.join(beaten)}."
-    say(table, *[verdict] * (len(result.rows) > 1))
+    say(table, *_advice(result))
+
+
+def _advice(result: Comparison | GameComparison) -> list[str]:
+    return [line for sentence in result.advice for line in textwrap.wrap(sentence, 79)]
 
 
 def show_comparison(result: Comparison) -> None:
@@ -144,14 +125,14 @@ def show_comparison(result: Comparison) -> None:
                 row.against,
                 row.aids,
                 row.drive,
-                _percent(row.hit_rate),
+                percent(row.hit_rate),
                 _figure(row.time_to_hit, 2),
                 _figure(row.path_length, 0),
                 _figure(row.closest_approach, 0),
                 _figure(row.reversals, 1),
                 _figure(row.gap, 1),
                 describe_misses(row.misses),
-                _percent(row.first_pass_rate),
+                percent(row.first_pass_rate),
             )
         say(table)
     say(
@@ -164,7 +145,8 @@ def show_comparison(result: Comparison) -> None:
         table = _table(title, ["rule", "aids"], [*(f"{hz} Hz" for hz in STEP_RATES), "order"])
         for line in result.divergence:
             table.add_row(line.rule, line.aids, *(_figure(n, 2) for n in (*line.gaps, line.order)))
-        say(table, "An order of 1 means that the gap shrinks in proportion to the step.")
+        say(table, "An order of 1 means that the gap shrinks in proportion to the step.\n")
+    say(*_advice(result))
 
 
 def show_map(result: HitMap) -> None:
@@ -186,12 +168,14 @@ def show_sweep(result: Sweep) -> None:
             part = slice(start, start + 8)
             table = _table(f"across: {x.label}", [y.label], [f"{n:.4g}" for n in x.values[part]])
             for value, rates in zip(y.values[::-1], grid[::-1], strict=True):
-                table.add_row(f"{value:.4g}", *map(_percent, rates[part]))
+                table.add_row(f"{value:.4g}", *map(percent, rates[part]))
             say(table)
 
 
 def _table(title: str, words: list[str], figures: list[str]) -> Table:
-    table = Table(title=title, title_justify="left", box=box.SIMPLE_HEAD, padding=0)
+    table = Table(
+        title=title, title_justify="left", caption_justify="left", box=box.SIMPLE_HEAD, padding=0
+    )
     for name in words + figures:
         table.add_column(name, justify="left" if name in words else "right", no_wrap=True)
     return table
@@ -206,11 +190,6 @@ def _letters(cells: Any) -> str:
     letters = cells[np.ix_(rows, columns)]
     letters[len(rows) // 2, len(columns) // 2] = ">"
     return "\n".join("".join(row) for row in letters)
-
-
-def _percent(share: float) -> str:
-    """Never rounds a rare miss up to 100%, or a rare hit down to 0%."""
-    return f"{share if share in (0, 1) else min(max(share, 0.01), 0.99):.0%}"
 
 
 def _figure(value: float | None, places: int) -> str:

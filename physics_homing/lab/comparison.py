@@ -15,18 +15,13 @@ from .._fields import Choice
 from ..specs.missile import DRIVES, MissileSpec
 from ..steering.custom import SteeringRule, name_of
 from ..steering.rules import Rule
+from . import verdict
+from .advice import Scores
 from .flight import Flight, fly
 from .lanes import batches, lane_width
+from .remedies import AIDS
 from .trial import SITUATIONS, Progress, Shot, Trial, check_inputs, draw
 
-_NO_AIDS = {"assist": False, "lead": 0, "predict": "straight", "avoid_walls": 0, "navigate": False}
-AIDS: dict[str, dict[str, Any]] = {
-    "off": _NO_AIDS,
-    "assist": _NO_AIDS | {"assist": True},
-    "on": {"assist": True, "lead": 1},
-    "curved": {"assist": True, "lead": 1, "predict": "curved", "avoid_walls": 160},
-    "navigate": {"assist": True, "lead": 1, "navigate": True},
-}
 USUAL = tuple(name for name in SITUATIONS if name not in ("dodging", "zigzag", "maze"))
 STEP_RATES = (30, 60, 120, 240, 480)  # Hz
 GAP_SECONDS = 1.0
@@ -72,6 +67,7 @@ class Comparison:
     trial: Trial
     rows: tuple[Row, ...]
     divergence: tuple[Divergence, ...]
+    advice: tuple[str, ...] = ()  # two or three sentences
 
     def as_dict(self) -> dict[str, Any]:
         """Plain data, ready for `json.dumps`."""
@@ -79,6 +75,7 @@ class Comparison:
             "trial": dataclasses.asdict(self.trial),
             "rows": [{k: v for k, v in vars(row).items() if k != "example"} for row in self.rows],
             "divergence": [dataclasses.asdict(line) for line in self.divergence],
+            "advice": list(self.advice),
         }
 
 
@@ -105,6 +102,7 @@ def compare(
     shots.sort(key=lambda shot: (shot.falls, shot.cell))
     lane_width(spec, shots, trial)
     rows, divergence = [], []
+    scores: dict[verdict.Setting, Scores] = defaultdict(dict)
     for done, ((rule, aid), variant) in enumerate(weapons.items()):
         if progress:
             progress(done, len(weapons))
@@ -112,12 +110,14 @@ def compare(
         for name, drive in itertools.product(against, drives):
             gap = _median(gaps[name]) if drive in _PAIR else None
             rows.append(_row((name, rule, aid, drive), flights[name, drive], gap))
+            scores[verdict.Setting(name, rule, aid)][drive] = verdict.score_of(flights[name, drive])
         if set(_PAIR) <= set(drives):
             divergence.append(Divergence(rule, aid, *_divergence(variant, trial)))
+    advice = verdict.advise(scores, spec, weapons, trial)
     if progress:
         progress(len(weapons), len(weapons))
     rows.sort(key=lambda row: against.index(row.against))
-    return Comparison(trial, tuple(rows), tuple(divergence))
+    return Comparison(trial, tuple(rows), tuple(divergence), advice)
 
 
 def variants(spec: MissileSpec, rules: Any, aids: Any) -> dict[tuple[str, str], MissileSpec]:

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, Literal
 
 from .. import _checks as checks
 from ..scenes import Scene, SceneSpec
@@ -15,6 +15,7 @@ from ..sim.handles.missile import Missile
 from ..sim.world import World
 from ..specs.missile import DRIVES, MissileSpec
 from ..steering.rules import Rule
+from . import game_verdict
 from .comparison import chosen
 from .referee import Picture, Referee, Result
 from .trial import Progress
@@ -49,19 +50,22 @@ class GameComparison:
     seeds: tuple[int, ...]
     seconds: float
     rows: tuple[GameRow, ...]
+    advice: tuple[str, ...] = ()  # two or three sentences
 
     def __str__(self) -> str:
-        return "\n".join(
+        lines = (
             f"{row.drive}: {row.hit_rate:.0%} of {row.missiles} hit ({row.low:.0%} to "
             f"{row.high:.0%}). Misses: {describe_misses(row.misses) or 'none'}. "
             f"First pass: {row.first_pass_rate:.0%}."
             for row in self.rows
         )
+        return "\n".join([*lines, *self.advice])
 
     def as_dict(self) -> dict[str, Any]:
         """Plain data, ready for `json.dumps`."""
         rows = [{k: v for k, v in vars(row).items() if k != "example"} for row in self.rows]
-        return {"seeds": list(self.seeds), "seconds": self.seconds, "rows": rows}
+        games = {"seeds": list(self.seeds), "seconds": self.seconds}
+        return games | {"rows": rows, "advice": list(self.advice)}
 
 
 def compare_game(
@@ -72,15 +76,20 @@ def compare_game(
     drives: str | Sequence[str] = DRIVES,
     executor: Executor | None = None,
     progress: Progress | None = None,
+    try_changes: bool = False,
 ) -> GameComparison:
     """Measure a weapon in the game's own code, under each drive.
 
     `play(spec, seed)` builds the game, and yields its World before each step. The missiles that
     count are those fired with that `spec`, or with a `replace` of it that keeps its `steering`.
-    Each game is one job for the `executor`.
+    Each game is one job for the `executor`. With `try_changes`, it plays about as many games
+    again with changed specs, and its advice names the change that helps most.
     """
     checks.function("play", play)
-    return _compare(play, _by_spec, spec, seeds, drives, executor, progress)
+    tries = checks.instance("try_changes", try_changes, bool)
+    return _compare(
+        play, _by_spec, spec, seeds, drives, executor, progress, "fields" if tries else None
+    )
 
 
 def compare_scene(
@@ -97,7 +106,8 @@ def compare_scene(
         raise ValueError(f"{scene.title!r} has no launcher, so there is no weapon to compare.")
     play = functools.partial(_play_scene, scene, checks.number("seconds", seconds, 0.1, 86_400))
     counts = functools.partial(_by_launcher, scene)
-    return _compare(play, counts, scene.launchers[0].missile, seeds, drives, executor, progress)
+    weapon = scene.launchers[0].missile
+    return _compare(play, counts, weapon, seeds, drives, executor, progress, "flags")
 
 
 def describe_misses(misses: dict[str, int]) -> str:
@@ -112,7 +122,9 @@ def _compare(
     drives: str | Sequence[str],
     executor: Executor | None,
     progress: Progress | None,
+    changes: Literal["flags", "fields"] | None,
 ) -> GameComparison:
+    """`changes` says how the advice names a change to the weapon. With None it tries none."""
     checks.instance("spec", spec, MissileSpec)
     numbers = checks.items("seeds", seeds, None, "whole numbers, such as range(8)")
     if not 1 <= len(numbers) <= MOST_SEEDS:
@@ -123,18 +135,28 @@ def _compare(
     )
     run = map if executor is None else checks.instance("executor", executor, Executor).map
     report = (lambda *_: None) if progress is None else checks.function("progress", progress)
-    jobs = [
-        (play, counts, _with_drive(spec, drive), seed, seed == seeds[0])
-        for drive in drives
-        for seed in seeds
-    ]
-    results: list[Result] = []
-    report(0, len(jobs))
-    for result in run(_one_game, jobs):
-        results.append(result)
-        report(len(results), len(jobs))
-    rows = [_row(d, results[n * len(seeds) :][: len(seeds)]) for n, d in enumerate(drives)]
-    return GameComparison(seeds, round(max(each.seconds for each in results), 6), tuple(rows))
+    played = 0
+
+    def replay(games: list[tuple[MissileSpec, int]]) -> list[Result]:
+        nonlocal played
+        total, results = played + len(games), []
+        jobs = [(play, counts, _with_drive(w, w.drive), n, n == numbers[0]) for w, n in games]
+        report(played, total)
+        for result in run(_one_game, jobs):
+            results.append(result)
+            played += 1
+            report(played, total)
+        return results
+
+    results = replay([(replace(spec, drive=drive), seed) for drive in drives for seed in seeds])
+    by_drive = {drive: results[n * len(seeds) :][: len(seeds)] for n, drive in enumerate(drives)}
+    rows = tuple(_row(drive, games) for drive, games in by_drive.items())
+    scores = {drive: game_verdict.score_of(games) for drive, games in by_drive.items()}
+    advice = game_verdict.advise(scores)
+    if changes is not None:
+        advice += game_verdict.remedy(scores, spec, seeds, replay, changes == "flags")
+    seconds = round(max(each.seconds for each in results), 6)
+    return GameComparison(seeds, seconds, rows, tuple(advice))
 
 
 def _one_game(job: tuple[Play, Counts, MissileSpec, int, bool]) -> Result:

@@ -3,21 +3,23 @@
 import cmath
 import math
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeGuard
 
 import pymunk
 
 from ..events import Caught, Destroyed, Event, Expired, Explosion, Hit
 from ..sim.handles.missile import Missile
+from ..sim.handles.target import Target
 from ..sim.physics.colliders import outline_of
 from ..sim.world import World
 from .passes import watch_pass
 
 REASONS = (
     *("hit a wall", "decoyed", "shot down", "returned", "out of bounds", "no target", "orbited"),
-    *("out of fuel", "out of time", "detonated", "still flying"),
+    *("out of fuel", "out of time", "detonated", "still flying", "hit something else"),
 )
 _SPLIT = "split"  # no miss: its children count in its place
+_OTHER = REASONS[-1]
 _MOST_PATHS = 40
 
 Point = tuple[float, float]
@@ -57,6 +59,7 @@ class Referee:
         self._paths: dict[Missile, list[Point]] = {}
         self._lined_up: dict[Missile, object] = {}  # with the lock that each has faced
         self._come_round: set[Missile] = set()
+        self._quarry: dict[Missile, Target] = {}  # the last target that each was after
         self._room, self._seen = _MOST_PATHS * draws, 0
         self._level = [_outline(shape) for shape in world.space.shapes if _is_wall(shape) and draws]
         world.on(Event, self._note)
@@ -76,6 +79,8 @@ class Referee:
         core, before, self._lined_up = self.world._core, self._lined_up, {}
         for state in core.missiles.values():
             lock, missile = state.lock, state.handle
+            if lock is not None and _is_quarry(lock.handle) and not state.is_going_home():
+                self._quarry[missile] = lock.handle
             if lock is not None and not state.is_on_detour:  # the bends of a route are no passes
                 offset = complex(*core.arena.between(state.position, lock.position))
                 reach = state.tuning.radius + state.tuning.fuse + lock.solid_radius
@@ -115,8 +120,7 @@ class Referee:
             case Hit(missile=missile, target=None):
                 self._end(missile, "hit a wall", event.time)
             case Hit(missile=missile, target=target) if target is not None:
-                miss = "hit a wall" if target.hidden and _is_wall(event.shape) else None
-                self._end(missile, "decoyed" if target.kind == "flare" else miss, event.time)
+                self._end(missile, self._why_no_hit(missile, target, event.shape), event.time)
             case Destroyed(target=target) if target.missile is not None:
                 self._end(target.missile, "shot down", event.time)
             case Caught(missile=missile):
@@ -126,9 +130,23 @@ class Referee:
             case Explosion() if event.missile is not None:
                 self._end(event.missile, "detonated", event.time)
 
+    def _why_no_hit(self, missile: Missile, struck: Target, shape: pymunk.Shape) -> str | None:
+        """None for what it was after. A missile that was never after a target may hit any."""
+        if struck.kind == "flare":
+            return "decoyed"
+        if struck.hidden and _is_wall(shape):
+            return "hit a wall"
+        given = missile.launcher and missile.launcher.target
+        wanted = [self._quarry.get(missile, given), None if missile.alive else missile.target]
+        bodies = [each.body for each in wanted if _is_quarry(each)]
+        is_a_part = not _is_wall(shape) and shape.body in bodies  # of the same enemy
+        return None if struck in wanted or is_a_part or not bodies else _OTHER
+
     def _end(self, missile: Missile, miss: str | None, time: float) -> None:
-        """The first outcome stands, so a missile that pierces counts once."""
-        if missile not in self._endings and self._counts(missile):
+        """The first outcome stands, so a missile that pierces counts once. But one that has
+        pierced something on the way may still hit what it was after."""
+        earlier = self._endings.get(missile)
+        if (earlier is None or (earlier.miss == _OTHER and not miss)) and self._counts(missile):
             spec = missile.spec
             miss = _SPLIT if miss and spec.split and miss != "shot down" else miss
             self._endings[missile] = _Ending(
@@ -146,6 +164,10 @@ def _why_it_expired(missile: Missile) -> str:
     if state.turned >= math.tau:
         return "orbited"
     return "out of fuel" if spec.fuel is not None and spec.fuel < spec.lifetime else "out of time"
+
+
+def _is_quarry(thing: object) -> TypeGuard[Target]:
+    return isinstance(thing, Target) and thing.kind != "flare"
 
 
 def _is_wall(shape: pymunk.Shape) -> bool:

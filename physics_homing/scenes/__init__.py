@@ -3,6 +3,7 @@
 from ._toml import FileFormatError
 from .cast import SceneLauncher, SceneStyle, SceneSwitch, SceneTarget, SceneWall
 from .files import list_scenes, load_scene, load_weapon, save_scene, save_weapon
+from .goal import SceneGoal
 from .scene import Scene
 from .spec import SceneSpec
 from .tiled import add_tiled_map
@@ -10,6 +11,7 @@ from .tiled import add_tiled_map
 __all__ = [
     "FileFormatError",
     "Scene",
+    "SceneGoal",
     "SceneLauncher",
     "SceneSpec",
     "SceneStyle",

@@ -103,6 +103,20 @@ def to_table(spec: Spec, where: str = "") -> Table:
     }
 
 
+def changed_table(spec: Spec) -> Table:
+    """`to_table`, without what loading would fill in by itself."""
+    cls: type = type(spec)
+    table = to_table(spec)
+    for field in params(cls):
+        key, value = key_of(field), getattr(spec, field.name)
+        if value == field.default:
+            table.pop(key, None)
+        elif isinstance(field.kind, Nested):
+            tag = field.kind.tag
+            table[key] = ({} if tag is None else {tag: table[key][tag]}) | changed_table(value)
+    return table
+
+
 def _unknown(where: str, key: str, known: list[str]) -> str:
     problem = f"{where}{key[:60]} is not a known key."
     if f"{key}_deg" in known:

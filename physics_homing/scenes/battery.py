@@ -1,16 +1,19 @@
 """A scene's group of launchers in play: its weapon, its trigger and its tally."""
 
 import dataclasses
+import random
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from .. import _checks as checks
+from ..sim.handles.launcher import set_luck
 from ..sim.handles.missile import Missile
 from ..sim.handles.target import Target
 from ..sim.world import World
 from ..specs.missile import MissileSpec, family_size
 from ..specs.motion import Marker
 from ._actor import Hand
+from ._fair_race import confined
 from .cast import POINTER, SceneLauncher, SceneStyle
 from .spec import MOST_MISSILES
 
@@ -34,8 +37,9 @@ class Battery:
         spec: SceneLauncher,
         groups: Mapping[str, Sequence[Target]],
         pointer: Marker,
+        races: bool = False,
     ) -> None:
-        self._world = world
+        self._world, self._races = world, races
         self._spec = spec
         self.hits = 0
         self.flight_time: float | None = None
@@ -51,6 +55,9 @@ class Battery:
         named[POINTER] = pointer
         for launcher in self.launchers:
             launcher.aim, launcher.target = named.get(spec.aim), named.get(spec.target)
+        self._luck = [random.Random(world.seed) for _ in self.launchers if races]
+        for launcher, luck in zip(self.launchers, self._luck, strict=False):
+            set_luck(launcher, luck)
         self._refit()
 
     @property
@@ -84,10 +91,13 @@ class Battery:
 
     def save(self) -> tuple[Any, ...]:
         """For `Scene.save`."""
-        return self.spec, self.hits, self.flight_time, self._automatic, self._repeat_at
+        luck = [each.getstate() for each in self._luck]
+        return self.spec, self.hits, self.flight_time, self._automatic, self._repeat_at, luck
 
     def restore(self, saved: tuple[Any, ...], keep_weapon: bool) -> None:
-        spec, self.hits, self.flight_time, self._automatic, self._repeat_at = saved
+        spec, self.hits, self.flight_time, self._automatic, self._repeat_at, luck = saved
+        for each, state in zip(self._luck, luck, strict=True):
+            each.setstate(state)
         if not keep_weapon:
             self._spec = spec
         elif spec is not self.spec:
@@ -123,6 +133,9 @@ class Battery:
     def _refit(self) -> None:
         # The player's launchers are timed here, so that no click is lost to a cooldown.
         cooldown = 0 if self.spec.player else self.spec.cooldown
-        spec = dataclasses.replace(self.spec, automatic=self._automatic, cooldown=cooldown)
+        weapon = confined(self.weapon) if self._races else self.weapon
+        spec = dataclasses.replace(
+            self.spec, missile=weapon, automatic=self._automatic, cooldown=cooldown
+        )
         for launcher in self.launchers:
             launcher.spec = spec

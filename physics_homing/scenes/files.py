@@ -83,6 +83,11 @@ def save_weapon(spec: MissileSpec, path: FilePath, *, overwrite: bool = False) -
     _toml.write(_schema.to_table(checks.instance("spec", spec, MissileSpec)), path, overwrite)
 
 
+def save_changes(spec: MissileSpec, path: FilePath) -> None:
+    """For the panel: a new weapon file that holds only what differs from the defaults."""
+    _toml.write(_schema.changed_table(spec), path, overwrite=False)
+
+
 def _load(cls: type[_schema.S], path: Path) -> _schema.S:
     try:
         table = _toml.read(path)

@@ -27,8 +27,8 @@ def race(weapons: Mapping[str, MissileSpec]) -> SceneSpec:
         targets.append(_target(course.targets[0], f"lane {lane + 1}", corner))
         launchers.append(_launcher(course.launchers[0], targets[-1], label, weapon, corner))
     right, bottom = columns * width, rows * height
-    lines = [((n * width, 0.0), (n * width, bottom)) for n in range(1, columns)]
-    lines += [((0.0, n * height), (right, n * height)) for n in range(1, rows)]
+    lines = [((n * width, 0.0), (n * width, bottom)) for n in range(columns + 1)]
+    lines += [((0.0, n * height), (right, n * height)) for n in range(rows + 1)]
     thickness = course.walls[0].thickness
     return dataclasses.replace(
         course,

@@ -17,10 +17,12 @@ from ..sim.world import World
 from ..specs.motion import Marker
 from . import _map
 from ._actor import Actor, Hand, Roam, parry
+from ._fair_race import spare_other_lanes
 from ._switchboard import Switchboard
 from ._tally import Tally
 from .battery import Battery, Shot
 from .cast import SceneStyle, SceneTarget
+from .goal import Attempt, SceneGoal
 from .spec import SceneSpec
 
 _POINTER_SPEED = 300.0  # px/s, while it roams
@@ -77,13 +79,16 @@ class Scene:
             if group.name is not None:
                 groups[group.name] = [actor.target for actor in actors]
         self.batteries = tuple(
-            Battery(world, group, groups, self._hand.pointer) for group in spec.launchers
+            Battery(world, group, groups, self._hand.pointer, spec.race) for group in spec.launchers
         )
         self._battery_of = {each: b for b in self.batteries for each in b.launchers}
         self._switchboard = Switchboard(spec, self.batteries)
         self._switchboard.cycle(0)
         if any(group.parries for group in spec.targets):
             world.on_contact(parry)
+        if spec.race:
+            world.on_contact(spare_other_lanes)
+        self._attempt: Attempt | None = None  # while a player tries for the goal
         self._tally = Tally()
         self._adopted = 0
 
@@ -91,6 +96,11 @@ class Scene:
     def playing(self) -> bool:
         """Whether the player has taken over."""
         return self._hand.playing
+
+    @property
+    def outcome(self) -> str | None:
+        """Once the player has met or failed the spec's `goal`, "won" or "lost". Play can go on."""
+        return None if self._attempt is None else self._attempt.outcome
 
     @property
     def players(self) -> list[Target]:
@@ -136,6 +146,7 @@ class Scene:
     def let_go(self) -> None:
         """Have the scene play itself again, until the next input."""
         self._hand.playing = self._hand.pressed = False
+        self._attempt = None
 
     def toggle(self, index: int) -> None:
         """Turn one of the spec's switches on or off."""
@@ -174,7 +185,7 @@ class Scene:
         hand = self._hand
         return SavedScene(
             self.world.save(),
-            (self.score, self._tally, self._adopted, self._switchboard.save()),
+            (self.score, self._tally, self._adopted, self._attempt, self._switchboard.save()),
             (hand.pointer.position, hand.playing, hand.pressed, hand.direction),
             tuple(actor.save() for actor in self._actors),
             tuple(battery.save() for battery in self.batteries),
@@ -186,7 +197,7 @@ class Scene:
         keep = checks.instance("keep_weapons", keep_weapons, bool)
         self.world.restore(checks.instance("saved", saved, SavedScene).world)
         keep = keep and not self._switchboard.is_cycling()
-        self.score, self._tally, self._adopted, switches = saved.progress
+        self.score, self._tally, self._adopted, self._attempt, switches = saved.progress
         if not keep:
             self._switchboard.restore(switches)
         for tile in self._tiles:
@@ -230,7 +241,18 @@ class Scene:
             self._score(event)
             if isinstance(event, Destroyed | Respawned):
                 _map.show_life(event.target)
+        if self.spec.goal is not None and self._hand.playing:
+            self._attempt = self._judged(self.spec.goal, events)
         return events
+
+    def _judged(self, goal: SceneGoal, events: list[Event]) -> Attempt:
+        wanted = sum(each.headcount for each in self.spec.targets if each.name == goal.destroy)
+        dead = [event.target for event in events if isinstance(event, Destroyed)]
+        return (self._attempt or Attempt(goal, wanted)).after(
+            self.world.timestep,
+            [each.spec for each in dead if isinstance(each.spec, SceneTarget)],
+            sum(each in self.players for each in dead),
+        )
 
     def _adopt(self) -> None:
         """Note which battery fired each new missile, and when."""

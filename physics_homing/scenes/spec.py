@@ -8,10 +8,11 @@ from typing import Any
 
 from .. import _checks as checks
 from .._checks import pair
-from .._fields import AREA, Checked, Choice, Number, Spec, param
+from .._fields import AREA, Checked, Choice, Flag, Nested, Number, Spec, param
 from ..specs.missile import MissileSpec, family_size
 from ._schema import Many
 from .cast import POINTER, TEXT, Point, SceneLauncher, SceneSwitch, SceneTarget, SceneWall
+from .goal import SceneGoal
 from .tiled import layer_names
 
 MOST_TARGETS = 5000
@@ -73,6 +74,13 @@ class SceneSpec(Spec):
     layers: tuple[str, ...] = param(
         (), Checked(layer_names, "a list of names in quotes", list[str]), "Its solid layers."
     )
+    goal: SceneGoal | None = param(None, Nested((SceneGoal,)), "How a player wins or loses.")
+    race: bool = param(
+        False,
+        Flag(),
+        "Missiles hit only their launcher's `target`, and never see or blast through a wall. "
+        "All launchers draw the same random numbers.",
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -103,6 +111,22 @@ class SceneSpec(Spec):
             raise ValueError("switches change the first launcher, so add a [[launchers]] table.")
         if self.cycle is not None and not switched:
             raise ValueError("cycle has nothing to pick. Give a [[switches]] table a weapon.")
+        if self.race and any(each.target in (None, POINTER) for each in self.launchers):
+            raise ValueError("race needs a target's name as the `target` of every launcher.")
+        if self.goal is not None:
+            self._check_goal(self.goal, groups)
+
+    def _check_goal(self, goal: SceneGoal, groups: dict[str, int]) -> None:
+        if goal.destroy is not None and goal.destroy not in groups:
+            raise ValueError(
+                f"goal.destroy is {goal.destroy!r}, but no target has that name."
+                + (
+                    checks.suggestion(goal.destroy, groups)
+                    or " Give a [[targets]] table that name."
+                )
+            )
+        if goal.lives is not None and all(group.control == "none" for group in self.targets):
+            raise ValueError("goal.lives needs a player. Give a [[targets]] table a control.")
 
     def with_weapon(self, weapon: MissileSpec) -> "SceneSpec":
         """The same scene, with this fired by its first launchers. It joins their team."""

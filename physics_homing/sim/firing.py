@@ -63,6 +63,8 @@ def fire(world: Core, shots: list[Shot], salvo: Salvo) -> list[MissileState]:
 
 def _fire_one(world: Core, position: Vec, angle: float, drift: Vec, salvo: Salvo) -> MissileState:
     tuning, spec, random = salvo.tuning, salvo.tuning.spec, world.random["launch"]
+    if salvo.launcher is not None and salvo.launcher.random is not None:
+        random = salvo.launcher.random
     body = world.missile_bodies.clean_body(tuning)
     missile = MissileState(world.missiles_made, tuning, body, world.time)
     world.missiles[missile.serial] = missile

@@ -133,6 +133,36 @@ def test_mistakes_on_the_command_line(flags, words, capsys):
     assert words in capsys.readouterr().err
 
 
+def rock_on_the_way(spec, seed):
+    world = ph.World()
+    world.add_target((150, 0), TOUGH)
+    world.fire((0, 0), 0, spec, target=world.add_target((300, 0)))
+    world.fire((0, 900), 0, spec, target=world.add_target((300, 900)))
+    for _ in range(200):
+        yield world
+        world.step(1 / 60)
+
+
+@pytest.mark.parametrize(("pierce", "misses"), [(0, {"hit something else": 1}), (1, {})])
+def test_a_hit_on_what_it_was_after_is_counted_apart_from_others(pierce, misses):
+    spec = dataclasses.replace(SHOT, pierce=pierce, seeker=ph.Seeker(range=500))
+    (row,) = tuning.compare_game(rock_on_the_way, spec, seeds=[1], drives="physics").rows
+    assert (row.hit_rate, row.misses) == (1 - len(misses) / 2, misses)
+
+
+def test_an_unguided_shot_may_hit_anything():
+    def play(spec, seed):
+        world = ph.World()
+        world.add_target((150, 0))
+        world.fire((0, 0), 0, spec)
+        for _ in range(200):
+            yield world
+            world.step(1 / 60)
+
+    spec = dataclasses.replace(SHOT, targeting="none")
+    assert tuning.compare_game(play, spec, seeds=[1], drives="physics").rows[0].hit_rate == 1
+
+
 def test_a_game_may_restart_in_a_new_world():
     def twice(spec, seed):
         yield from shooting_range(spec, seed)

@@ -1,5 +1,6 @@
 """Each bundled scene plays itself, and shows what it says that it shows."""
 
+import dataclasses
 import functools
 import math
 from collections import Counter
@@ -117,6 +118,44 @@ def test_every_drive_finishes_the_race():
     batteries = played("race")[0].batteries
     assert [battery.weapon.drive for battery in batteries] == [b.spec.label for b in batteries]
     assert all(battery.hits >= 3 for battery in batteries)
+
+
+SPLINTERS = ph.Split(ph.MissileSpec(weave=ph.Weave(), steering=ph.CrossProduct(8)), 3, 4, after=0.7)
+RACERS = {
+    "wide turn": ph.MissileSpec(steering=ph.CrossProduct(1.6), bounces=1),
+    "fuse": ph.MissileSpec(fuse=130, steering=ph.CrossProduct(1)),
+    "luck": ph.MissileSpec(launch=ph.Launch(spread=1, speed_spread=0.5), weave=ph.Weave()),
+    "split": ph.MissileSpec(split=SPLINTERS, steering=ph.CrossProduct(1)),
+    "blast": ph.MissileSpec(
+        drive="thrust", blast=ph.Blast(400, impulse=300), health=0.2, lifetime=3
+    ),
+    "feelers": ph.MissileSpec(avoid_walls=200, drive="thrust"),
+}
+
+
+@pytest.mark.parametrize("name", RACERS)
+def test_one_weapon_scores_the_same_in_every_lane(name):
+    course = load_scene("race")
+    launchers = [dataclasses.replace(each, missile=RACERS[name]) for each in course.launchers]
+    for spec in (
+        dataclasses.replace(course, launchers=launchers),
+        race(dict.fromkeys("abcdefghijk", RACERS[name])),
+    ):
+        scene = Scene(spec, seed=3)
+        scene.run(12)
+        tallies = {
+            (battery.hits, round(battery.flight_time or 0, 6)) for battery in scene.batteries
+        }
+        assert len(tallies) == 1
+
+
+def test_a_rewound_race_has_the_same_luck_again():
+    scene = Scene(race({"lucky": RACERS["luck"]}), seed=1)
+    saved, _ = scene.save(), scene.run(5)
+    summary = scene.summary()
+    scene.restore(saved)
+    scene.run(5)
+    assert scene.summary() == summary
 
 
 @pytest.mark.parametrize("lanes", [1, 3, 11])

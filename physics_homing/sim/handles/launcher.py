@@ -1,6 +1,7 @@
 """The handle that a game holds for one launcher."""
 
 from collections.abc import Iterable, Iterator
+from random import Random
 from typing import Any
 
 import pymunk
@@ -137,3 +138,8 @@ class Launcher:
         thing = checked_target(self._core, name, thing)
         if not self._state.removed:
             setattr(self._state, name, locks.lockable_for(self._core, thing))
+
+
+def set_luck(launcher: Launcher, luck: Random) -> None:
+    """For a race: its missiles draw from this, and not from the world's random numbers."""
+    launcher._state.random = luck

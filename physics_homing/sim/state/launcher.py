@@ -1,6 +1,7 @@
 """One launcher."""
 
 from math import inf
+from random import Random
 from typing import Any, Final
 
 import pymunk
@@ -28,6 +29,7 @@ class LauncherState:
         self.mount = mount
         self.place = place  # in the mount's frame, as are the angles
         self.rest_angle = angle  # the middle of its arc
+        self.random: Random | None = None  # a race gives each lane's missiles the same luck
 
         self.spec = spec
         self.tuning = tuning  # of its missile

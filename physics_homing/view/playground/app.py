@@ -12,15 +12,17 @@ from typing import TYPE_CHECKING
 
 import pygame
 
-from ...scenes import Scene, SceneSpec, save_weapon
+from ...scenes import Scene, SceneSpec
+from ...scenes.files import save_changes
 from . import log
 from .controls import Controls
 from .history import History
 from .hud import Hint, Hud
 from .knobs import without_team
 from .log import Log
+from .menu import Menu
 from .pen import PANEL_WIDTH
-from .stage import Stage
+from .scene_view import SceneView
 
 if TYPE_CHECKING:
     from .panel import Panel
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
 _SLOW = 0.2
 _NOTICE_TIME = 4.0  # s
 _POINTING = (pygame.MOUSEMOTION, pygame.MOUSEBUTTONDOWN)
+_RELEASES = (pygame.KEYUP, pygame.MOUSEBUTTONUP)
 
 
 class Playground:
@@ -45,7 +48,9 @@ class Playground:
         self._audible = audible  # False keeps a run that nobody sees quiet
         self.running, self.muted, self.help = True, muted, True
         self.paused = self.slow = self.overlay = self.tuning = self.logging = False
-        self.rewinding = False
+        self.rewinding = self.choosing = False
+        self.menu = Menu(list(tour.values()), self._go_to)
+        self.menu_button = pygame.Rect(0, 0, 0, 0)  # as last drawn
         self.frame_time: float | None = None  # the window's loop sets it; None hides the timings
         self.panel: Panel | None = None
         self.notice, self._notice_left = "", 0.0
@@ -57,11 +62,26 @@ class Playground:
     def name(self) -> str:
         return self._tour[self._index][0]
 
+    @property
+    def has_ended(self) -> bool:
+        """Whether the player has won or lost. With the panel open, play is only practice."""
+        return self.scene.outcome is not None and not self.tuning
+
     def handle(self, event: pygame.event.Event) -> None:
-        if self.tuning and self.panel:
-            self.panel.handle(event)
         if event.type == pygame.QUIT:
             self.running = False
+        elif not self.choosing or event.type in _RELEASES:  # or a key would stay held
+            self._handle_in_scene(event)
+        elif event.type == pygame.KEYDOWN and event.key in (pygame.K_ESCAPE, pygame.K_g):
+            self.choosing = False
+        else:
+            self.menu.handle(event)
+
+    def _handle_in_scene(self, event: pygame.event.Event) -> None:
+        if self.tuning and self.panel:
+            self.panel.handle(event)
+        if event.type == pygame.MOUSEBUTTONDOWN and self.menu_button.collidepoint(event.pos):
+            self._open_menu()
         elif event.type in (pygame.KEYDOWN, pygame.KEYUP) and event.key == pygame.K_BACKSPACE:
             self.rewinding = event.type == pygame.KEYDOWN
         elif event.type == pygame.KEYDOWN and (command := self._command(event)):
@@ -72,16 +92,23 @@ class Playground:
             and event.pos[0] >= self._view[0]
         ):
             self.history.give("let_go")  # so that there are missiles to watch while a slider moves
+        elif self.has_ended and event.type not in _RELEASES:
+            pass
         elif not (event.type == pygame.MOUSEMOTION and any(event.buttons) and self._sliding):
-            self._controls.handle(event, self._stage.camera(self._view))
+            self._controls.handle(event, self._scene_view.camera(self._view))
 
     def update(self, dt: float, size: tuple[int, int]) -> None:
         self._size = size
+        if self.choosing:
+            self.menu.update(size)
+            return
         self._notice_left -= dt
         seconds = dt * (_SLOW if self.slow else 1)
         if self.rewinding:
             self.history.rewind(seconds)
             self._after_restore()
+        elif self.has_ended:
+            self._scene_view.update(seconds)  # the last explosions play out
         else:
             self._controls.update()
             self._advance(0 if self.paused else seconds)
@@ -90,12 +117,17 @@ class Playground:
             self.panel.update(self.scene.batteries, size, dt)
 
     def draw(self, surface: pygame.Surface) -> None:
+        if self.choosing:
+            self.menu.draw(surface)
+            return
         view = surface.subsurface(pygame.Rect((0, 0), self._view).clip(surface.get_rect()))
-        self._stage.draw(view, self.overlay)
+        self._scene_view.draw(view, self.overlay)
         hud, timings = Hud(view), ""
         if self.frame_time is not None:
             timings = f"frame {self.frame_time * 1e3:.1f} ms   step {self._step_time * 1e3:.1f} ms"
-        hud.heading(self.scene, timings)
+        self.menu_button = hud.heading(self.scene, timings, has_button=self.help)
+        if self.has_ended:
+            hud.ending(self.scene)
         hud.help([self._controls.hints(), self._hints()] if self.help else [[Hint("H", "help")]])
         if self.logging:
             beside = pygame.Rect(view.get_width(), 0, log.WIDTH, surface.get_height())
@@ -130,8 +162,11 @@ class Playground:
             pygame.K_PERIOD: self._single_step,
             pygame.K_z: lambda: self._flip("slow"),
             pygame.K_r: self._restart,
-            pygame.K_n: lambda: self._go(1),
-            pygame.K_b: lambda: self._go(-1),
+            pygame.K_RETURN: self._play_again,
+            pygame.K_KP_ENTER: self._play_again,
+            pygame.K_g: self._open_menu,
+            pygame.K_n: lambda: self._go_to(self._index + 1),
+            pygame.K_b: lambda: self._go_to(self._index - 1),
             pygame.K_TAB: self._open_panel,
             pygame.K_o: lambda: self._flip("overlay"),
             pygame.K_l: lambda: self._flip("logging"),
@@ -142,7 +177,9 @@ class Playground:
 
     def _hints(self) -> list[Hint]:
         return [
-            Hint("N", "next scene"),
+            Hint("G", "scenes"),
+            Hint("N", "next"),
+            Hint("B", "back"),
             Hint("Tab", "tune", self.tuning),
             Hint("Ctrl+S", "save"),
             Hint("Space", "pause", self.paused),
@@ -160,8 +197,23 @@ class Playground:
     def _start(self, seed: int | None) -> None:
         self.scene = Scene(self._tour[self._index][1], seed=seed)
         self.history, self.log = History(self.scene), Log(self.scene.world)
-        self._stage = Stage(self.scene, self._silent)
-        self._controls = Controls(self.scene, self.history)
+        self._scene_view = SceneView(self.scene, self._silent)
+        self._controls = Controls(self.scene, self.history, self._take_over)
+
+    def _take_over(self) -> None:
+        """A try for a goal starts afresh, and not from wherever the demo has got to."""
+        if self.scene.spec.goal is not None and not (self.tuning or self.paused):
+            self._restart()
+
+    def _play_again(self) -> None:
+        if self.has_ended:
+            pointer = self.scene._hand.pointer.position
+            self._restart()
+            self.history.give("point", pointer)
+
+    def _open_menu(self) -> None:
+        self.choosing, self.menu.focus = True, self._index
+        self.menu.update(self._size)
 
     def _advance(self, seconds: float) -> None:
         world = self.scene.world
@@ -170,7 +222,7 @@ class Playground:
             self.scene.advance(seconds, self._before_step)
         if steps := round((world.time - before) / world.timestep):
             self._step_time += ((time.perf_counter() - began) / steps - self._step_time) * 0.1
-        self._stage.update(seconds)
+        self._scene_view.update(seconds)
 
     def _before_step(self, dt: float) -> None:
         self.history.before_step()
@@ -178,7 +230,7 @@ class Playground:
 
     def _flip(self, name: str) -> None:
         setattr(self, name, not getattr(self, name))
-        self._stage.sounds.muted = self._silent
+        self._scene_view.sounds.muted = self._silent
 
     def _quit(self) -> None:
         self.running = False
@@ -187,8 +239,8 @@ class Playground:
         self.paused = True
         self._advance(self.scene.world.timestep)
 
-    def _go(self, way: int) -> None:
-        self._index = (self._index + way) % len(self._tour)
+    def _go_to(self, index: int) -> None:
+        self._index, self.choosing = index % len(self._tour), False
         self._start(self._seed)
         if self.panel:
             self.panel.chosen = 0
@@ -199,7 +251,7 @@ class Playground:
         self._after_restore()
 
     def _after_restore(self) -> None:
-        self._stage.clear()
+        self._scene_view.clear()
         self.log.forget_after(self.scene.world.time)
 
     def _open_panel(self) -> None:
@@ -242,7 +294,7 @@ class Playground:
         for number in itertools.count(1):
             path = Path(f"{self.name}-weapon{f'-{number}' * (number > 1)}.toml")
             try:
-                save_weapon(weapon, path)
+                save_changes(weapon, path)
             except FileExistsError:
                 continue
             except (OSError, ValueError) as error:

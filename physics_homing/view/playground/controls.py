@@ -1,5 +1,8 @@
 """Passes the mouse and keys to a scene. Input that a scene has no use for does not take it over."""
 
+from collections.abc import Callable
+from typing import Any
+
 import pygame
 
 from ...scenes import Scene
@@ -17,8 +20,10 @@ _DIRECTIONS = {
 
 
 class Controls:
-    def __init__(self, scene: Scene, history: History) -> None:
-        self._scene, self._history = scene, history
+    """`take_over()` is called just before the input that ends the demo."""
+
+    def __init__(self, scene: Scene, history: History, take_over: Callable[[], None]) -> None:
+        self._scene, self._history, self._take_over = scene, history, take_over
         targets, launchers = scene.spec.targets, scene.spec.launchers
         self._controls = {group.control for group in targets}
         self._aims = any(POINTER in (group.aim, group.target) for group in launchers)
@@ -48,7 +53,7 @@ class Controls:
         return hints + switches + (demo if hints and not scene.playing else [])
 
     def handle(self, event: pygame.event.Event, camera: Camera) -> None:
-        scene, give = self._scene, self._history.give
+        scene, give = self._scene, self._give
         follows = self._aims or "pointer" in self._controls
         # A window that opens under the mouse reports a motion of no length.
         if event.type == pygame.MOUSEMOTION and (scene.playing or (follows and any(event.rel))):
@@ -57,7 +62,7 @@ class Controls:
             if follows or self._fires or "drag" in self._controls:
                 give("press", camera.to_world(event.pos))
         elif event.type == pygame.MOUSEBUTTONUP and event.button == pygame.BUTTON_LEFT:
-            give("release")
+            self._history.give("release")
         elif event.type == pygame.KEYUP:
             self._held.discard(event.key)
         elif event.type == pygame.KEYDOWN:
@@ -69,9 +74,16 @@ class Controls:
             direction = sum(x for x, _ in pulls), sum(y for _, y in pulls)
             # After a rewind, the scene may hold keys that the player has let go of.
             stale = any(self._scene._hand.direction) and not self._history.replaying
-            if direction != self._direction or any(direction) or stale:
+            if any(direction):
+                self._give("steer", direction)
+            elif direction != self._direction or stale:
                 self._history.give("steer", direction)
             self._direction = direction
+
+    def _give(self, method: str, *arguments: Any) -> None:
+        if not (self._scene.playing or self._history.replaying):
+            self._take_over()
+        self._history.give(method, *arguments)
 
     def _key(self, event: pygame.event.Event) -> None:
         # By place as well as by sign, as some layouts need Shift for a digit.
@@ -80,7 +92,7 @@ class Controls:
         if event.key in _DIRECTIONS:
             self._held.add(event.key)
         elif event.key == pygame.K_f and self._flares:
-            self._history.give("drop_flare")
+            self._give("drop_flare")
         elif index is not None:
             if index in self._scene.switched_on and self._scene.spec.switches[index].weapon:
                 self._scene.toggle(index)  # a weapon's key always picks it afresh

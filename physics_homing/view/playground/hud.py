@@ -29,10 +29,17 @@ class Hud:
         self._scale = round(min(max(min(width / 1280, height / 720), 0.8), 2), 1)
         self._frame = surface.get_rect().inflate(-40 * self._scale, -24 * self._scale)
 
-    def heading(self, scene: Scene, timings: str) -> None:
+    def heading(self, scene: Scene, timings: str, has_button: bool = False) -> pygame.Rect:
+        """Returns the place of the button that opens the menu."""
         surface, scale, frame = self._surface, self._scale, self._frame
         surface.blit(_shade(surface.get_width(), round(110 * scale), top=True), (0, 0))
         title = pen.write(surface, scene.spec.title, 26 * scale, bold=True, topleft=frame.topleft)
+        button = pygame.Rect(0, 0, 0, 0)
+        if has_button:
+            button = pen.lettering("Scenes", 14 * scale).get_rect().inflate(20 * scale, 6 * scale)
+            button.midleft = round(title.right + 14 * scale), title.centery + 1
+            pygame.draw.rect(surface, pen.KEY, button, border_radius=6)
+            pen.write(surface, "Scenes", 14 * scale, center=button.center)
         count = len(scene.world.missiles)
         tally = f"{count:,} missile{'s' * (count != 1)}"
         if any(group.points and group.health < math.inf for group in scene.spec.targets):
@@ -47,6 +54,26 @@ class Hud:
         corner, room = title.bottomleft, frame.width - 190 * scale
         for line in pen.wrapped(scene.spec.about, 15 * scale, room):
             corner = pen.write(surface, line, 15 * scale, pen.DIM, topleft=corner).bottomleft
+        for line in pen.wrapped(_goal_line(scene), 15 * scale, room):
+            corner = pen.write(surface, line, 15 * scale, pen.GOLD, topleft=corner).bottomleft
+        return button
+
+    def ending(self, scene: Scene) -> None:
+        attempt, scale = scene._attempt, self._scale
+        assert attempt is not None
+        lack = "lives" if attempt.is_out_of_lives else "time"
+        verdict, color = f"You lost: out of {lack}", pen.RED
+        if attempt.outcome == "won":
+            verdict, color = "You won", pen.GREEN
+        card = pygame.Surface((round(440 * scale), round(190 * scale)), pygame.SRCALPHA)
+        pygame.draw.rect(card, (*pen.PANEL, 235), card.get_rect(), border_radius=12)
+        pygame.draw.rect(card, color, card.get_rect(), 2, border_radius=12)
+        x, score = card.get_width() / 2, f"Score {attempt.score:,} in {attempt.seconds:.1f} s"
+        pen.write(card, verdict, 34 * scale, color, True, center=(x, 48 * scale))
+        pen.write(card, score, 22 * scale, pen.GOLD, center=(x, 102 * scale))
+        keys = "Enter plays again. G opens the scenes."
+        pen.write(card, keys, 15 * scale, pen.TEXT, center=(x, 152 * scale))
+        self._surface.blit(card, card.get_rect(center=self._frame.center))
 
     def help(self, groups: list[list[Hint]]) -> None:
         """Each group starts a row, and the last ends at the bottom."""
@@ -63,6 +90,17 @@ class Hud:
             pygame.draw.rect(self._surface, pen.KEY, box, border_radius=8)
             pen.write(self._surface, line, size, center=box.center)
             y += box.height
+
+
+def _goal_line(scene: Scene) -> str:
+    goal, attempt = scene.spec.goal, scene._attempt
+    parts = [] if goal is None else [f"Goal: {goal.text}"]
+    if goal is not None and attempt is not None:
+        if goal.lives is not None:
+            parts.append(f"Lives {max(goal.lives - attempt.deaths, 0)}")
+        if goal.seconds is not None:
+            parts.append(f"{math.ceil(max(goal.seconds - attempt.seconds - 1e-6, 0))} s left")
+    return " | ".join(parts)
 
 
 @functools.lru_cache(maxsize=4)

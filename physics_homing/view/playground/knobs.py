@@ -9,15 +9,23 @@ from typing import Any, NamedTuple
 from ..._fields import Choice, Flag, Nested, Number, Param, Whole, params
 from ...specs.missile import MissileSpec, Split, Then
 
-# The parts of a weapon that are not on the first page.
-PAGES = {
-    "Flight": (),
-    "Motor": ("launch", "weave", "thrust"),
-    "Warhead": ("seeker", "blast"),
-    "Hit": ("collider", "pierce", "bounces", "split", "knockback", "arming", "rehit"),
-    "Stage": ("curl", "orbit", "on_expiry", "on_arrival", "then"),
-    "Gun": ("magazine", "reload_time", "lock_time"),  # these are the launcher's
+BASIC = ("speed", "steering", "drive", "assist", "lead", "damage", "lifetime")
+PAGES = {  # under "More"
+    "Flight": (
+        *("speed", "steering", "drive", "thrust", "lifetime", "assist", "lead", "predict"),
+        *("min_speed", "avoid_walls", "navigate"),
+    ),
+    "Launch": ("launch", "fuel", "weave", "curl", "orbit"),
+    "Seeker": ("targeting", "seeker"),
+    "Warhead": (
+        *("damage", "radius", "fuse", "arming", "blast", "knockback", "pierce", "rehit"),
+        *("bounces", "friendly_fire", "collider"),
+    ),
+    "Stages": ("on_expiry", "on_arrival", "split", "then"),
+    "Launcher": ("magazine", "reload_time", "lock_time"),
 }
+_OFF_WHEN_NONE = ("min_speed", "orbit", "rehit", "after", "within")
+_END = 0.005  # of a slider's track; an optional number is None within this of one end
 
 
 class Knob(NamedTuple):
@@ -30,9 +38,13 @@ class Knob(NamedTuple):
         return self.field.name.replace("_", " ")
 
 
-def knobs(weapon: Any, page: str) -> list[Knob]:
-    page_of = {part: name for name, parts in PAGES.items() for part in parts}
-    return [knob for knob in _walk(weapon, ()) if page_of.get(knob.path[0], "Flight") == page]
+def knobs(spec: Any, page: str | None) -> list[Knob]:
+    """Those of a page of "More", or else the basic ones. Thrust's show only under that drive."""
+    names: tuple[str, ...] = BASIC if page is None else PAGES[page]
+    if getattr(spec, "drive", None) != "thrust":
+        names = tuple(name for name in names if name != "thrust")
+    found = [knob for knob in _walk(spec, ()) if knob.path[0] in names]
+    return sorted(found, key=lambda knob: names.index(knob.path[0]))
 
 
 def parts(weapon: MissileSpec, name: str = "", stage: int = 1) -> dict[str, tuple[str, ...]]:
@@ -93,25 +105,26 @@ def switched_on(weapon: MissileSpec, cls: type) -> Any:
 
 
 class Scale:
-    """Maps a number to its slider's 0 to 1. An optional number is None at the far right."""
+    """Maps a number to its slider's 0 to 1. "off" is at the left, and "no limit" at the right."""
 
     def __init__(self, field: Param, kind: Number | Whole) -> None:
         self._whole = isinstance(kind, Whole)
         if isinstance(kind, Whole):
             kind = Number("", kind.low, kind.high, kind.slider)
         self._kind, self._optional = kind, field.default is None
-        self._is_a_limit = field.name not in ("min_speed", "orbit", "rehit", "after", "within")
+        self._none_at = 0.0 if field.name in _OFF_WHEN_NONE else 1.0
+        self._none_text = "full" if field.name == "speed" else "no limit"
         self._shown = kind.in_degrees() if kind.angular else kind
         ends: tuple[float, float] = self._shown.slider or (0.0, 1.0)
         self._low, self._high = ends
 
     def share(self, value: float | None) -> float:
         if value is None:
-            return 1.0
+            return self._none_at
         return min(max((self._show(value) - self._low) / (self._high - self._low), 0.0), 1.0)
 
     def value(self, share: float) -> float | None:
-        if self._optional and share >= 0.995:
+        if self._optional and abs(share - self._none_at) <= _END:
             return None
         span = self._high - self._low
         # Round numbers make a saved file pleasant to read.
@@ -122,7 +135,7 @@ class Scale:
 
     def text(self, value: float | None) -> str:
         if value is None:
-            return "no limit" if self._is_a_limit else "off"
+            return self._none_text if self._none_at else "off"
         unit = self._shown.unit.replace("^2", "²").replace("mass*px/s", "")
         return f"{self._show(value):.4g} {unit}".replace(" deg", "°").replace(" 1/", "/").strip()
 

@@ -17,6 +17,7 @@ from .knobs import PAGES, Knob, Scale, knobs, part_at, parts, retuned, switched_
 from .theme import THEME
 
 _MARGIN, _ROW, _LABEL, _READOUT = 14, 27, 100, 80
+_NOTE = 70  # px, below the rows
 _INNER = pen.PANEL_WIDTH - 2 * _MARGIN
 _NEWS = {  # each event, and the attribute that holds its value
     pygame_gui.UI_HORIZONTAL_SLIDER_MOVED: "value",
@@ -32,7 +33,8 @@ class Panel:
         pygame.font.init()
         self._manager = pygame_gui.UIManager((pen.PANEL_WIDTH, 1), copy.deepcopy(THEME), False)
         self._buttons = buttons
-        self._page, self.chosen = "Flight", 0
+        self.chosen = 0
+        self._page: str | None = None  # None shows the basic fields
         self._path: tuple[str, ...] = ()  # to the stage or the children that it tunes
         self._batteries: tuple[Battery, ...] = ()
         self._built: tuple[Any, ...] = ()
@@ -77,7 +79,7 @@ class Panel:
                 )
             if row.collidepoint(mouse):
                 note = knob.field.doc.split(" A function")[0]
-        corner = left, self._foot + 38
+        corner = left, self._foot
         for line in pen.wrapped(note, 13, _INNER):
             corner = pen.write(surface, line, 13, pen.DIM, topleft=corner).bottomleft
         self._manager.draw_ui(surface)
@@ -103,13 +105,17 @@ class Panel:
                     self._actions[widget](widget.get_current_value())
 
     def _laid_out(self) -> list[tuple[Knob, pygame.Rect]]:
-        spec = self._battery.spec if self._page == "Gun" else self._part
-        found, top = knobs(spec, self._page), 116 if self._has_parts else 86
-        pitch = max(min(_ROW, (self._size[1] - 44 - top) // len(found)), 18)
+        found = knobs(self._battery.spec if self._page == "Launcher" else self._part, self._page)
+        top = self._below_tabs + 32 * self._has_parts
+        pitch = max(min(_ROW, (self._size[1] - _NOTE - top) // len(found)), 18)
         return [
             (knob, pygame.Rect(self._left, top + number * pitch, _INNER, pitch))
             for number, knob in enumerate(found)
         ]
+
+    @property
+    def _below_tabs(self) -> int:
+        return 86 if self._page is None else 152
 
     @property
     def _has_parts(self) -> bool:
@@ -129,23 +135,27 @@ class Panel:
         if len(names) > 1:
             rect = pygame.Rect(self._left + _LABEL, 14, _INNER - _LABEL, 25)
             self._menu("battery", rect, names, names[self.chosen], self._choose)
-        self._button_row(48, {page: self._turner(page) for page in PAGES})
+        more = self._turner("Flight" if self._page is None else None)
+        self._button_row(48, {"More": more, **self._buttons})
+        if self._page is not None:
+            for top, pages in (86, list(PAGES)[:3]), (116, list(PAGES)[3:]):
+                self._button_row(top, {page: self._turner(page) for page in pages}, 26)
+            self.widgets["More"].select()
+            self.widgets[self._page].select()
         if self._has_parts:
             paths = parts(self._battery.weapon)
             now = next(name for name, path in paths.items() if path == self._path)
-            rect = pygame.Rect(self._left, 84, _INNER, 25)
+            rect = pygame.Rect(self._left, self._below_tabs, _INNER, 25)
             self._menu("part", rect, list(paths), now, lambda n: setattr(self, "_path", paths[n]))
-        self.widgets[self._page].select()
         for knob, row in self._laid_out():
             self._knob(knob, pygame.Rect(row.x + _LABEL, row.y + 1, _INNER - _LABEL, row.h - 2))
-        self._foot = row.bottom + 12
-        self._button_row(self._foot, self._buttons)
+        self._foot = row.bottom + 10
 
     def _knob(self, knob: Knob, rect: pygame.Rect) -> None:
         kind, name = knob.field.kind, ".".join(knob.path)
 
         def tune(value: Any) -> None:
-            if self._page == "Gun":
+            if self._page == "Launcher":
                 self._battery.spec = tuned(self._battery.spec, knob.path, value)
                 return
             with contextlib.suppress(ValueError):  # too many children or stages, or no trigger
@@ -202,10 +212,12 @@ class Panel:
         if on:
             self.widgets[name].select()
 
-    def _button_row(self, top: int, actions: dict[str, Callable[[], None]]) -> None:
+    def _button_row(
+        self, top: int, actions: dict[str, Callable[[], None]], height: int = 28
+    ) -> None:
         pitch = (_INNER + 6) // len(actions)
         for number, (text, act) in enumerate(actions.items()):
-            rect = pygame.Rect(self._left + number * pitch, top, pitch - 6, 28)
+            rect = pygame.Rect(self._left + number * pitch, top, pitch - 6, height)
             self._add(text, UIButton(rect, text, self._manager), lambda _, act=act: act())  # type: ignore[misc]
 
     def _add(self, name: str, widget: Any, act: Callable[[Any], None]) -> None:
@@ -214,5 +226,5 @@ class Panel:
     def _choose(self, name: str) -> None:
         self.chosen = int(name.partition(":")[0]) - 1
 
-    def _turner(self, page: str) -> Callable[[], None]:
+    def _turner(self, page: str | None) -> Callable[[], None]:
         return lambda: setattr(self, "_page", page)

@@ -5,78 +5,20 @@ import math
 import os
 import re
 import sys
+import tomllib
 import tracemalloc
 from pathlib import Path
 
 import pygame
 import pytest
+from playground_player import SIZE
 
 import physics_homing as ph
 from physics_homing.scenes import Scene, SceneSpec, list_scenes, load_scene, load_weapon
+from physics_homing.scenes.files import save_changes
 from physics_homing.sim import diagrams
 from physics_homing.view.playground import history, hud, log, pen
-from physics_homing.view.playground.app import Playground
 from physics_homing.view.playground.knobs import PAGES, Scale, knobs, tuned
-from physics_homing.view.playground.window import Window
-
-SIZE = 1280, 720
-
-
-class Player:
-    def __init__(self, tour, monkeypatch):
-        self.app = Playground(tour, seed=1, audible=False)
-        self.surface = pygame.Surface(SIZE)
-        self.mouse = 0, 0
-        monkeypatch.setattr(pygame.mouse, "get_pos", lambda: self.mouse)  # pygame_gui polls it
-        self.wait()
-
-    @property
-    def weapon(self):
-        return self.app.scene.batteries[0].weapon
-
-    def wait(self, frames=1):
-        for _ in range(frames):
-            for event in pygame.event.get():
-                self.app.handle(event)
-            self.app.update(1 / 60, self.surface.get_size())
-
-    def post(self, kind, **details):
-        pygame.event.post(pygame.event.Event(kind, details))
-        self.wait()
-
-    def key(self, key, mod=0):
-        self.post(pygame.KEYDOWN, key=key, mod=mod)
-        self.post(pygame.KEYUP, key=key, mod=mod)
-
-    def move(self, point, held=False):
-        self.mouse = point
-        self.post(pygame.MOUSEMOTION, pos=point, rel=(1, 1), buttons=(held, 0, 0))
-
-    def drag(self, start, end=None):
-        self.move(start)
-        self.post(pygame.MOUSEBUTTONDOWN, pos=start, button=1)
-        self.move(end or start, held=True)
-        self.post(pygame.MOUSEBUTTONUP, pos=end or start, button=1)
-        self.wait(3)
-
-    def click(self, name):
-        self.drag(self.app.panel.widgets[name].rect.center)
-
-    def pick(self, name, option):
-        self.click(name)
-        items = self.app.panel.widgets[name].current_state.options_selection_list.item_list
-        self.drag(next(i for i in items if i["text"] == option)["button_element"].rect.center)
-
-    def picture(self):
-        self.app.draw(self.surface)
-        return pygame.image.tobytes(self.surface, "RGB")
-
-
-@pytest.fixture
-def play(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    with Window(SIZE):
-        yield lambda *names, **specs: Player({n: load_scene(n) for n in names} | specs, monkeypatch)
 
 
 def test_the_tour_draws_every_scene_with_and_without_the_overlay(play):
@@ -150,6 +92,7 @@ def test_rule_drive_and_aids_switch_survive_a_restart_and_reset(play):
     player.pick("steering", "Seek")
     player.pick("drive", "thrust")
     player.click("assist")
+    player.click("More")
     player.click("Warhead")
     player.click("blast")
     player.key(pygame.K_2)
@@ -204,7 +147,7 @@ def test_any_window_size_draws(play, size):
 
 @pytest.mark.parametrize("rule", [ph.CrossProduct(), ph.EasedTurn(), ph.Seek()])
 def test_every_slider_is_valid_from_end_to_end(rule):
-    weapon = ph.MissileSpec(steering=rule, blast=ph.Blast(), weave=ph.Weave())
+    weapon = ph.MissileSpec(steering=rule, drive="thrust", blast=ph.Blast(), weave=ph.Weave())
     sliders = [
         knob for page in PAGES for knob in knobs(weapon, page) if hasattr(knob.field.kind, "slider")
     ]
@@ -352,7 +295,8 @@ def test_reset_gives_back_the_picked_weapon_untuned(play):
     player.key(pygame.K_2)
     chain = player.weapon
     player.key(pygame.K_TAB)
-    player.click("Hit")
+    player.click("More")
+    player.click("Warhead")
     player.click("bounces")
     assert player.weapon.bounces == 5
     player.click("Reset")
@@ -362,7 +306,7 @@ def test_reset_gives_back_the_picked_weapon_untuned(play):
 def test_a_split_from_the_panel_follows_the_sliders_and_saves_without_the_team(play):
     player = play("heat-seeker")
     player.key(pygame.K_TAB)
-    for name in ("Hit", "split", "Flight", "speed", "Save"):
+    for name in ("More", "Stages", "split", "Flight", "speed", "Save"):
         player.click(name)
     saved = load_weapon("heat-seeker-weapon.toml")
     assert saved.split.missile.speed == saved.speed == pytest.approx(600, abs=20)
@@ -395,7 +339,8 @@ def test_the_panel_tunes_stages_and_children_and_each_weapon_keeps_its_tuning(pl
     player.pick("part", "stage 1: children")
     player.click("speed")
     assert (player.weapon.speed, player.weapon.split.missile.speed) == (cluster.speed, 600)
-    player.click("Stage")
+    player.click("More")
+    player.click("Stages")
     player.click("then")
     player.pick("part", "stage 1: children, stage 2")
     player.pick("on_expiry", "fizzle")
@@ -415,7 +360,7 @@ def test_the_log_sits_beside_the_playfield(play):
     player.key(pygame.K_l)
     player.wait(90)
     player.picture()
-    right_edge = player.app._stage.camera(player.app._view).to_screen((1280, 0)).x
+    right_edge = player.app._scene_view.camera(player.app._view).to_screen((1280, 0)).x
     assert right_edge == pytest.approx(1280 - log.WIDTH)
     assert player.surface.get_at((1275, 715))[:3] == pen.PANEL
 
@@ -426,15 +371,67 @@ def test_a_missile_keeps_the_look_of_the_weapon_that_fired_it(play):
     player.drag((600, 300))
     player.key(pygame.K_1)
     drone = player.app.scene.world.missiles[-1]
-    assert player.app._stage._style(drone).color == (255, 90, 210)
+    assert player.app._scene_view._style(drone).color == (255, 90, 210)
 
 
 def test_the_panel_gives_the_launcher_a_magazine_and_reset_takes_it_away(play):
     player = play("heat-seeker")
     (launcher,) = player.app.scene.batteries[0].launchers
     player.key(pygame.K_TAB)
-    player.click("Gun")
+    player.click("More")
+    player.click("Launcher")
     player.click("magazine")
     assert launcher.loaded == launcher.spec.magazine > 1
     player.click("Reset")
     assert launcher.loaded is None
+
+
+def test_the_panel_opens_on_eight_fields_and_has_every_other_under_more(play):
+    player = play("heat-seeker")
+    player.key(pygame.K_TAB)
+    shown = set(player.app.panel.widgets) - {"More", "Save", "Reset"}
+    assert (len(shown), {"speed", "steering.turn_rate", "damage"} <= shown) == (8, True)
+    player.click("More")
+    assert "thrust.grip" not in player.app.panel.widgets
+    player.pick("drive", "thrust")
+    assert "thrust.grip" in player.app.panel.widgets
+    weapon = player.weapon
+    page_of = {knob.path[0]: page for page in PAGES for knob in knobs(weapon, page)}
+    assert (page_of["seeker"], page_of["damage"]) == ("Seeker", "Warhead")
+    unlisted = {field.name for field in dataclasses.fields(weapon)} - set(page_of)
+    assert unlisted == {"team", "health", "explosion_radius", "shape_filter"}
+
+
+def test_off_is_at_the_left_of_a_slider_and_no_limit_at_the_right():
+    found = {knob.path[-1]: knob for page in PAGES for knob in knobs(ph.MissileSpec(), page)}
+    brake, reach = (
+        Scale(found[name].field, found[name].field.kind) for name in ("min_speed", "range")
+    )
+    assert (brake.value(0), brake.text(None), brake.value(1)) == (None, "off", 300)
+    assert (reach.value(1), reach.text(None), reach.value(0)) == (None, "no limit", 0)
+
+
+def test_a_saved_weapon_holds_only_what_differs_from_the_defaults(play):
+    plain = ph.MissileSpec()
+    weapon = ph.MissileSpec(
+        speed=500,
+        steering=ph.Seek(),
+        blast=ph.Blast(),
+        seeker=ph.Seeker(range=9),
+        then=ph.Then(plain, 1),
+    )
+    play(own=load_scene("chase").with_weapon(weapon)).key(pygame.K_s, pygame.KMOD_LCTRL)
+    assert load_weapon("own-weapon.toml") == weapon
+    assert tomllib.loads(Path("own-weapon.toml").read_text()) == {
+        **{"format": 1, "speed": 500, "steering": {"rule": "seek"}, "blast": {}},
+        **{"seeker": {"range": 9}, "then": {"missile": {}, "after": 1}},
+    }
+
+
+@pytest.mark.parametrize("name", list_scenes())
+def test_every_bundled_weapon_survives_that(name, tmp_path):
+    spec = load_scene(name)
+    weapons = [each.missile for each in spec.launchers] + [each.weapon for each in spec.switches]
+    for number, weapon in enumerate(filter(None, weapons)):
+        save_changes(weapon, tmp_path / f"{number}.toml")
+        assert load_weapon(tmp_path / f"{number}.toml") == weapon

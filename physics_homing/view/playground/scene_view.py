@@ -15,7 +15,7 @@ from .. import Camera, Effects, Renderer, Sounds, Sprite, Style, draw_background
 from . import guides, pen
 from .overlay import draw_overlay
 
-_MARGINS = 78, 70  # px
+_MARGINS = 96, 70  # px
 _GUIDES = {
     "cross_product": guides.draw_cross_products,
     "turning_circle": guides.draw_turning_circles,
@@ -23,7 +23,7 @@ _GUIDES = {
 }
 
 
-class Stage:
+class SceneView:
     """It takes one snapshot in each frame, and everything is drawn from that."""
 
     def __init__(self, scene: Scene, muted: bool) -> None:
