@@ -21,33 +21,33 @@ COMPILED = [
     "steering/circling.py",
     "steering/cross_product.py",
     "steering/other_formulas.py",
-    "sim/blending.py",
     "sim/core.py",
-    "sim/firing.py",
-    "sim/interrupts.py",
     "sim/reconcile.py",
-    "sim/stages.py",
     "sim/step.py",
-    "sim/stepper.py",
     "sim/wrapping.py",
     "sim/flight/*.py",
     "sim/geometry/*.py",
     "sim/hits/*.py",
     "sim/launching/*.py",
-    "sim/physics/*.py",
+    "sim/missiles/*.py",
+    "sim/physics/**/*.py",
+    "sim/readouts/blending.py",
     "sim/routes/*.py",
+    "sim/running/interrupts.py",
+    "sim/running/stepper.py",
     "sim/saves/capture.py",
+    "sim/saves/poses.py",
     "sim/saves/restore.py",
     "sim/state/*.py",
     "sim/targeting/*.py",
     "sim/targets/*.py",
 ]
 # These define what pymunk copies, subclasses or refers to weakly, which a compiled class forbids.
-PLAIN = ["sim/*/__init__.py"]
-PLAIN += [f"sim/physics/{name}.py" for name in ("collision_handler", "gate", "parts", "walls")]
+PLAIN = ["sim/**/__init__.py", "sim/physics/parts.py", "sim/physics/walls.py"]
+PLAIN += ["sim/physics/handlers/collision_handler.py", "sim/physics/handlers/gate.py"]
 PLAIN += ["sim/state/sprite_history.py"]
 # numpy does the work of these.
-PLAIN += ["sim/physics/level.py", "sim/physics/shape_records.py", "sim/geometry/pixels.py"]
+PLAIN += ["sim/routes/level.py", "sim/physics/raw/shape_records.py", "sim/geometry/pixels.py"]
 # The first keeps ARM from fusing operations, which would round unlike plain Python.
 GCC_FLAGS = ["-ffp-contract=off", "-finline-small-functions"]
 BUILD = Path("build", "physics_homing")

@@ -1,4 +1,4 @@
-"""What each feature costs, and how that grows with ten times as much: docs/performance.md.
+"""What each feature costs, and how that grows with ten times as much: docs/measurements.md.
 
 Run: python benchmarks/features.py [names].
 """

@@ -1,4 +1,4 @@
-"""Hit rates and times over seeded random launches: the figures in docs/steering.md.
+"""Hit rates and times over seeded random launches: the figures in docs/measurements.md.
 
 Run: python benchmarks/hit_rates.py [launches]
 """

@@ -1,4 +1,4 @@
-"""A horde of plain sprites against a plain pygame loop: docs/performance.md.
+"""A horde of plain sprites against a plain pygame loop: docs/measurements.md.
 
 Run: python benchmarks/horde.py [horde walls masks growth]
 """

@@ -1,4 +1,4 @@
-"""Real levels against the plain loop, in turn in one process: docs/performance.md.
+"""Real levels against the plain loop, in turn in one process: docs/measurements.md.
 
 Run: python benchmarks/levels.py [big busy sight towers tiles always dogfight routes saves]
 """

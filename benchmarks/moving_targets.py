@@ -1,4 +1,4 @@
-"""Hit rates against targets that really move, and through mazes: docs/steering.md.
+"""Hit rates against targets that really move, and through mazes: docs/measurements.md.
 
 Run: python benchmarks/moving_targets.py [first_pass circling bouncing mazes search]
 """
@@ -14,8 +14,8 @@ import pymunk
 from pymunk import Vec2d
 
 import physics_homing as ph
-from physics_homing.lab.flight import count_hits
 from physics_homing.lab.maze import Maze
+from physics_homing.lab.records import count_hits
 from physics_homing.lab.trial import Shot, Trial
 
 DT, APART = 1 / 60, 40_000

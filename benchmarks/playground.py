@@ -1,4 +1,4 @@
-"""The playground's cost for each frame, with no window: docs/performance.md.
+"""The playground's cost for each frame, with no window: docs/measurements.md.
 
 Run: python benchmarks/playground.py [scene]
 """

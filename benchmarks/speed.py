@@ -1,4 +1,4 @@
-"""Step times against the plain loop, taken in turn in one process: docs/performance.md.
+"""Step times against the plain loop, taken in turn in one process: docs/measurements.md.
 
 Run: python benchmarks/speed.py [cruise battle swarm few crowd scale sleeping memory]
 """

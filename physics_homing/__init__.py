@@ -25,8 +25,8 @@ from .events import (
 from .sim.handles.launcher import Launcher
 from .sim.handles.missile import Missile
 from .sim.handles.target import Target
+from .sim.readouts.snapshot import Snapshot
 from .sim.saves.saved_world import SavedWorld
-from .sim.snapshot import Snapshot
 from .sim.world import World
 from .specs.launcher import LauncherSpec
 from .specs.missile import Blast, Launch, MissileSpec, Seeker, Split, Then, Thrust, Weave
@@ -36,7 +36,7 @@ from .steering.custom import RuleError, per_missile
 from .steering.pursuit import Pursuit
 from .steering.rules import CrossProduct, EasedTurn, Face, FixedTurn, Seek
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"
 
 __all__ = [
     "COMPILED",

@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from ._arrays import Floats, from_pairs
 from ._vec import Vec, angle_of
-from ._vectors import Floats, from_pairs
 
 T = TypeVar("T")
 

@@ -1,4 +1,4 @@
-"""One 2D vector, as a tuple of two floats. `_vectors` has arrays of them."""
+"""One 2D vector, as a tuple of two floats. `_arrays` has arrays of them."""
 
 from math import sqrt
 from typing import Final

@@ -14,7 +14,8 @@ _ZERO = pymunk.Vec2d(0, 0)
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """The base of all events; `world.on(Event, callback)` hears every one."""
+    """The base of all events. `world.on(Event, callback)` hears all but `Fired`, `Damaged` and
+    `Pushed`. Each of those is sent only while a callback is registered for its own class."""
 
     time: float = field(kw_only=True)
 

@@ -20,12 +20,12 @@ import pymunk
 from . import _checks as checks
 from ._fields import Spec
 from .events import Damaged, Event, Fired, Pushed, check_kind, field_names
-from .sim.handler_log import PHASES, HandlerCall, HandlerLog
 from .sim.handles.checks import key_of
 from .sim.handles.missile import Missile
 from .sim.handles.target import Target
-from .sim.physics.callback_errors import Watch
-from .sim.staging import SIDES, Range
+from .sim.physics.handlers.callback_errors import Watch
+from .sim.readouts.clear_shots import SIDES, Range
+from .sim.readouts.handler_log import PHASES, HandlerCall, HandlerLog
 from .sim.world import World, check_tracked, range_for
 from .specs.missile import MissileSpec
 

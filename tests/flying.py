@@ -9,6 +9,7 @@ import physics_homing as ph
 
 DT = 1 / 60
 TOUGH = ph.TargetSpec(health=math.inf)
+UNGUIDED = ph.MissileSpec(targeting="none")
 
 
 def missile_spec(**changes):
@@ -55,5 +56,5 @@ def box(space, position, size, body_type=pymunk.Body.DYNAMIC):
     return body, shape
 
 
-def unguided(**changes):
-    return ph.MissileSpec(targeting="none", **changes)
+def unguided(speed=300, **changes):
+    return dataclasses.replace(UNGUIDED, speed=speed, **changes)

@@ -13,7 +13,8 @@ import pytest
 import physics_homing as ph
 
 ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").rglob("*.md"))]
+REFERENCE = ROOT / "docs" / "reference"
 RUN_ELSEWHERE = {
     "horde.py",
     "shooter.py",
@@ -84,9 +85,22 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
+@pytest.mark.parametrize("name", ["CONTRIBUTING.md", "docs/architecture.md"])
+def test_the_files_that_a_contributor_is_sent_to_exist(name):
+    for file in re.findall(r"`(?:\.\./)?([\w/]+\.py)`", (ROOT / name).read_text(encoding="utf-8")):
+        assert (ROOT / file).exists() or any((ROOT / "physics_homing").rglob(file)), file
+
+
+def test_the_way_in_is_short():
+    pages = ROOT / "README.md", ROOT / "docs" / "tutorial.md"
+    assert sum(len(page.read_text(encoding="utf-8").split()) for page in pages) <= 2200
+
+
 def test_the_reference_is_current_and_whole():
-    maker = runpy.run_path(str(ROOT / "docs" / "make_api.py"))
-    assert (ROOT / "docs" / "api.md").read_text(encoding="utf-8") == maker["page"]()
+    keys = runpy.run_path(str(REFERENCE / "make_file_keys.py"))
+    assert (REFERENCE / "file-keys.md").read_text(encoding="utf-8") == keys["page"]()
+    maker = runpy.run_path(str(REFERENCE / "make_api.py"))
+    assert (REFERENCE / "api.md").read_text(encoding="utf-8") == maker["page"]()
     assert sorted(["COMPILED", *" ".join(maker["SECTIONS"].values()).split()]) == sorted(ph.__all__)
 
 

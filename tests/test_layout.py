@@ -4,9 +4,13 @@ import ast
 import graphlib
 import subprocess
 import sys
+import typing
 from pathlib import Path
 
 import pytest
+
+from physics_homing.events import EVENTS
+from physics_homing.sim.state.outbox import EventName
 
 PACKAGE = Path(__file__).parents[1] / "physics_homing"
 MODULES = {
@@ -14,13 +18,15 @@ MODULES = {
     for path in sorted(PACKAGE.rglob("*.py"))
 }
 LAYERS = [
-    "_assets", "_trig", "_vec", "_build", "_vectors", "_checks", "_files", "_units", "_fields",
+    "_assets", "_trig", "_vec", "_build", "_arrays", "_checks", "_files", "_units", "_fields",
     "steering", "specs",
     "sim.geometry", "sim.state", "sim.physics",
-    *(f"sim.routes.{n}" for n in ("solids", "cells", "navmesh", "search", "paths", "planner")),
+    *(f"sim.routes.{n}" for n in ("level", "solids", "cells", "navmesh", "search", "paths")),
+    "sim.routes.planner",
     "sim.core", "sim", "sim.handles", "events",
-    "sim.callbacks", "sim.saves", "sim.queries", "sim.snapshot", "sim.stepper", "sim.world",
-    "sim.handler_log", "__init__", "testing", "scenes", "lab", "tuning", "view", "cli", "__main__",
+    "sim.running.callbacks", "sim.saves", "sim.readouts.queries", "sim.readouts.snapshot",
+    "sim.running.stepper", "sim.world", "sim.readouts.handler_log", "__init__", "testing",
+    "scenes", "lab", "tuning", "view", "cli", "__main__",
     "__pyinstaller",
 ]  # fmt: skip
 CORE = LAYERS[: LAYERS.index("lab")]
@@ -66,6 +72,11 @@ def test_imports_point_down(module):
         assert not (top == "pygame" and level < LAYERS.index("view"))
 
 
+@pytest.mark.parametrize("folder", ["sim", "sim/physics"])
+def test_the_top_of_the_core_has_few_loose_files(folder):
+    assert len(list((PACKAGE / folder).glob("*.py"))) <= 8
+
+
 def test_there_is_no_import_cycle():
     graph = {module: set(own_imports(module)) - {module} for module in MODULES}
     assert len(list(graphlib.TopologicalSorter(graph).static_order())) == len(MODULES)
@@ -73,15 +84,13 @@ def test_there_is_no_import_cycle():
 
 @pytest.mark.parametrize(
     ("name", "user"),
-    [("pymunk.batch", "sim.physics.batch"), ("pymunk._", "sim.physics.internals")],
+    [("pymunk.batch", "sim.physics.raw.batch"), ("pymunk._", "sim.physics.raw.chipmunk")],
 )
 def test_one_module_imports_each_unstable_part_of_pymunk(name, user):
     assert [m for m in MODULES if any(each.startswith(name) for each in imports(m))] == [user]
 
 
-@pytest.mark.parametrize(
-    "module", [m for m in MODULES if layer_of(m) in CORE and m != "sim.physics.internals"]
-)
+@pytest.mark.parametrize("module", [m for m in MODULES if layer_of(m) in CORE and ".raw." not in m])
 def test_the_core_reads_no_private_attribute_of_another_module(module):
     attributes = [node for node in nodes(module) if isinstance(node, ast.Attribute)]
     own = {node.attr for node in attributes if ast.unparse(node.value) == "self"}
@@ -111,3 +120,7 @@ def test_no_annotation_uses_a_name_that_a_method_of_its_class_hides(module):
         ]
         used = {getattr(node, "id", None) for hint in hints if hint for node in ast.walk(hint)}
         assert not used & {each.name for each in methods}, cls.name
+
+
+def test_the_names_that_a_step_may_emit_are_those_of_the_event_classes():
+    assert set(typing.get_args(EventName)) == set(EVENTS)

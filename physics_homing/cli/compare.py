@@ -9,7 +9,7 @@ from typing import Any
 from .. import tuning
 from .._files import write_whole
 from ..lab.comparison import USUAL, variants
-from ..lab.flight import REASONS
+from ..lab.records import REASONS
 from ..lab.referee import REASONS as GAME_REASONS
 from ..lab.remedies import AIDS
 from ..lab.trial import SITUATIONS

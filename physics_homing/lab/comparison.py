@@ -17,8 +17,8 @@ from ..steering.custom import SteeringRule, name_of
 from ..steering.rules import Rule
 from . import verdict
 from .advice import Scores
-from .flight import Flight, fly
 from .lanes import batches, lane_width
+from .records import FlightRecord, fly
 from .remedies import AIDS
 from .trial import SITUATIONS, Progress, Shot, Trial, check_inputs, draw
 
@@ -45,7 +45,7 @@ class Row:
     reversals: float  # changes of the direction of turn, the mean of all flights
     gap: float | None  # px, the median of the widest gap between physics and kinematic paths
     misses: dict[str, int]  # how many for each reason
-    example: Flight = field(repr=False, compare=False)  # the same launch for every drive
+    example: FlightRecord = field(repr=False, compare=False)  # the same launch for every drive
     first_pass_rate: float = 0.0  # of all launches: the hits by missiles that never came round
 
 
@@ -158,9 +158,9 @@ def chosen(name: str, given: Any, known: Iterable[str]) -> tuple[str, ...]:
 
 def _fly_drives(
     spec: MissileSpec, drives: Sequence[str], shots: list[Shot], trial: Trial
-) -> tuple[dict[tuple[str, str], list[Flight]], dict[str, list[float]]]:
+) -> tuple[dict[tuple[str, str], list[FlightRecord]], dict[str, list[float]]]:
     """The flights by (situation, drive), and the gaps by situation."""
-    flights: dict[tuple[str, str], list[Flight]] = defaultdict(list)
+    flights: dict[tuple[str, str], list[FlightRecord]] = defaultdict(list)
     gaps: dict[str, list[float]] = defaultdict(list)
     for batch in batches(shots):
         flown = {d: fly(replace(spec, drive=d), batch, trial, paths=True) for d in drives}
@@ -173,7 +173,7 @@ def _fly_drives(
     return flights, gaps
 
 
-def _gap(one: Flight, other: Flight) -> float:
+def _gap(one: FlightRecord, other: FlightRecord) -> float:
     """The farthest apart that two missiles are at one moment, before either's last step."""
     assert one.path is not None and other.path is not None
     steps = min(len(one.path), len(other.path)) - 1
@@ -195,7 +195,7 @@ def _divergence(
     return timesteps, gaps, float(np.polyfit(np.log(timesteps), np.log(gaps), 1)[0])
 
 
-def _row(key: tuple[str, str, str, str], flights: list[Flight], gap: float | None) -> Row:
+def _row(key: tuple[str, str, str, str], flights: list[FlightRecord], gap: float | None) -> Row:
     hits = [flight for flight in flights if flight.miss is None]
     return Row(
         *key,

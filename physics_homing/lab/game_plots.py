@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._vectors import unit
+from .._arrays import unit
 from .games import GameComparison
 from .referee import Picture
 

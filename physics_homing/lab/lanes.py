@@ -8,8 +8,8 @@ from dataclasses import replace
 
 import numpy as np
 
+from .._arrays import as_pair
 from .._checks import LARGEST
-from .._vectors import as_pair
 from ..sim.handles.target import Target
 from ..sim.world import World
 from ..specs.missile import MissileSpec

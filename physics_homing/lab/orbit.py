@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from .. import _checks as checks
-from .._vectors import Floats, Mask, Vectors
+from .._arrays import Floats, Mask, Vectors
 from ..steering.rules import CrossProduct, FixedTurn
 
 _ANY_SIZE = np.finfo(np.float64).max

@@ -10,7 +10,7 @@ import pymunk
 from ..events import Caught, Destroyed, Event, Expired, Explosion, Hit
 from ..sim.handles.missile import Missile
 from ..sim.handles.target import Target
-from ..sim.physics.colliders import outline_of
+from ..sim.physics.sweeping.colliders import outline_of
 from ..sim.world import World
 from .passes import watch_pass
 
@@ -83,7 +83,7 @@ class Referee:
                 self._quarry[missile] = lock.handle
             if lock is not None and not state.is_on_detour:  # the bends of a route are no passes
                 offset = complex(*core.arena.between(state.position, lock.position))
-                reach = state.tuning.radius + state.tuning.fuse + lock.solid_radius
+                reach = state.traits.radius + state.traits.fuse + lock.solid_radius
                 local = offset * cmath.rect(1, -state.angle)
                 has_lined_up, has_missed = watch_pass(
                     before.get(missile) is lock, False, local, reach

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 
 from .. import _checks as checks
-from .._vectors import Floats
+from .._arrays import Floats
 from ..specs.missile import MissileSpec
-from .flight import count_hits
 from .knobs import kind_of, turned
 from .lanes import lane_width
+from .records import count_hits
 from .trial import Progress, Trial, check_inputs, draw
 
 _MOST_CELLS = 10_000

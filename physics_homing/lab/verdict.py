@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ..specs.missile import MissileSpec
 from . import advice
 from .advice import Figure, Score, Scores
-from .flight import Flight, fly
+from .records import FlightRecord, fly
 from .remedies import AIDS, Remedy, raises, remedies, worst_measure
 from .trial import Trial, draw
 
@@ -24,7 +24,7 @@ class Setting(NamedTuple):
     aids: str
 
 
-def score_of(flights: list[Flight]) -> Score:
+def score_of(flights: list[FlightRecord]) -> Score:
     """The launches are independent, so they show how much another seed would change a figure."""
     count, times = len(flights), [each.time for each in flights if each.miss is None]
     misses = Counter(each.miss for each in flights if each.miss is not None)

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from ..events import Contact
 from ..specs.missile import MissileSpec
 
 
@@ -15,11 +14,3 @@ def confined(weapon: MissileSpec) -> MissileSpec:
         split=weapon.split and replace(weapon.split, missile=confined(weapon.split.missile)),
         then=weapon.then and replace(weapon.then, missile=confined(weapon.then.missile)),
     )
-
-
-def spare_other_lanes(contact: Contact) -> str | None:
-    """An `on_contact` rule. A wide fuse would reach through a wall."""
-    launcher, struck = contact.missile.launcher, contact.target
-    if launcher is None or struck is None or struck is launcher.target:
-        return None
-    return None if struck.missile and struck.missile.launcher is launcher else "pass"

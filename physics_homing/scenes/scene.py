@@ -17,7 +17,6 @@ from ..sim.world import World
 from ..specs.motion import Marker
 from . import _map
 from ._actor import Actor, Hand, Roam, parry
-from ._fair_race import spare_other_lanes
 from ._switchboard import Switchboard
 from ._tally import Tally
 from .battery import Battery, Shot
@@ -86,8 +85,6 @@ class Scene:
         self._switchboard.cycle(0)
         if any(group.parries for group in spec.targets):
             world.on_contact(parry)
-        if spec.race:
-            world.on_contact(spare_other_lanes)
         self._attempt: Attempt | None = None  # while a player tries for the goal
         self._tally = Tally()
         self._adopted = 0

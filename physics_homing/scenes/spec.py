@@ -78,8 +78,7 @@ class SceneSpec(Spec):
     race: bool = param(
         False,
         Flag(),
-        "Missiles hit only their launcher's `target`, and never see or blast through a wall. "
-        "All launchers draw the same random numbers.",
+        "No missile sees or blasts through a wall, and all launchers draw the same random numbers.",
     )
 
     def __post_init__(self) -> None:
@@ -111,8 +110,6 @@ class SceneSpec(Spec):
             raise ValueError("switches change the first launcher, so add a [[launchers]] table.")
         if self.cycle is not None and not switched:
             raise ValueError("cycle has nothing to pick. Give a [[switches]] table a weapon.")
-        if self.race and any(each.target in (None, POINTER) for each in self.launchers):
-            raise ValueError("race needs a target's name as the `target` of every launcher.")
         if self.goal is not None:
             self._check_goal(self.goal, groups)
 

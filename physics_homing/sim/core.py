@@ -1,4 +1,4 @@
-"""Everything that one world holds. The functions of the simulation take it as `world`."""
+"""Everything that one world holds. The functions of the simulation take it as `core`."""
 
 import random
 from typing import Any, Final
@@ -9,30 +9,30 @@ from mypy_extensions import mypyc_attr
 from ..specs.missile import MissileSpec
 from .geometry.arena import Arena, Box
 from .geometry.pixels import Pixels, pixels_of
-from .physics import batch, internals
 from .physics.bodies import Bodies
-from .physics.colliders import Colliders
-from .physics.collision_handler import CollisionHandler
 from .physics.edits import Edits
-from .physics.level import Level
+from .physics.handlers.collision_handler import CollisionHandler
+from .physics.handlers.sensors import Sensors
 from .physics.missile_bodies import MissileBodies
-from .physics.movers import Movers
 from .physics.parts import CopyFlag, link_sprite_body
+from .physics.raw import batch, deferred_work
+from .physics.raw.solver_memory import SolverMemory
 from .physics.scenery import Scenery
-from .physics.sensors import Sensors
-from .physics.solver_memory import SolverMemory
+from .physics.sweeping.colliders import Colliders
+from .physics.sweeping.movers import Movers
 from .physics.walls import Walls
+from .routes.level import Level
 from .routes.planner import Planner
 from .state.group import GroupState
 from .state.launcher import LauncherState
 from .state.missile import Burst, MissileState, StepUnderWay
-from .state.outbox import Outbox
+from .state.outbox import EventName, Outbox
 from .state.sprite_history import FormerSprites
 from .state.target import Lockable, TargetState, Team
-from .state.tuning import Tuning
+from .state.traits import Traits
 
 _CLOCK_SLACK: Final = 1e-7  # s; a sum of steps falls just short of a round time
-_MOST_TUNINGS: Final = 64
+_MOST_TRAITS: Final = 64
 STREAMS: Final = ("launch", "targets", "flares")
 FRAME_NUMBERS: Final = ("owed", "frames")  # these depend on the frame rate
 # The fields that change in play and hold only numbers. Saves copy them by name.
@@ -94,7 +94,7 @@ class Core:
         self.shares_space = False  # the game has given the Space, or has asked for it
         self.shootable_count = 0  # of the `targets` that are missiles with health
         self.spent: list[MissileState] = []  # in this step, or since the last
-        self.to_refit: dict[MissileState, None] = {}  # see `stages.refit`
+        self.to_refit: dict[MissileState, None] = {}  # see `spec_changes.refit`
         self.sweep: StepUnderWay | None = None
         self.checked_listing = -1  # of the bodies, when the missiles were last looked for in it
         self.has_broken_locks = False  # something may have died or hidden under a lock
@@ -112,19 +112,19 @@ class Core:
         self.planner = Planner(arena, Level(self.colliders, self.scenery))
         self.restored_memory: SolverMemory | None = None  # to be applied in the next step
         self._copy_flag = CopyFlag()
-        self._tunings: dict[int, Tuning] = {}  # by the spec's `id`
+        self._traits: dict[int, Traits] = {}  # by the spec's `id`
 
     def is_due(self, time: float) -> bool:
         return time <= self.time + _CLOCK_SLACK
 
     def is_burning(self, missile: MissileState) -> bool:
-        return missile.stage_began + missile.tuning.fuel > self.time + _CLOCK_SLACK
+        return missile.stage_began + missile.traits.fuel > self.time + _CLOCK_SLACK
 
     def tick(self, dt: float, substep: float) -> None:
         self.time, self.steps = self.time + dt, self.steps + 1
         self.last_step, self.substeps = dt, round(dt / substep) or 1
 
-    def emit(self, kind: str, *fields: Any) -> None:
+    def emit(self, kind: EventName, *fields: Any) -> None:
         self.outbox.messages.append((kind, self.time, fields))
 
     def call_game(self, otherwise: Any, function: Any, *arguments: Any) -> Any:
@@ -152,18 +152,18 @@ class Core:
         found = self.bodies.state_of.get(body)
         return found if isinstance(found, MissileState) else None
 
-    def tuning_for(self, spec: MissileSpec) -> Tuning:
-        """Missiles that are fired with one spec share one Tuning."""
-        tuning = self._tunings.get(id(spec))
-        if tuning is None or tuning.spec is not spec:
-            if len(self._tunings) >= _MOST_TUNINGS:
-                self._tunings.clear()
+    def traits_for(self, spec: MissileSpec) -> Traits:
+        """Missiles that are fired with one spec share one Traits."""
+        traits = self._traits.get(id(spec))
+        if traits is None or traits.spec is not spec:
+            if len(self._traits) >= _MOST_TRAITS:
+                self._traits.clear()
             given = self.shape_filter if spec.shape_filter is None else spec.shape_filter
             # A shared group keeps missiles' sensors from touching each other.
             group = given.group or self.handler.collision_type
-            tuning = Tuning(spec, pymunk.ShapeFilter(group, given.categories, given.mask))
-            self._tunings[id(spec)] = tuning
-        return tuning
+            traits = Traits(spec, pymunk.ShapeFilter(group, given.categories, given.mask))
+            self._traits[id(spec)] = traits
+        return traits
 
     def solver_memory(self) -> SolverMemory:
         """It leaves out the library's targets, whose pushes `settle` has applied already."""
@@ -191,7 +191,7 @@ class Core:
 
     def run_deferred(self) -> bool:
         """Do what handlers have asked of the Space. Returns whether they had asked for anything."""
-        was_asked = internals.run_deferred(self.space, self.outbox.errors)
+        was_asked = deferred_work.run_deferred(self.space, self.outbox.errors)
         self.flush()
         return was_asked
 

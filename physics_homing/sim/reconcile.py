@@ -2,78 +2,78 @@
 
 from .. import _checks as checks
 from .._vec import ZERO, add, add_scaled, from_angle, perpendicular, rotated, subtract
-from . import firing
 from .core import Core
 from .hits import damage
-from .physics import internals
+from .missiles import firing
+from .physics.raw import deferred_work
 from .state.target import MARKER, Lockable, TargetState
 
 
-def read_space(world: Core) -> None:
+def read_space(core: Core) -> None:
     """Read every body, and drop the missiles and targets whose bodies the game took out."""
-    world.walls.keep_boxes()
-    look(world)
-    while _drop_missiles(world) | _drop_targets(world):
-        look(world)
-    for thing in world.lockables.values():
+    core.walls.keep_boxes()
+    look(core)
+    while _drop_missiles(core) | _drop_targets(core):
+        look(core)
+    for thing in core.lockables.values():
         if thing.present:
             thing.last_position = thing.position
 
 
-def look_between_steps(world: Core) -> None:
+def look_between_steps(core: Core) -> None:
     """For a query. It changes nothing that the run depends on."""
-    if world.edits.must_wait():
+    if core.edits.must_wait():
         return
-    world.flush()
-    bodies = world.bodies
+    core.flush()
+    bodies = core.bodies
     # A game may ask for each of its launchers, so the cost must not grow with the missiles.
-    if not bodies.changed and bodies.are_few(len(bodies.others) + len(world.lockables)):
-        states = [bodies.state_of.get(thing.body) for thing in world.lockables.values()]
+    if not bodies.changed and bodies.are_few(len(bodies.others) + len(core.lockables)):
+        states = [bodies.state_of.get(thing.body) for thing in core.lockables.values()]
         if bodies.read_singly([*bodies.others, *(each for each in states if each is not None)]):
-            _take_in(world)
+            _take_in(core)
             return
-    look(world)
+    look(core)
 
 
-def read_changes(world: Core) -> None:
+def read_changes(core: Core) -> None:
     """Within a step, take in new missiles, and what the game's own functions may have done."""
-    if world.outbox.game_code_ran:
-        world.outbox.game_code_ran = False
-        world.bodies.read()
-        world.colliders.update(world.lockables)
-    elif world.bodies.rows_are_stale:
-        world.bodies.relist()
-        world.colliders.update(world.lockables)
+    if core.outbox.game_code_ran:
+        core.outbox.game_code_ran = False
+        core.bodies.read()
+        core.colliders.update(core.lockables)
+    elif core.bodies.rows_are_stale:
+        core.bodies.relist()
+        core.colliders.update(core.lockables)
 
 
-def look(world: Core) -> None:
+def look(core: Core) -> None:
     """Read every body, and measure what has changed."""
-    world.flush()
-    world.bodies.read()
-    _take_in(world)
+    core.flush()
+    core.bodies.read()
+    _take_in(core)
 
 
-def _take_in(world: Core) -> None:
-    world.colliders.update(world.lockables)
-    world.outbox.game_code_ran = False
-    listed = world.bodies.state_of  # a body that leaves the Space is dropped from this
-    for thing in world.lockables.values():
-        if thing.followed:  # `following` has set its position
+def _take_in(core: Core) -> None:
+    core.colliders.update(core.lockables)
+    core.outbox.game_code_ran = False
+    listed = core.bodies.state_of  # a body that leaves the Space is dropped from this
+    for thing in core.lockables.values():
+        if thing.is_sprite:  # `sprite_changes` has set its position
             thing.present = thing.alive and thing.body in listed
         else:
-            _see(world, thing)
+            _see(core, thing)
 
 
-def _see(world: Core, thing: Lockable) -> None:
+def _see(core: Core, thing: Lockable) -> None:
     """Note where its aim point is, and how that moves."""
     if thing.kind == MARKER:
         thing.position, thing.velocity = checks.pair_in("Marker.position", thing.handle), ZERO
         return
-    body = world.bodies.state_of.get(thing.body)
+    body = core.bodies.state_of.get(thing.body)
     thing.present = thing.alive or not isinstance(thing, TargetState)
-    if thing.part is not None and not internals.holds(world.space, thing.part):
+    if thing.part is not None and not deferred_work.holds(core.space, thing.part):
         thing.present = False
-    if body is None or body.listed_in != world.bodies.listings:
+    if body is None or body.listed_in != core.bodies.listings:
         thing.present = False
     elif thing.aim_offset == (0.0, 0.0) and body.pivot == (0.0, 0.0):
         thing.position, thing.velocity = body.position, body.velocity
@@ -84,28 +84,28 @@ def _see(world: Core, thing: Lockable) -> None:
         thing.velocity = add_scaled(body.velocity, perpendicular(arm), body.spin)
 
 
-def _drop_missiles(world: Core) -> bool:
-    listing = world.bodies.listings
-    if world.checked_listing == listing:
+def _drop_missiles(core: Core) -> bool:
+    listing = core.bodies.listings
+    if core.checked_listing == listing:
         return False
-    world.checked_listing = listing
-    lost = [missile for missile in world.missiles.values() if missile.listed_in != listing]
+    core.checked_listing = listing
+    lost = [missile for missile in core.missiles.values() if missile.listed_in != listing]
     for missile in lost:
         missile.body_is_exposed = True
         if missile.end is None:
-            firing.retire(world, missile)
+            firing.retire(core, missile)
     return bool(lost)
 
 
-def _drop_targets(world: Core) -> bool:
+def _drop_targets(core: Core) -> bool:
     dropped = False
-    for thing in [each for each in world.lockables.values() if each.present != each.alive]:
+    for thing in [each for each in core.lockables.values() if each.present != each.alive]:
         if not isinstance(thing, TargetState):
-            thing.alive, world.has_broken_locks = thing.present, True
+            thing.alive, core.has_broken_locks = thing.present, True
         # What the game adds from a `separate` handler enters only when pymunk's next step ends.
-        elif thing.key().space is not world.space and not internals.is_about_to_enter(
-            world.space, thing.key()
+        elif thing.key().space is not core.space and not deferred_work.is_about_to_enter(
+            core.space, thing.key()
         ):
-            damage.remove(world, thing)
+            damage.remove(core, thing)
             dropped = True
     return dropped

@@ -1,80 +1,81 @@
 """The order of a step, in the two halves that lie either side of `space.step`."""
 
-from . import firing, reconcile, stages, wrapping
+from . import reconcile, wrapping
 from .core import Core
 from .flight import guidance
 from .hits import blasts, expiry, parting, placing, resolve
 from .hits.sweep import Sweep
 from .launching import launchers
-from .physics import internals
+from .missiles import firing, spec_changes
+from .physics.raw import deferred_work
 from .routes import plans
 from .targeting import flares, locks, seekers
-from .targets import estimates, following, motion, respawn, wall_sprites
+from .targets import estimates, movement, respawn, sprite_changes, wall_sprites
 
 
-def before_physics(world: Core, dt: float) -> Sweep:
-    world.flush()
-    world.handler.prepare()
-    world.outbox.call(following.follow_sources, world)
-    reconcile.read_space(world)
-    wall_sprites.check_masks(world, dt)
-    stages.advance(world)
-    launchers.update(world, dt)
-    seekers.drop_broken_locks(world)
+def before_physics(core: Core, dt: float) -> Sweep:
+    core.flush()
+    core.handler.prepare()
+    core.outbox.call(sprite_changes.follow_sources, core)
+    reconcile.read_space(core)
+    wall_sprites.check_masks(core, dt)
+    spec_changes.advance(core)
+    launchers.update(core, dt)
+    seekers.drop_broken_locks(core)
 
-    world.edits.in_step = True  # from here on, adds and removals wait
-    missiles = list(world.missiles.values())
-    world.colliders.update(world.lockables)
-    world.sensors.thin_out()
-    estimates.update(world, dt)
-    motion.move(world, missiles, dt)
-    flares.lure(world, missiles)
-    seekers.update(world, missiles)
-    seekers.pick_again(world, plans.update(world, missiles))
-    guidance.steer(world, missiles, dt)
-    reconcile.read_changes(world)
-    world.bodies.write(dt)
+    core.edits.in_step = True  # from here on, adds and removals wait
+    missiles = list(core.missiles.values())
+    core.colliders.update(core.lockables)
+    core.sensors.thin_out()
+    estimates.update(core, dt)
+    movement.move(core, missiles, dt)
+    flares.lure(core, missiles)
+    seekers.update(core, missiles)
+    seekers.pick_again(core, plans.update(core, missiles))
+    guidance.steer(core, missiles, dt)
+    reconcile.read_changes(core)
+    core.bodies.write(dt)
 
-    sweep = world.sweep = Sweep(world, missiles, dt)
+    sweep = core.sweep = Sweep(core, missiles, dt)
     parting.start_step(sweep)
     placing.place(sweep)
-    world.apply_restored_pushes(dt)
+    core.apply_restored_pushes(dt)
     return sweep
 
 
-def after_physics(world: Core, sweep: Sweep, substep: float, game_stepped: bool) -> None:
+def after_physics(core: Core, sweep: Sweep, substep: float, game_stepped: bool) -> None:
     """`substep` is the length of pymunk's last step. A game may take several between the halves."""
-    world.tick(sweep.dt, substep)
+    core.tick(sweep.dt, substep)
     placing.put_back(sweep)
-    pushes = motion.solve_contacts(world)
+    pushes = movement.solve_contacts(core)
     sweep.follow_true_motion(game_stepped)
 
     blasts.land_pending(sweep)
     resolve.resolve_all(sweep)
     expiry.end_flights(sweep)
-    flares.burn_out(world)
-    launchers.finish_reloads(world)
-    motion.settle(pushes, substep)
-    wrapping.wrap(world, sweep)
-    finish_edits(world)
+    flares.burn_out(core)
+    launchers.finish_reloads(core)
+    movement.settle(pushes, substep)
+    wrapping.wrap(core, sweep)
+    finish_edits(core)
     parting.end_step(sweep)
-    finish_edits(world)
+    finish_edits(core)
 
-    due = respawn.due_now(world)
-    seekers.drop_broken_locks(world)  # first, so that no lock follows a target into its next life
-    respawn.revive(world, due, sweep)
-    locks.forget_unfollowed(world)
-    firing.forget_spent(world)
+    due = respawn.due_now(core)
+    seekers.drop_broken_locks(core)  # first, so that no lock follows a target into its next life
+    respawn.revive(core, due, sweep)
+    locks.forget_unfollowed(core)
+    firing.forget_spent(core)
 
 
-def finish_edits(world: Core) -> None:
+def finish_edits(core: Core) -> None:
     """Make the adds and removals that waited. It also backs out of a step that was cut short."""
-    world.sensors.unmute_all()
-    world.sensors.end_lent_contacts()
-    internals.run_deferred(world.space, world.outbox.errors)
-    world.sensors.end_loans()
-    world.edits.in_step, world.sweep, world.pixels = False, None, {}
-    world.flush()
-    stages.refit(world)
-    while world.run_deferred():
-        stages.refit(world)
+    core.sensors.unmute_all()
+    core.sensors.end_lent_contacts()
+    deferred_work.run_deferred(core.space, core.outbox.errors)
+    core.sensors.end_loans()
+    core.edits.in_step, core.sweep, core.pixels = False, None, {}
+    core.flush()
+    spec_changes.refit(core)
+    while core.run_deferred():
+        spec_changes.refit(core)

@@ -17,8 +17,7 @@ from ..specs.launcher import LauncherSpec
 from ..specs.missile import MissileSpec, check_filter
 from ..specs.motion import Marker
 from ..specs.target import FlareSpec, TargetSpec
-from . import firing, queries, snapshot, staging, step
-from .callbacks import Callbacks
+from . import step
 from .core import Core
 from .geometry.arena import Arena
 from .handles.checks import (
@@ -37,14 +36,17 @@ from .handles.missile import Missile
 from .handles.target import Target
 from .hits import damage
 from .launching import launchers
+from .missiles import firing
 from .physics.parts import BoxBody
+from .readouts import clear_shots, queries, snapshot
+from .readouts.snapshot import Snapshot
+from .running.callbacks import Callbacks
+from .running.stepper import Stepper
 from .saves import restore
 from .saves.capture import Capture
 from .saves.saved_world import SavedCapture, SavedWorld
-from .snapshot import Snapshot
-from .stepper import Stepper
 from .targeting import locks
-from .targets import estimates, following, lives, sprite_bodies, tracking
+from .targets import estimates, lives, sprite_bodies, sprite_changes, tracking
 
 E = TypeVar("E", bound=Event)
 
@@ -245,7 +247,7 @@ class World:
         come, go and move. With a `spec` they also break, and are then killed."""
         self._stepper.require_open("track_walls()")
         tracking.add_group(self._core, checked_group(group, spec, hitbox, None, True, True))
-        following.look_between_steps(self._core)
+        sprite_changes.look_between_steps(self._core)
 
     def add_flare(
         self, position: Pair, spec: FlareSpec = _FLARE, *, velocity: Pair = (0, 0)
@@ -407,7 +409,8 @@ class World:
         self._core.colliders.forget()
 
     def on(self, kind: type[E], callback: Callable[[E], object]) -> None:
-        """Call `callback(event)` after each step. It may fire, add or destroy anything."""
+        """Call `callback(event)` after each step. It may fire, add or destroy anything.
+        `Event` leaves out `Fired`, `Damaged` and `Pushed`, until those have callbacks too."""
         check_kind(kind)
         self._callbacks.add("listeners", (kind, checks.function("callback", callback)))
 
@@ -418,20 +421,20 @@ class World:
     def on_contact(self, function: Callable[[Contact], str | None]) -> None:
         """Ask `function(contact)` before each contact is resolved. It returns "explode", "pass",
         "bounce", or None for the usual. Of several functions, the first answer counts."""
-        self._callbacks.add("contact_rules", checks.function("function", function))
+        self._callbacks.add("contact_hooks", checks.function("function", function))
 
     def off_contact(self, function: Callable[[Contact], str | None]) -> None:
         """Undo `on_contact`."""
-        self._callbacks.remove("contact_rules", function)
+        self._callbacks.remove("contact_hooks", function)
 
     def on_damage(self, function: Callable[[Damage], float | None]) -> None:
         """Ask `function(damage)` before any damage. It returns a new amount, or None to leave it.
         Of several functions, each sees the amount that the one before gave."""
-        self._callbacks.add("damage_rules", checks.function("function", function))
+        self._callbacks.add("damage_hooks", checks.function("function", function))
 
     def off_damage(self, function: Callable[[Damage], float | None]) -> None:
         """Undo `on_damage`."""
-        self._callbacks.remove("damage_rules", function)
+        self._callbacks.remove("damage_hooks", function)
 
     def step(self, dt: float) -> list[Event]:
         """Steer, step the Space and resolve. Returns the events. A `dt` of 0 moves nothing."""
@@ -512,7 +515,7 @@ class World:
             return
         self._stepper.close()
         core = self._core
-        self._callbacks.update(listeners=(), contact_rules=(), damage_rules=())
+        self._callbacks.update(listeners=(), contact_hooks=(), damage_hooks=())
         with self._stepper.uninterrupted():
             for launcher in list(core.launchers.values()):
                 launchers.remove(core, launcher)
@@ -548,7 +551,7 @@ class World:
         target = checked_target(self._core, "target", target)
         ignored = () if type(ignore) is tuple and not ignore else checked_ignore(self._core, ignore)
         firing.check_room(self._core, len(shots))
-        salvo = firing.Salvo(self._core.tuning_for(spec), owner)
+        salvo = firing.Salvo(self._core.traits_for(spec), owner)
         salvo.lock, salvo.ignored, salvo.data = (
             locks.lockable_for(self._core, target),
             ignored,
@@ -588,7 +591,7 @@ def check_tracked(world: World, name: str, thing: Any) -> None:
 
 def range_for(
     world: World, thing: pymunk.Body | pymunk.Shape, spec: MissileSpec, owner: Any
-) -> staging.Range:
+) -> clear_shots.Range:
     """For `testing.Stage`."""
     world._stepper.require_idle("shoot()")
-    return staging.Range(world._core, thing, spec, checked_body(world._core, "owner", owner))
+    return clear_shots.Range(world._core, thing, spec, checked_body(world._core, "owner", owner))

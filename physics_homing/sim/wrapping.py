@@ -5,22 +5,23 @@ import pymunk
 from .._vec import Vec, add_scaled
 from .core import Core
 from .hits.sweep import Sweep
-from .physics import internals, target_bodies
+from .physics import target_bodies
+from .physics.raw import properties
 
 
-def wrap(world: Core, sweep: Sweep) -> None:
+def wrap(core: Core, sweep: Sweep) -> None:
     """The game's own bodies are the game's to wrap."""
-    if not world.arena.wraps:
+    if not core.arena.wraps:
         return
     for missile in sweep.missiles:
         if missile.end is None:
-            _wrap_if_outside(world, missile.body, sweep.end_of(missile))
-    for target in world.targets.values():
-        if target.alive and target.shape is not None and not target.followed:
+            _wrap_if_outside(core, missile.body, sweep.end_of(missile))
+    for target in core.targets.values():
+        if target.alive and target.shape is not None and not target.is_sprite:
             end = add_scaled(target.position, target.velocity, sweep.dt)
-            _wrap_if_outside(world, target.body, end)
+            _wrap_if_outside(core, target.body, end)
 
 
-def _wrap_if_outside(world: Core, body: pymunk.Body, expected: Vec) -> None:
-    if world.arena.inside(expected) != expected:
-        target_bodies.move_to(body, world.arena.inside(internals.position_of(body)))
+def _wrap_if_outside(core: Core, body: pymunk.Body, expected: Vec) -> None:
+    if core.arena.inside(expected) != expected:
+        target_bodies.move_to(body, core.arena.inside(properties.position_of(body)))

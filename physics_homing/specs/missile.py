@@ -18,15 +18,18 @@ from .._fields import (
     Flag,
     Nested,
     Number,
+    Param,
     Spec,
     Whole,
     param,
+    params,
 )
 from ..steering.custom import SteeringRule, declared_limit, needs_target
 from ..steering.rules import RULES, CrossProduct
 
 DRIVES = ("physics", "kinematic", "thrust")
 PRIORITIES = ("weakest", "strongest", "oldest", "farthest", "random")
+BASIC_FIELDS = ("speed", "steering", "drive", "assist", "lead", "damage", "lifetime")
 EXPLOSION_RADIUS = 24.0
 DEEPEST_SPLIT, MOST_CHILDREN, MOST_STAGES = 3, 1000, 8
 
@@ -243,7 +246,7 @@ class MissileSpec(Spec):
         10.0, Number("s", SMALLEST, slider=(0.5, 20)), "It explodes after this long."
     )
     assist: bool = param(
-        True, Flag(), "Turn round, escape orbits and laps, and never turn past the target."
+        True, Flag(), "Help the rule to turn round, leave an orbit and hit on the first pass."
     )
     lead: float = param(0.0, Number("", 0, 1, (0, 1)), "0 chases; 1 aims at the meeting point.")
     targeting: str | Callable[[Any, Any], float | None] = param(
@@ -318,7 +321,7 @@ class MissileSpec(Spec):
     rehit: float | None = param(
         None,
         Number("s", SMALLEST, slider=(0.05, 3)),
-        "It may pick and hit a target that it has pierced again after this long. None: never.",
+        "Seconds before a piercing missile can hit the same target again. None: never.",
     )
     on_expiry: str = param(
         "explode",
@@ -340,6 +343,12 @@ class MissileSpec(Spec):
         super().__post_init__()
         declared_limit(self.steering)
         needs_target(self.steering)
+
+
+def basic_first(cls: type) -> list[Param]:
+    """A spec's fields, in the order for a reader: a missile's basic ones come first."""
+    is_missile = cls is MissileSpec
+    return sorted(params(cls), key=lambda field: is_missile and field.name not in BASIC_FIELDS)
 
 
 def explosion_radius(spec: MissileSpec) -> float:

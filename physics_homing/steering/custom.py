@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import _checks as checks
+from .._arrays import Floats
 from .._fields import Flag
-from .._vectors import Floats
 from .pursuit import Pursuit
 
 SteeringRule = Callable[[Pursuit], Any]

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .._vectors import Floats, angle_of, from_pairs, to_pairs, unit
+from .._arrays import Floats, angle_of, from_pairs, to_pairs, unit
 
 
 def _read_only(values: Any, shape: tuple[int, ...]) -> Floats:

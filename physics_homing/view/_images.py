@@ -10,8 +10,8 @@ import numpy as np
 import pygame
 from PIL import Image, ImageFilter
 
+from .._arrays import as_pair
 from .._assets import asset_path
-from .._vectors import as_pair
 from .colors import Color
 
 ENTRY_PIXELS = 100  # what a Surface costs however small it is

@@ -9,8 +9,8 @@ import pygame
 from pymunk import Vec2d
 
 from .. import _checks as checks
+from .._arrays import Floats, Ints, Mask, Vectors, as_pair
 from .._checks import Pair
-from .._vectors import Floats, Ints, Mask, Vectors, as_pair
 
 _LEAST_ZOOM, _MOST_ZOOM = 1e-9, 1e4
 _MOST_LAPS = 2  # copies of a wrapping arena to each side of the one in the middle of the view

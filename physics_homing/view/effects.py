@@ -10,7 +10,7 @@ from .. import _checks as checks
 from ..events import Bounced, Destroyed, Explosion, Hit, Respawned
 from ..sim.handles.missile import Missile
 from ..sim.handles.target import Target
-from ..sim.snapshot import Snapshot
+from ..sim.readouts.snapshot import Snapshot
 from ..sim.world import World
 from . import style as styles
 from .camera import Camera, Viewport

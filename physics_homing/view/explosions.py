@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .._vectors import unit
+from .._arrays import unit
 from .camera import Viewport
 from .flipbook import FlipBook, look
 from .particles import Pool, places_of, progress_of

@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 from PIL import Image
 
-from .._vectors import Floats, Ints, Vectors
+from .._arrays import Floats, Ints, Vectors
 from ._images import Cache, Picture, bundled, cut_out, resized, to_image
 from .camera import Viewport
 

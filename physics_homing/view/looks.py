@@ -5,9 +5,9 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
-from .._vectors import NO_ROWS, Ints
+from .._arrays import NO_ROWS, Ints
 from ..sim.handles.missile import Missile
-from ..sim.snapshot import Snapshot
+from ..sim.readouts.snapshot import Snapshot
 
 L = TypeVar("L", bound=Hashable)
 

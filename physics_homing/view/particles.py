@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .._vectors import Floats, Vectors
+from .._arrays import Floats, Vectors
 
 _PARTICLE = np.dtype(
     [

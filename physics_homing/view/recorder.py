@@ -10,8 +10,8 @@ import pygame
 from PIL import GifImagePlugin, Image
 
 from .. import _checks as checks
+from .._arrays import Ints, Mask
 from .._files import replacing, write_to
-from .._vectors import Ints, Mask
 
 _RATES = (1, 2, 4, 5, 10, 20, 25, 50)  # a GIF's delays are whole hundredths, and 2 at least
 _LARGEST = 65_535  # px

@@ -13,11 +13,11 @@ import pygame
 import pymunk
 
 from .. import _checks as checks
-from .._vectors import NO_ROWS, from_pairs
+from .._arrays import NO_ROWS, from_pairs
 from ..sim.handles.launcher import Launcher
 from ..sim.handles.missile import Missile
 from ..sim.handles.target import Target
-from ..sim.snapshot import Snapshot
+from ..sim.readouts.snapshot import Snapshot
 from ..sim.world import World, tracked_shapes
 from .art import Art, ArtChooser, fit_for
 from .camera import Camera, Viewport
@@ -25,7 +25,7 @@ from .colors import Color, Team, TeamColors
 from .looks import Looks
 from .shapes import draw_health_bar, radius_of
 from .sprite import shared_sprite
-from .walls import WallPainter
+from .wall_painter import WallPainter
 
 Colors = dict[Team, Color | None]
 

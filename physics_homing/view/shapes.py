@@ -7,7 +7,7 @@ import pygame
 import pymunk
 
 from ..sim.handles.target import Target
-from ..sim.physics.colliders import outline_of
+from ..sim.physics.sweeping.colliders import outline_of
 from . import colors
 from .camera import Viewport
 

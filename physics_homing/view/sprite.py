@@ -9,8 +9,8 @@ import pygame
 from PIL import Image
 
 from .. import _checks as checks
+from .._arrays import Floats, Vectors
 from .._checks import Pair
-from .._vectors import Floats, Vectors
 from ._images import (
     ENTRY_PIXELS,
     Cache,

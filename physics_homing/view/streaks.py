@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import pygame
 
-from .._vectors import Floats, Ints, Vectors, expand
+from .._arrays import Floats, Ints, Vectors, expand
 from .camera import Viewport
 
 _MOST_PIXELS = 400_000  # for one `add`; past it the first lines given are left out

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from .._vectors import Floats, Ints, Vectors, expand, from_pairs, shortest, unit
+from .._arrays import Floats, Ints, Vectors, expand, from_pairs, shortest, unit
 from ..sim.handles.missile import Missile
-from ..sim.snapshot import Snapshot
+from ..sim.readouts.snapshot import Snapshot
 from . import colors
 from .camera import Viewport
 from .flipbook import FlipBook, look

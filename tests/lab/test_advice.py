@@ -13,7 +13,7 @@ from physics_homing.cli import main
 SHOT = ph.MissileSpec(lifetime=2)
 
 
-def staged(distances, spec=SHOT, seeds=range(4), **options):
+def staged(distances, spec=SHOT, seeds=range(4), steps=9, **options):
     """The advice for a game in which `distances(drive, seed)` puts the targets straight ahead.
 
     A missile flies 600 px in its life, and None stands for a wall in the way.
@@ -26,7 +26,7 @@ def staged(distances, spec=SHOT, seeds=range(4), **options):
             if distance is None:
                 world.add_wall((50, y - 900), (50, y + 900))
             world.fire((0, y), 0, spec, target=world.add_target(((distance or 300) + 19, y)))
-        for _ in range(9):
+        for _ in range(steps):
             yield world
             world.step(0.5)
 
@@ -150,3 +150,10 @@ def test_each_report_ends_with_the_advice_that_the_json_holds(capsys, flags):
     advice = json.loads(capsys.readouterr().out)["advice"]
     assert main(words) == 0
     assert re.sub(r"\s", "", capsys.readouterr().out).endswith(re.sub(r"\s", "", "".join(advice)))
+
+
+def test_a_drive_that_is_barely_sooner_does_not_replace_the_default():
+    slow_start = by_drive([590 * 5], [590 * 5 - 150], [590 * 5])
+    differ, drive = staged(slow_start, ph.MissileSpec(lifetime=11), steps=30)
+    assert "physics takes 10.00 s to hit, and kinematic 9.50 s" in differ
+    assert drive.startswith("Take physics: no other")

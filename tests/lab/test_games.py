@@ -170,3 +170,19 @@ def test_a_game_may_restart_in_a_new_world():
 
     (row,) = tuning.compare_game(twice, SHOT, seeds=[1], drives="thrust").rows
     assert (row.missiles, row.hit_rate) == (10, 0.6)
+
+
+def test_a_missile_whose_target_has_died_gets_no_credit_for_a_rock():
+    def play(spec, seed):
+        world = ph.World()
+        world.add_target((300, 0), TOUGH)
+        world.fire((0, 0), 0, spec, target=(prey := world.add_target((400, 0))))
+        for step in range(200):
+            yield world
+            world.step(1 / 60)
+            if step == 10:
+                prey.destroy()
+
+    spec = dataclasses.replace(SHOT, targeting="none")
+    (row,) = tuning.compare_game(play, spec, seeds=[1], drives="physics").rows
+    assert row.misses == {"hit something else": 1}

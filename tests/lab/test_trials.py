@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import physics_homing as ph
 from physics_homing import tuning
-from physics_homing.lab.flight import REASONS, fly
+from physics_homing.lab.records import REASONS, fly
 from physics_homing.lab.trial import SITUATIONS, Shot, draw
 
 PLAIN = ph.MissileSpec(assist=False, lifetime=3)

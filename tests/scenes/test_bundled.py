@@ -6,6 +6,7 @@ import math
 from collections import Counter
 
 import pytest
+from flying import unguided
 
 import physics_homing as ph
 from physics_homing._assets import asset_path
@@ -165,3 +166,15 @@ def test_the_lanes_of_a_race_are_alike(lanes):
     times = [battery.flight_time for battery in scene.batteries]
     assert times[0] > 1
     assert times == pytest.approx([times[0]] * lanes)
+
+
+@pytest.mark.parametrize("name", ["split", "feelers"])
+def test_a_lane_flies_as_it_would_alone_whatever_its_neighbours_fire(name):
+    bomb = ph.MissileSpec(blast=ph.Blast(900, impulse=900), lifetime=0.4)
+    late = ph.Split(ph.MissileSpec(steering=ph.Face()), after=1.1)
+    weapon = unguided(split=late) if name == "split" else RACERS[name]
+    scenes = [Scene(race(lanes), seed=1) for lanes in ({"a": weapon}, {"a": weapon, "b": bomb})]
+    for scene in scenes:
+        scene.run(8)
+    alone, beside = ((each.batteries[0].hits, each.batteries[0].flight_time) for each in scenes)
+    assert alone == beside and alone[0] > 0

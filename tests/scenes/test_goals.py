@@ -66,10 +66,18 @@ def test_the_games_have_goals_and_the_lessons_none(tmp_path):
         ("goal = { text = 'Go.' }", "goal.score, destroy and seconds are all missing"),
         ("goal = { text = 'Go.', destroy = 'bos' }", "Did you mean 'boss'"),
         ("goal = { text = 'Go.', score = 1, lives = 1 }", "goal.lives needs a player"),
-        ("race = true\nlaunchers = [{}]", "race needs a target's name"),
     ],
 )
 def test_mistakes(tmp_path, lines, message):
     (tmp_path / "a.toml").write_text(f"format = 1\n{lines}\n[[targets]]\nname = 'boss'\ncount = 1")
     with pytest.raises(FileFormatError, match=message):
         load_scene(tmp_path / "a.toml")
+
+
+def test_letting_go_ends_a_try_and_the_next_starts_from_nothing():
+    scene = Scene(SceneSpec(targets=CAST, goal=SceneGoal(text="Go.", seconds=1)), seed=1)
+    for _ in range(2):
+        scene.point((0, 0))
+        scene.run(0.7)
+        scene.let_go()
+    assert scene.outcome is None

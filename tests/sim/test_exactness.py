@@ -12,7 +12,7 @@ import pytest
 from flying import DT, TOUGH, ball, names, only, path, run
 
 import physics_homing as ph
-from physics_homing.sim import callbacks
+from physics_homing.sim.running import callbacks
 from physics_homing.sim.targets import lives
 
 BOUNCE = """

@@ -5,11 +5,9 @@ import math
 
 import pymunk
 import pytest
-from flying import DT, TOUGH, ball, names, only, run
+from flying import DT, TOUGH, UNGUIDED, ball, names, only, run
 
 import physics_homing as ph
-
-DUMB = ph.MissileSpec(targeting="none")
 
 
 @pytest.mark.parametrize("enabled", [True, False])
@@ -28,7 +26,7 @@ def test_the_garbage_collector_is_paused_in_a_step_and_left_as_it_was(enabled):
 def test_the_missile_that_arrives_first_in_a_step_gets_the_kill():
     world = ph.World()
     world.add_target((0, 0))
-    late, early = world.fire((-23, 0), 0, DUMB), world.fire((20, 0), math.pi, DUMB)
+    late, early = world.fire((-23, 0), 0, UNGUIDED), world.fire((20, 0), math.pi, UNGUIDED)
     events = world.step(DT)
     assert [hit.missile for hit in only(ph.Hit, events)] == [early, late]
     assert only(ph.Destroyed, events)[0].missile is early

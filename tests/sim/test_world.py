@@ -13,10 +13,10 @@ import weakref
 import numpy as np
 import pymunk
 import pytest
-from flying import DT, TOUGH, ball, names, only, run
+from flying import DT, TOUGH, UNGUIDED, ball, names, only, run
 
 import physics_homing as ph
-from physics_homing.sim import firing
+from physics_homing.sim.missiles import firing
 
 BATTLE = """
 import physics_homing as ph
@@ -262,3 +262,21 @@ def test_a_step_of_no_time_moves_nothing():
     ball(world.space, (0, 0))
     missile = world.fire((0, 0), 0)
     assert (world.step(0), world.time, missile.alive) == ([], 0, True)
+
+
+def test_a_contact_or_damage_function_can_be_taken_off_again():
+    world = ph.World()
+    target = world.add_target((50, 0), ph.TargetSpec(health=9))
+
+    def health_after_a_shot():
+        world.fire((0, 0), 0, UNGUIDED)
+        run(world, 0.5)
+        return target.health
+
+    world.on_contact(ghost := lambda contact: "pass")
+    world.on_damage(triple := lambda damage: 3 * damage.amount)
+    assert health_after_a_shot() == 9
+    world.off_contact(ghost)
+    assert health_after_a_shot() == 6
+    world.off_damage(triple)
+    assert health_after_a_shot() == 5

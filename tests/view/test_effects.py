@@ -306,3 +306,12 @@ def test_missiles_far_off_the_screen_use_none_of_the_budget():
 def test_a_bad_style_names_the_field(call, error, words):
     with pytest.raises(error, match=words):
         call()
+
+
+def test_a_pierce_shows_sparks_where_the_missile_went_in():
+    world = ph.World(seed=1)
+    effects = Effects(world, trail=None)
+    world.add_target((116, 100), ph.TargetSpec(health=9))
+    missile = world.fire((50, 100), 0, ph.MissileSpec(pierce=1))
+    play(world, effects, 12)
+    assert missile.alive and light(effects)[70:130].any()

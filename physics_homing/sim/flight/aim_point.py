@@ -23,53 +23,53 @@ Forecasts = dict[Lockable, Forecast]  # those made so far in this step
 
 
 def aim_offset(
-    world: Core, missile: MissileState, position: Vec, heading: Vec, forecasts: Forecasts, dt: float
+    core: Core, missile: MissileState, position: Vec, heading: Vec, forecasts: Forecasts, dt: float
 ) -> Vec:
     """From the missile to its aim point, or zero if it has none."""
-    tuning, lock, missile.chased_offset = missile.tuning, missile.lock, (0.0, 0.0)
+    traits, lock, missile.chased_offset = missile.traits, missile.lock, (0.0, 0.0)
     if lock is None:
         return ZERO
-    offset, lead = world.arena.between(position, lock.position), tuning.lead
+    offset, lead = core.arena.between(position, lock.position), traits.lead
     missile.lock_radius = lock.solid_radius
     if isinstance(lock, TargetState) and lock.has_mask:
-        offset = _onto_pixels(world, missile, lock, offset)
-    has_lapped = missile.turned > _LAP and tuning.assist and not is_zero(lock.velocity)
-    chased = offset if tuning.assist else (0.0, 0.0)
-    if tuning.orbit:
+        offset = _onto_pixels(core, missile, lock, offset)
+    has_lapped = missile.turned > _LAP and traits.assist and not is_zero(lock.velocity)
+    chased = offset if traits.assist else (0.0, 0.0)
+    if traits.orbit:
         offset, chased = _round_the_target(missile, lock, offset, heading, dt), ZERO
-    elif (has_lapped or tuning.predicts_curves) and lock.kind != POINT:
+    elif (has_lapped or traits.predicts_curves) and lock.kind != POINT:
         if lock not in forecasts:
-            forecasts[lock] = Forecast(world, lock, dt)
+            forecasts[lock] = Forecast(core, lock, dt)
             forecasts[lock].observe()
         meeting, chased = forecasts[lock].meeting_point(missile, offset, heading), ZERO
         offset = add_scaled(offset, subtract(meeting, offset), 1.0 if has_lapped else lead)
     elif lead:
         offset = led(offset, lock.lead_velocity(), missile.full_speed(), lead)
-    if tuning.swing:
-        phase = missile.weave_phase + tuning.swing_rate * (world.time - missile.born)
-        offset = woven(offset, tuning.swing * sin(phase), tuning.calm)
+    if traits.swing:
+        phase = missile.weave_phase + traits.swing_rate * (core.time - missile.born)
+        offset = woven(offset, traits.swing * sin(phase), traits.calm)
     direct = offset
-    if tuning.navigate:
-        along_route = following.follow(world, missile, heading, dt)
+    if traits.navigate:
+        along_route = following.follow(core, missile, heading, dt)
         if along_route is not None:
             offset = along_route
-            if tuning.min_speed or dot(normalized(offset), heading) > _ON_COURSE:
+            if traits.min_speed or dot(normalized(offset), heading) > _ON_COURSE:
                 return offset
         elif missile.waited and not missile.route:  # it holds its course until it knows the way
             offset = scaled(heading, length(offset))
-    if tuning.navigate or tuning.avoid_walls:
-        offset = avoidance.steer_clear(world, missile, lock, offset, heading, dt)
-    if offset == direct and (lock.kind != MARKER or tuning.explodes_at_points):
+    if traits.navigate or traits.avoid_walls:
+        offset = avoidance.steer_clear(core, missile, lock, offset, heading, dt)
+    if offset == direct and (lock.kind != MARKER or traits.explodes_at_points):
         missile.chased_offset = chased
     return offset
 
 
-def _onto_pixels(world: Core, missile: MissileState, target: TargetState, offset: Vec) -> Vec:
+def _onto_pixels(core: Core, missile: MissileState, target: TargetState, offset: Vec) -> Vec:
     """The middle of a mask may be hollow, so a missile that comes near aims at its fattest part."""
-    turn_radius = min(missile.current_speed / missile.tuning.turn_rate, missile.current_speed)
+    turn_radius = min(missile.current_speed / missile.traits.turn_rate, missile.current_speed)
     if length(offset) > length(target.size) / 2 + 2 * turn_radius:
         return offset
-    pixels = world.pixels_of(target)
+    pixels = core.pixels_of(target)
     missile.lock_radius = pixels.depth
     return add(offset, add_scaled(pixels.aim, target.size, -0.5))
 
@@ -78,8 +78,8 @@ def _round_the_target(
     missile: MissileState, lock: Lockable, offset: Vec, heading: Vec, dt: float
 ) -> Vec:
     """A far point along the course that it should have in the middle of its next move."""
-    tuning, speed, velocity = missile.tuning, missile.current_speed, lock.lead_velocity()
-    later = add_scaled(offset, add_scaled(velocity, heading, -speed), (1 + tuning.lag) * dt)
-    turn_radius = max(speed / tuning.turn_rate, 4 * speed * dt)
-    course = orbit_course(later, heading, velocity, speed, tuning.orbit, turn_radius)
-    return scaled(course, 20 * turn_radius + tuning.orbit)
+    traits, speed, velocity = missile.traits, missile.current_speed, lock.lead_velocity()
+    later = add_scaled(offset, add_scaled(velocity, heading, -speed), (1 + traits.lag) * dt)
+    turn_radius = max(speed / traits.turn_rate, 4 * speed * dt)
+    course = orbit_course(later, heading, velocity, speed, traits.orbit, turn_radius)
+    return scaled(course, 20 * turn_radius + traits.orbit)

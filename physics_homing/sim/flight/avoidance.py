@@ -28,33 +28,33 @@ _THRUST_LAG: Final = 0.12  # s that a thrust missile takes to start a full turn
 
 
 def steer_clear(
-    world: Core, missile: MissileState, lock: Lockable, offset: Vec, heading: Vec, dt: float
+    core: Core, missile: MissileState, lock: Lockable, offset: Vec, heading: Vec, dt: float
 ) -> Vec:
     """The offset to aim at in place of `offset`."""
-    tuning, distance, sight = missile.tuning, length(offset), sight_of(world, missile)
+    traits, distance, sight = missile.traits, length(offset), sight_of(core, missile)
     if distance <= TINY:
         return offset
-    can_brake = tuning.navigate and 0 < tuning.min_speed < missile.current_speed
+    can_brake = traits.navigate and 0 < traits.min_speed < missile.current_speed
     way = None if can_brake else _pull_out(sight, missile, lock, offset, heading, dt)
-    if way is None and tuning.avoid_walls and not missile.is_on_detour:
-        reach = min(distance - lock.solid_radius - tuning.radius * _CLEARANCE, tuning.avoid_walls)
+    if way is None and traits.avoid_walls and not missile.is_on_detour:
+        reach = min(distance - lock.solid_radius - traits.radius * _CLEARANCE, traits.avoid_walls)
         way = _open_way(sight, missile, lock, normalized(offset), heading, reach)
     if way is None:
         return offset
     # A near stand-in for the target would look to the assist like an orbit.
-    turn_radius = missile.current_speed / tuning.turn_rate
-    return scaled(way, max(distance, max(4 * tuning.avoid_walls, 8 * turn_radius)))
+    turn_radius = missile.current_speed / traits.turn_rate
+    return scaled(way, max(distance, max(4 * traits.avoid_walls, 8 * turn_radius)))
 
 
 def _pull_out(
     sight: Sight, missile: MissileState, lock: Lockable, offset: Vec, heading: Vec, dt: float
 ) -> Vec | None:
     """The way to turn hardest, if the turning circle is about to cut the wall ahead."""
-    tuning, course, lag = missile.tuning, heading, missile.current_speed * 2 * dt
-    if tuning.has_thrust:  # it may be sliding
+    traits, course, lag = missile.traits, heading, missile.current_speed * 2 * dt
+    if traits.has_thrust:  # it may be sliding
         course = heading if is_zero(missile.velocity) else normalized(missile.velocity)
         lag += missile.current_speed * _THRUST_LAG
-    radius, turn_radius = tuning.radius, missile.current_speed / tuning.turn_rate
+    radius, turn_radius = traits.radius, missile.current_speed / traits.turn_rate
     reach = turn_radius + lag + 2 * radius
     sight.needs_normal = True
     hit = sight.cast(missile.position, scaled(course, reach), radius, lock)
@@ -78,7 +78,7 @@ def _open_way(
     sight: Sight, missile: MissileState, lock: Lockable, way: Vec, heading: Vec, reach: float
 ) -> Vec | None:
     """If the way is blocked, the open feeler that best suits both the aim and the heading."""
-    here, radius = missile.position, missile.tuning.radius
+    here, radius = missile.position, missile.traits.radius
     margin = radius * _CLEARANCE
     if reach <= 0 or sight.cast(here, scaled(way, reach), radius + margin, lock) is None:
         return None

@@ -24,20 +24,20 @@ from ...steering.cross_product import CrossProductFormula
 from ...steering.other_formulas import FixedTurnFormula, bearing
 from ..core import Core
 from ..state.missile import MissileState
-from ..state.tuning import TURN_SHARE
+from ..state.traits import TURN_SHARE
 
 _OFF_LINE: Final = 0.7  # the cosine of the bearing beyond which a turn counts towards a lap
 _TIGHT: Final = 0.6  # of its turn limit; a thrust missile slows so that its turn needs no more
 
 
-def apply(world: Core, missile: MissileState, chase: Chase, spin: float) -> None:
+def apply(core: Core, missile: MissileState, chase: Chase, spin: float) -> None:
     speed = missile.current_speed = chase.next_speed
-    missile.memory, tuning = chase.memory, missile.tuning
+    missile.memory, traits = chase.memory, missile.traits
     if chase.ahead < _OFF_LINE * chase.distance and chase.distance > TINY:
         missile.turned += abs(spin) * chase.dt
-    if tuning.has_thrust:
-        _thrust(world, missile, chase, spin)
-    elif tuning.is_kinematic:  # it turns, and then moves
+    if traits.has_thrust:
+        _thrust(core, missile, chase, spin)
+    elif traits.is_kinematic:  # it turns, and then moves
         missile.drive(missile.driven_velocity(missile.angle + spin * chase.dt), spin)
     else:  # it moves along its nose, while pymunk turns it
         missile.drive(add_scaled(missile.drift, chase.heading, speed), spin)
@@ -45,9 +45,9 @@ def apply(world: Core, missile: MissileState, chase: Chase, spin: float) -> None
 
 def turn_limit(missile: MissileState, limit: float) -> float:
     """`limit`, lowered to what a thrust can bend the path by."""
-    if not missile.tuning.has_thrust:
+    if not missile.traits.has_thrust:
         return limit
-    return min(limit, TURN_SHARE * missile.tuning.acceleration / max(missile.current_speed, TINY))
+    return min(limit, TURN_SHARE * missile.traits.acceleration / max(missile.current_speed, TINY))
 
 
 def lean_against_slip(missile: MissileState, offset: Vec) -> Vec:
@@ -59,14 +59,14 @@ def speed_for_turn(missile: MissileState, heading: Vec, offset: Vec, top_speed: 
 
     Slowing helps only while the thrust, and not the rule, limits the turn.
     """
-    tuning, distance = missile.tuning, length(offset)
-    formula = tuning.formula
+    traits, distance = missile.traits, length(offset)
+    formula = traits.formula
     if not isinstance(formula, (CrossProductFormula, FixedTurnFormula)):
         return top_speed
-    if not tuning.assist or distance <= TINY:
+    if not traits.assist or distance <= TINY:
         return top_speed
     arc_radius = circle_through(offset, heading)
-    lateral = TURN_SHARE * tuning.acceleration
+    lateral = TURN_SHARE * traits.acceleration
     fitting = max(sqrt(_TIGHT * lateral * arc_radius), lateral / max(formula.turn_rate, TINY))
     return min(top_speed, fitting)
 
@@ -83,29 +83,29 @@ def _slip(missile: MissileState) -> Vec:
     return subtract(missile.velocity, missile.driven_velocity(missile.angle))
 
 
-def _thrust(world: Core, missile: MissileState, chase: Chase, spin: float) -> None:
+def _thrust(core: Core, missile: MissileState, chase: Chase, spin: float) -> None:
     """Torque chases the wanted spin. Force bends the path after the nose, and cancels any slip."""
-    tuning, dt, is_burning = missile.tuning, chase.dt, world.is_burning(missile)
-    most_twist = tuning.spin_acceleration
-    if is_burning or not tuning.follows_arc:
+    traits, dt, is_burning = missile.traits, chase.dt, core.is_burning(missile)
+    most_twist = traits.spin_acceleration
+    if is_burning or not traits.follows_arc:
         most_spin = turn_limit(missile, abs(spin))
-        if tuning.assist and missile.lock is not None:
+        if traits.assist and missile.lock is not None:
             # Slow enough to stop turning by the time that it faces the target.
             most_spin = min(most_spin, sqrt(most_twist * abs(bearing(chase))))
         spin = copysign(most_spin, spin)
     else:
         error = angle_of(unrotated(missile.velocity, chase.heading))
         spin = copysign(min(sqrt(most_twist * abs(error)), abs(error) / dt), error)
-    kept: float = world.space.damping**dt  # the share of a velocity that the Space leaves it
+    kept: float = core.space.damping**dt  # the share of a velocity that the Space leaves it
     twist = clamp((spin - missile.spin * kept) / dt, -most_twist, most_twist)
     force = ZERO
     if is_burning:
         change = scaled(subtract(chase.heading, from_angle(missile.angle)), missile.current_speed)
-        is_braking = tuning.min_speed > 0 and missile.current_speed < missile.full_speed()
+        is_braking = traits.min_speed > 0 and missile.current_speed < missile.full_speed()
         change = add_scaled(
-            change, _slip(missile), -1.0 if is_braking else expm1(-tuning.grip * dt)
+            change, _slip(missile), -1.0 if is_braking else expm1(-traits.grip * dt)
         )
         change = add_scaled(change, missile.velocity, 1 - kept)
-        force = scaled(capped(scaled(change, 1 / dt), tuning.acceleration), tuning.mass)
-    torque = twist * tuning.moment
-    world.bodies.push(missile, scaled(force, float(world.substeps)), torque * world.substeps)
+        force = scaled(capped(scaled(change, 1 / dt), traits.acceleration), traits.mass)
+    torque = twist * traits.moment
+    core.bodies.push(missile, scaled(force, float(core.substeps)), torque * core.substeps)

@@ -47,20 +47,20 @@ def needed_spin(missile: MissileState, chase: Chase) -> float:
 def can_meet(missile: MissileState, heading: Vec, speed: float, dt: float) -> bool:
     """Whether it chases a moving target, and can turn onto it at this speed."""
     point = _meeting_point(missile, heading, speed, dt)
-    return not is_zero(point) and speed * curve(missile, point, 1.0) <= missile.tuning.turn_rate
+    return not is_zero(point) and speed * curve(missile, point, 1.0) <= missile.traits.turn_rate
 
 
 def _meeting_point(missile: MissileState, heading: Vec, speed: float, dt: float) -> Vec:
     """In the missile's frame, from where a turn would start. Zero if there is none ahead."""
-    lock, offset, tuning = missile.lock, missile.chased_offset, missile.tuning
+    lock, offset, traits = missile.lock, missile.chased_offset, missile.traits
     if lock is None or offset == (0.0, 0.0):
         return 0.0, 0.0
     velocity = lock.lead_velocity()
     if length(velocity) <= STILL * speed:
         return 0.0, 0.0
-    lag = tuning.lag * dt
-    if tuning.has_thrust:  # it also takes time to start turning
-        lag += min(0.5 * tuning.turn_rate / (tuning.spin_acceleration + TINY), _LONGEST_LAG)
+    lag = traits.lag * dt
+    if traits.has_thrust:  # it also takes time to start turning
+        lag += min(0.5 * traits.turn_rate / (traits.spin_acceleration + TINY), _LONGEST_LAG)
         offset = drives.lean_against_slip(missile, add_scaled(offset, velocity, dt))
     velocity = add_scaled(velocity, missile.drift, -1.0)
     offset = add_scaled(offset, add_scaled(velocity, heading, -speed), lag)
@@ -70,6 +70,6 @@ def _meeting_point(missile: MissileState, heading: Vec, speed: float, dt: float)
 
 def curve(missile: MissileState, point: Vec, share: float) -> float:
     """One over the radius of the widest turn that passes within a share of the hit radius."""
-    graze = share * (missile.tuning.radius + missile.lock_radius)
+    graze = share * (missile.traits.radius + missile.lock_radius)
     aside = abs(point[1]) - graze
     return 2 * aside / (dot(point, point) - graze * graze) if aside > TINY else 0.0

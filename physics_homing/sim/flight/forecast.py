@@ -24,8 +24,8 @@ from ..._vec import (
 )
 from ...steering.aim import led, time_to_reach
 from ..core import Core
-from ..physics import internals
-from ..physics.internals import RayHit
+from ..physics.raw import space_queries
+from ..physics.raw.space_queries import RayHit
 from ..state.missile import MissileState
 from ..state.target import Lockable
 
@@ -54,8 +54,8 @@ class _Arc:
 class Forecast:
     """One target's path from now on. The missiles that follow the target share it for a step."""
 
-    def __init__(self, world: Core, target: Lockable, dt: float) -> None:
-        self._world = world
+    def __init__(self, core: Core, target: Lockable, dt: float) -> None:
+        self._core = core
         self._target = target
         self._dt = dt
         self._moves: list[Vec] = []
@@ -67,7 +67,7 @@ class Forecast:
 
         A change of velocity that is unlike the one before is a bounce or a swerve, and is ignored.
         """
-        target, step, change = self._target, self._world.steps + 1, ZERO
+        target, step, change = self._target, self._core.steps + 1, ZERO
         velocity = target.lead_velocity()
         if target.observed_in_step != step:
             target.acceleration, target.acceleration_turn = ZERO, 0.0
@@ -85,19 +85,19 @@ class Forecast:
 
     def meeting_point(self, missile: MissileState, offset: Vec, heading: Vec) -> Vec:
         """From the missile to the first point of the forecast that it can reach in time."""
-        tuning, speed = missile.tuning, max(missile.full_speed(), TINY)
-        slack = tuning.radius + self._target.solid_radius
-        seconds = 1.6 * length(offset) / speed + tau / tuning.turn_rate
+        traits, speed = missile.traits, max(missile.full_speed(), TINY)
+        slack = traits.radius + self._target.solid_radius
+        seconds = 1.6 * length(offset) / speed + tau / traits.turn_rate
         for sample in range(1, max(ceil(min(seconds / SAMPLE, float(_MOST_SAMPLES))), 2) + 1):
             point = add(offset, self.move_at(sample))
             if length(point) - slack > speed * sample * SAMPLE:
                 continue  # it is too far even in a straight line
-            late = time_to_reach(unrotated(point, heading), speed, tuning.turn_rate, slack)
+            late = time_to_reach(unrotated(point, heading), speed, traits.turn_rate, slack)
             late -= sample * SAMPLE
             if late <= 0:
                 earlier = add(offset, self.move_at(sample - 1))
                 was_late = time_to_reach(
-                    unrotated(earlier, heading), speed, tuning.turn_rate, slack
+                    unrotated(earlier, heading), speed, traits.turn_rate, slack
                 )
                 was_late -= (sample - 1) * SAMPLE
                 if was_late <= 0:
@@ -147,12 +147,16 @@ class Forecast:
         # A little smaller than the body, so that a surface that it rests on is not in the way.
         radius, path = max(self._target.solid_radius * 0.9, TINY), subtract(end, start)
         best: RayHit | None = None
-        for shape, shift in self._world.scenery.along(start, end, radius, solid.filter):
+        for shape, shift in self._core.scenery.along(start, end, radius, solid.filter):
             share = inf
             if not shape.sensor:
-                share = internals.shape_on_ray(shape, add(start, shift), add(end, shift), radius)
+                share = space_queries.shape_on_ray(
+                    shape, add(start, shift), add(end, shift), radius
+                )
             if share <= 1:
-                normal = internals.distance_to(shape, add_scaled(add(start, shift), path, share))[1]
+                normal = space_queries.distance_to(
+                    shape, add_scaled(add(start, shift), path, share)
+                )[1]
                 is_first = best is None or (share, normal) < (best.share, best.normal)
                 if is_first and dot(path, normal) < 0:
                     best = RayHit(shape, share, normal)

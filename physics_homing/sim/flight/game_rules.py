@@ -24,7 +24,7 @@ class Question:
         self.chase = chase
         self.position = position
         self.angle = angle
-        self.is_asked = chase.distance > TINY or (is_steering and not missile.tuning.needs_target)
+        self.is_asked = chase.distance > TINY or (is_steering and not missile.traits.needs_target)
         self.is_answered = False  # if not, the missile flies straight on at its present speed
         self.is_shown_abeam = False  # see `_offset_to_show`
         self.spin = 0.0
@@ -32,14 +32,14 @@ class Question:
         chase.next_speed = chase.speed
 
 
-def ask_all(world: Core, questions: list[Question]) -> list[Question]:
+def ask_all(core: Core, questions: list[Question]) -> list[Question]:
     """A rule that fails is left unanswered for this step, and its error is raised at the end."""
     by_rule: dict[object, list[Question]] = {}
     for question in questions:
         if question.is_asked:
-            by_rule.setdefault(_key_of(question.missile.tuning.spec.steering), []).append(question)
+            by_rule.setdefault(_key_of(question.missile.traits.spec.steering), []).append(question)
     for group in by_rule.values():
-        _ask(world, group[0].missile.tuning.spec.steering, group)
+        _ask(core, group[0].missile.traits.spec.steering, group)
     return questions
 
 
@@ -52,7 +52,7 @@ def _key_of(rule: Any) -> object:
     return rule
 
 
-def _ask(world: Core, rule: Any, group: list[Question]) -> None:
+def _ask(core: Core, rule: Any, group: list[Question]) -> None:
     limit = declared_limit(rule)
     locks = [each.missile.lock for each in group]
     pursuit = Pursuit(
@@ -62,11 +62,11 @@ def _ask(world: Core, rule: Any, group: list[Question]) -> None:
         speed=[each.chase.speed for each in group],
         top_speed=[each.chase.top_speed for each in group],
         target_velocity=[ZERO if lock is None else lock.velocity for lock in locks],
-        age=[world.time - each.missile.born for each in group],
+        age=[core.time - each.missile.born for each in group],
         memory=[each.chase.memory for each in group],
         dt=group[0].chase.dt,
     )
-    command = world.outbox.call_or(None, run_rule, rule, pursuit)
+    command = core.outbox.call_or(None, run_rule, rule, pursuit)
     if command is None:
         return
     spins, speeds, memories = [None if part is None else part.tolist() for part in command]
@@ -83,11 +83,11 @@ def _offset_to_show(question: Question, limit_is_unknown: bool) -> Vec:
     """The assist must know how hard a rule can turn, when the target is exactly behind or is about
     to slip past. To find that out, it shows the rule the target abeam for one step."""
     missile, chase = question.missile, question.chase
-    if not (limit_is_unknown and missile.tuning.assist) or missile.hardest_turn:
+    if not (limit_is_unknown and missile.traits.assist) or missile.hardest_turn:
         return chase.offset
     is_behind = abs(chase.abeam) < -1e-6 * chase.ahead
     needed = first_pass.needed_spin(missile, chase)
-    question.is_shown_abeam = is_behind or abs(needed) > _SLIPPING * missile.tuning.turn_rate
+    question.is_shown_abeam = is_behind or abs(needed) > _SLIPPING * missile.traits.turn_rate
     if not question.is_shown_abeam:
         return chase.offset
     return scaled(perpendicular(chase.heading), -chase.distance if needed < 0 else chase.distance)

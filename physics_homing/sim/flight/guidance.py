@@ -18,98 +18,98 @@ from .aim_point import Forecasts, aim_offset
 _SURE_HIT: Final = 0.5
 
 
-def steer(world: Core, missiles: list[MissileState], dt: float) -> None:
+def steer(core: Core, missiles: list[MissileState], dt: float) -> None:
     forecasts: Forecasts = {}
     questions: list[game_rules.Question] = []
     for missile in missiles:
         if missile.end is not None:
             continue
-        chase, formula = _chase_of(world, missile, forecasts, dt, questions), missile.tuning.formula
+        chase, formula = _chase_of(core, missile, forecasts, dt, questions), missile.traits.formula
         if formula is not None:
             spin = formula.spin(chase)
             if missile.lock is None:
-                spin, missile.hit_margin = spin + _curl(world, missile), 1.0
-            elif missile.tuning.orbit:
+                spin, missile.hit_margin = spin + _curl(core, missile), 1.0
+            elif missile.traits.orbit:
                 spin = _assisted(missile, chase, spin, formula.turn_limit(chase), True)
-            elif missile.tuning.assist:
+            elif missile.traits.assist:
                 limit = formula.turn_limit(chase)
                 spin = _assist_built_in(missile, chase, formula, spin, limit)
                 spin = first_pass.tightened(missile, chase, spin, limit)
-            drives.apply(world, missile, chase, spin)
-    for question in game_rules.ask_all(world, questions):
+            drives.apply(core, missile, chase, spin)
+    for question in game_rules.ask_all(core, questions):
         missile, chase, spin = question.missile, question.chase, question.spin
         if missile.lock is None:
-            spin += _curl(world, missile)
-        elif question.is_answered and missile.tuning.orbit:
-            spin = _assisted(missile, chase, spin, missile.tuning.turn_rate, True)
-        elif question.is_answered and missile.tuning.assist:
+            spin += _curl(core, missile)
+        elif question.is_answered and missile.traits.orbit:
+            spin = _assisted(missile, chase, spin, missile.traits.turn_rate, True)
+        elif question.is_answered and missile.traits.assist:
             spin = _assisted(missile, chase, spin, question.turn_limit, False)
             spin = first_pass.tightened(missile, chase, spin, question.turn_limit)
-        drives.apply(world, missile, chase, spin)
+        drives.apply(core, missile, chase, spin)
 
 
 def _chase_of(
-    world: Core,
+    core: Core,
     missile: MissileState,
     forecasts: Forecasts,
     dt: float,
     questions: list[game_rules.Question],
 ) -> Chase:
-    tuning, position, angle = missile.tuning, missile.position, missile.angle
-    if tuning.has_thrust:  # a force acts a step late, so it steers from where it will then be
+    traits, position, angle = missile.traits, missile.position, missile.angle
+    if traits.has_thrust:  # a force acts a step late, so it steers from where it will then be
         position, angle = add_scaled(position, missile.velocity, dt), angle + missile.spin * dt
     heading, top_speed = from_angle(angle), missile.full_speed()
-    offset = aim_offset(world, missile, position, heading, forecasts, dt)
+    offset = aim_offset(core, missile, position, heading, forecasts, dt)
     is_steering = True
-    if tuning.has_phases or missile.has_changed:
-        top_speed, is_steering = _launch_speed(world, missile, dt), _is_steering(world, missile)
+    if traits.has_phases or missile.has_changed:
+        top_speed, is_steering = _launch_speed(core, missile, dt), _is_steering(core, missile)
         if not is_steering:
             offset = missile.chased_offset = ZERO
         # Only a rule that is in use may hold it below its top speed.
-        if offset == ZERO and (tuning.needs_target or not is_steering):
+        if offset == ZERO and (traits.needs_target or not is_steering):
             missile.current_speed = top_speed
-    if tuning.min_speed and is_steering:
-        top_speed = braking.top_speed(world, missile, heading, offset, top_speed, dt)
-    if tuning.has_thrust:
+    if traits.min_speed and is_steering:
+        top_speed = braking.top_speed(core, missile, heading, offset, top_speed, dt)
+    if traits.has_thrust:
         offset = drives.lean_against_slip(missile, offset)
         top_speed = drives.speed_for_turn(missile, heading, offset, top_speed)
     chase = Chase(heading, offset, missile.current_speed, top_speed, missile.memory, dt)
-    if tuning.formula is None:
+    if traits.formula is None:
         questions.append(game_rules.Question(missile, chase, position, angle, is_steering))
     return chase
 
 
-def _launch_speed(world: Core, missile: MissileState, dt: float) -> float:
+def _launch_speed(core: Core, missile: MissileState, dt: float) -> float:
     """Its top speed at this age. Its inherited velocity fades meanwhile."""
-    tuning, age = missile.tuning, world.time - missile.born
+    traits, age = missile.traits, core.time - missile.born
     if age > 0:
-        missile.drift = scaled(missile.drift, exp(-dt / tuning.fade))
-    if not world.is_burning(missile):
+        missile.drift = scaled(missile.drift, exp(-dt / traits.fade))
+    if not core.is_burning(missile):
         return missile.current_speed
-    gained = tuning.launch_acceleration * (world.time - missile.stage_began)
+    gained = traits.launch_acceleration * (core.time - missile.stage_began)
     return missile.start_speed + clamp(missile.full_speed() - missile.start_speed, -gained, gained)
 
 
-def _is_steering(world: Core, missile: MissileState) -> bool:
-    return world.is_burning(missile) and world.is_due(missile.stage_began + missile.tuning.delay)
+def _is_steering(core: Core, missile: MissileState) -> bool:
+    return core.is_burning(missile) and core.is_due(missile.stage_began + missile.traits.delay)
 
 
-def _curl(world: Core, missile: MissileState) -> float:
-    curl = missile.tuning.curl
-    return curl if curl and _is_steering(world, missile) else 0.0
+def _curl(core: Core, missile: MissileState) -> float:
+    curl = missile.traits.curl
+    return curl if curl and _is_steering(core, missile) else 0.0
 
 
 def _assist_built_in(
     missile: MissileState, chase: Chase, formula: Formula, spin: float, limit: float
 ) -> float:
-    tuning = missile.tuning
+    traits = missile.traits
     if not isinstance(formula, CrossProductFormula):
         spin = without_overshoot(chase, spin) if isinstance(formula, SeekFormula) else spin
         return _assisted(missile, chase, spin, limit, False)
     # This rule keeps its own smooth curve, unless the target is behind or it would miss.
-    margin = (tuning.radius + missile.lock_radius) * missile.hit_margin
-    rate = drives.turn_limit(missile, limit) if tuning.has_thrust else limit
-    misses = would_miss(chase, rate, margin, tuning.lag)
+    margin = (traits.radius + missile.lock_radius) * missile.hit_margin
+    rate = drives.turn_limit(missile, limit) if traits.has_thrust else limit
+    misses = would_miss(chase, rate, margin, traits.lag)
     missile.hit_margin = _SURE_HIT if misses else 1.0
     if misses or chase.ahead < 0:
         return _assisted(missile, chase, spin, limit, True)
@@ -119,8 +119,8 @@ def _assist_built_in(
 def _assisted(
     missile: MissileState, chase: Chase, spin: float, limit: float, urgent: bool
 ) -> float:
-    tuning, lock = missile.tuning, missile.lock
-    radius = tuning.radius + missile.lock_radius
+    traits, lock = missile.traits, missile.lock
+    radius = traits.radius + missile.lock_radius
     speed = 0.0 if lock is None else length(lock.velocity)
-    limit = drives.turn_limit(missile, limit) if tuning.has_thrust else limit
-    return assisted(chase, spin, limit, radius, tuning.lag, speed, urgent)
+    limit = drives.turn_limit(missile, limit) if traits.has_thrust else limit
+    return assisted(chase, spin, limit, radius, traits.lag, speed, urgent)

@@ -36,7 +36,7 @@ class Launcher:
     @spec.setter
     def spec(self, spec: LauncherSpec) -> None:
         self._state.spec = checks.instance("spec", spec, LauncherSpec)
-        self._state.tuning = self._core.tuning_for(spec.missile)
+        self._state.traits = self._core.traits_for(spec.missile)
         magazines.refit(self._core, self._state)
 
     @property

@@ -8,9 +8,9 @@ from pymunk import Vec2d
 
 from ... import _checks as checks
 from ...specs.missile import MissileSpec
-from .. import firing, stages
 from ..core import Core
 from ..hits import explosions
+from ..missiles import firing, spec_changes
 from ..state.missile import MissileState
 from ..targeting import locks
 from .checks import Handle, checked_body, checked_target, checked_team
@@ -51,15 +51,15 @@ class Missile(Handle):
     @property
     def spec(self) -> MissileSpec:
         """Its present spec. Set it to change the missile in flight, as a `Then` does."""
-        return self._state.tuning.spec
+        return self._state.traits.spec
 
     @spec.setter
     def spec(self, spec: MissileSpec) -> None:
         core, spec = self._core, checks.instance("spec", spec, MissileSpec)
         if self.alive:
-            stages.change_spec(core, self._state, spec, core.time)
+            spec_changes.change_spec(core, self._state, spec, core.time)
             if not core.edits.must_wait():
-                stages.refit(core)
+                spec_changes.refit(core)
 
     @property
     def serial(self) -> int:

@@ -7,15 +7,16 @@ from ...specs.missile import Blast
 from ..core import Core
 from ..geometry.arena import box_round
 from ..geometry.grid import Entry, Grid, Search
-from ..physics import internals, target_bodies
-from ..physics.movers import ShapeEntry
+from ..physics import target_bodies
+from ..physics.raw import properties
 from ..physics.scenery import BLOCKS, IS_CLEAR, Ray
+from ..physics.sweeping.movers import ShapeEntry
 from ..state.body import Collider
 from ..state.missile import Burst, MissileState, side_of
 from ..state.target import MISSILE, TARGET, TargetState
 from ..targeting.teams import is_hostile
 from . import damage
-from .rules import is_solid, living_target
+from .pass_through import is_solid, living_target
 from .sweep import Sweep
 
 
@@ -33,7 +34,7 @@ class _Cover(Ray):
     """Any solid shape shelters a body, but for the body's own and those that the missile passes."""
 
     def __init__(self, burst: Burst, victim: object) -> None:
-        super().__init__(burst.tuning.filter)
+        super().__init__(burst.traits.filter)
         self.spared: list[object] = [victim, *burst.ignored]
         if burst.owner is not None and burst.owner.body_type != pymunk.Body.STATIC:
             self.spared.append(burst.owner)
@@ -44,13 +45,13 @@ class _Cover(Ray):
 
 
 def land_pending(sweep: Sweep) -> None:
-    bursts, sweep.world.bursts = sweep.world.bursts, []
+    bursts, sweep.core.bursts = sweep.core.bursts, []
     for burst in bursts:
         land(sweep, burst)
 
 
 def land(sweep: Sweep, burst: Burst) -> None:
-    world, blast = sweep.world, burst.tuning.spec.blast
+    core, blast = sweep.core, burst.traits.spec.blast
     if blast is None:
         return
     pushed: set[pymunk.Body] = set()
@@ -59,31 +60,31 @@ def land(sweep: Sweep, burst: Burst) -> None:
         if blast.impulse and victim.body not in pushed:
             pushed.add(victim.body)
             impulse = scaled(victim.way, blast.impulse * strength / max(length(victim.way), TINY))
-            push(world, victim.body, victim.target, impulse, victim.point)
+            push(core, victim.body, victim.target, impulse, victim.point)
         if victim.target is not None:
-            damage.hurt(world, victim.target, blast.damage * strength, burst.handle)
+            damage.hurt(core, victim.target, blast.damage * strength, burst.handle)
     if blast.impulse:
         _push_thrust_missiles(sweep, burst, blast)
 
 
 def push(
-    world: Core, body: pymunk.Body, target: TargetState | None, impulse: Vec, point: Vec
+    core: Core, body: pymunk.Body, target: TargetState | None, impulse: Vec, point: Vec
 ) -> None:
     """A library target with no motion is kinematic, and is pushed as if it had its spec's mass."""
-    if body.space is world.space and (target is None or target.kind != MISSILE):
-        _report_push(world, target, impulse)
+    if body.space is core.space and (target is None or target.kind != MISSILE):
+        _report_push(core, target, impulse)
         floats = (
             target is not None
             and target.shape is not None
-            and not (target.motion or target.followed)
+            and not (target.motion or target.is_sprite)
         )
         mass = target.spec.mass if target is not None and floats else None
         target_bodies.push(body, impulse, point, mass)
 
 
-def _report_push(world: Core, target: TargetState | None, impulse: Vec) -> None:
-    if world.outbox.wants_pushed and target is not None and impulse != (0.0, 0.0):
-        world.emit("Pushed", target.handle, pymunk.Vec2d(impulse[0], impulse[1]))
+def _report_push(core: Core, target: TargetState | None, impulse: Vec) -> None:
+    if core.outbox.wants_pushed and target is not None and impulse != (0.0, 0.0):
+        core.emit("Pushed", target.handle, pymunk.Vec2d(impulse[0], impulse[1]))
 
 
 def _strength(blast: Blast, gap: float) -> float:
@@ -94,7 +95,7 @@ def _victims(sweep: Sweep, burst: Burst, blast: Blast) -> list[_Victim]:
     """Nearest first, and then oldest first."""
     side, radius = side_of(burst.team, burst.owner), blast.radius
     box = box_round(burst.point, burst.point, radius)
-    search = Search(_grids_for_blasts(sweep), burst.point, box, side, burst.tuning.friendly_fire)
+    search = Search(_grids_for_blasts(sweep), burst.point, box, side, burst.traits.friendly_fire)
     nearest: dict[object, _Victim] = {}
     while search.distance <= radius:
         for entry in search.advance():
@@ -116,7 +117,7 @@ def _victims(sweep: Sweep, burst: Burst, blast: Blast) -> list[_Victim]:
 
 def _grids_for_blasts(sweep: Sweep) -> list[Grid]:
     """The step's grids. If blasts keep finding the dead in them, a copy without the dead."""
-    movers = sweep.world.movers
+    movers = sweep.core.movers
     if sweep.blast_grids is None:
         if not sweep.missiles:
             movers.update(True)
@@ -125,7 +126,7 @@ def _grids_for_blasts(sweep: Sweep) -> list[Grid]:
         entries: list[Entry] = []
         for mover in movers.all.values():
             entries += [each.copy() for each in mover.entries if not _is_wreck(each.collider)]
-        sweep.blast_grids, sweep.wrecks_seen = [Grid(sweep.world.arena, entries)], 0
+        sweep.blast_grids, sweep.wrecks_seen = [Grid(sweep.core.arena, entries)], 0
     return sweep.blast_grids
 
 
@@ -152,7 +153,7 @@ def _can_reach(sweep: Sweep, burst: Burst, blast: Blast, collider: Collider, sid
         return False
     if target is None:
         is_affected = blast.impulse != 0
-    elif target.kind == TARGET and burst.tuning.friendly_fire:
+    elif target.kind == TARGET and burst.traits.friendly_fire:
         is_affected = True
     else:
         is_affected = target.flare is None and is_hostile(target, side, burst.owner)
@@ -160,7 +161,7 @@ def _can_reach(sweep: Sweep, burst: Burst, blast: Blast, collider: Collider, sid
     return (
         is_affected
         and is_solid(shape, body, target)
-        and internals.may_collide(burst.tuning.filter, shape, by_group)
+        and properties.may_collide(burst.traits.filter, shape, by_group)
     )
 
 
@@ -173,30 +174,30 @@ def _meet(
     if gap >= blast.radius:
         return None
     point = add_scaled(centre, normal, -max(gap, 0.0))
-    late = add_scaled(point, moving.motion.move, 1 - burst.when)  # rays see the end of the step
+    late = add_scaled(point, moving.trajectory.move, 1 - burst.when)  # rays see the end of the step
     if blast.occluded and gap > 0:
         victim = collider.owner.body if collider.lockable is None else collider.lockable.key()
-        if _is_sheltered(sweep.world, burst, victim, subtract(late, centre)):
+        if _is_sheltered(sweep.core, burst, victim, subtract(late, centre)):
             return None
     if gap > 1e-6 * blast.radius:
         return _Victim(collider, gap, late, subtract(point, centre))
-    return _Victim(collider, gap, late, subtract(moving.motion.position_at(burst.when), point))
+    return _Victim(collider, gap, late, subtract(moving.trajectory.position_at(burst.when), point))
 
 
-def _is_sheltered(world: Core, burst: Burst, victim: object, offset: Vec) -> bool:
-    eye = add(burst.point, world.arena.between(burst.point, burst.eye))
-    cover = world.scenery.first_block(eye, add(burst.point, offset), 0.0, _Cover(burst, victim))
+def _is_sheltered(core: Core, burst: Burst, victim: object, offset: Vec) -> bool:
+    eye = add(burst.point, core.arena.between(burst.point, burst.missile_centre))
+    cover = core.scenery.first_block(eye, add(burst.point, offset), 0.0, _Cover(burst, victim))
     return cover is not None
 
 
 def _push_thrust_missiles(sweep: Sweep, burst: Burst, blast: Blast) -> None:
     if sweep.thrust_grid is None:  # each circle has room for a bounce that is still to come
         entries = [
-            Entry(missile, sweep.end_of(missile), missile.tuning.radius + 2 * length(missile.move))
+            Entry(missile, sweep.end_of(missile), missile.traits.radius + 2 * length(missile.move))
             for missile in sweep.missiles
-            if missile.tuning.has_thrust
+            if missile.traits.has_thrust
         ]
-        sweep.thrust_grid = Grid(sweep.world.arena, entries)
+        sweep.thrust_grid = Grid(sweep.core.arena, entries)
     box = box_round(burst.point, burst.point, blast.radius)
     search = Search([sweep.thrust_grid], burst.point, box, None)
     near: dict[int, MissileState] = {}
@@ -207,12 +208,12 @@ def _push_thrust_missiles(sweep: Sweep, burst: Burst, blast: Blast) -> None:
     for serial in sorted(near):
         missile = near[serial]
         if missile.end is None:
-            way = sweep.world.arena.between(burst.point, sweep.end_of(missile))
-            gap, body = length(way) - missile.tuning.radius, missile.body
+            way = sweep.core.arena.between(burst.point, sweep.end_of(missile))
+            gap, body = length(way) - missile.traits.radius, missile.body
             if gap > blast.radius or (
-                blast.occluded and _is_sheltered(sweep.world, burst, body, way)
+                blast.occluded and _is_sheltered(sweep.core, burst, body, way)
             ):
                 continue
             impulse = scaled(way, blast.impulse * _strength(blast, gap) / max(length(way), TINY))
-            target_bodies.push(body, impulse, internals.position_of(body), None)
-            _report_push(sweep.world, missile.as_target, impulse)
+            target_bodies.push(body, impulse, properties.position_of(body), None)
+            _report_push(sweep.core, missile.as_target, impulse)

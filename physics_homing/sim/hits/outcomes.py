@@ -17,19 +17,20 @@ from ..._vec import (
     subtract,
     unrotated,
 )
-from ..geometry.motion import Motion
-from ..physics import internals, target_bodies
+from ..geometry.trajectory import Trajectory
+from ..physics import target_bodies
+from ..physics.raw import properties
 from ..state.contact import Pose
 from ..state.missile import Burst
 from ..targeting import locks
 from . import blasts, damage, explosions
-from .flight import Flight, Touch
+from .passages import Passage, Touch
 from .sweep import Sweep
 
 
-def carry_out(sweep: Sweep, flight: Flight, touch: Touch, outcome: str | None) -> None:
+def carry_out(sweep: Sweep, passage: Passage, touch: Touch, outcome: str | None) -> None:
     """With no `outcome` from the game, the missile's spec decides."""
-    missile, is_target = flight.missile, touch.obstacle.target is not None
+    missile, is_target = passage.missile, touch.obstacle.target is not None
     if outcome is None and is_target and missile.pierces_left:
         missile.pierces_left, outcome = missile.pierces_left - 1, "pierce"
     elif outcome is None and not is_target and missile.bounces_left:
@@ -37,25 +38,25 @@ def carry_out(sweep: Sweep, flight: Flight, touch: Touch, outcome: str | None) -
     if outcome == "pass":
         missile.passing = (*missile.passing, touch.obstacle.shape)
     elif outcome == "bounce":
-        _bounce(sweep, flight, touch)
+        _bounce(sweep, passage, touch)
     else:
-        _strike(sweep, flight, touch, outcome != "pierce")
+        _strike(sweep, passage, touch, outcome != "pierce")
 
 
-def change_course(sweep: Sweep, flight: Flight, pose: Pose) -> None:
+def change_course(sweep: Sweep, passage: Passage, pose: Pose) -> None:
     """Fly straight from this pose for the rest of the step."""
     position, angle, velocity = pose
-    body = flight.missile.body
+    body = passage.missile.body
     move = scaled(velocity, sweep.dt)
-    flight.path = Motion(add_scaled(position, move, -flight.since), angle, move, 0.0)
+    passage.path = Trajectory(add_scaled(position, move, -passage.since), angle, move, 0.0)
     body.angle, body.angular_velocity = angle, 0.0
-    internals.set_velocity(body, velocity)
-    target_bodies.move_to(body, flight.path.position_at(1.0))
+    properties.set_velocity(body, velocity)
+    target_bodies.move_to(body, passage.path.position_at(1.0))
 
 
-def _bounce(sweep: Sweep, flight: Flight, touch: Touch) -> None:
-    world, missile, normal = sweep.world, flight.missile, touch.normal
-    _, angle, velocity = flight.pose_at(touch, sweep.dt)
+def _bounce(sweep: Sweep, passage: Passage, touch: Touch) -> None:
+    core, missile, normal = sweep.core, passage.missile, touch.normal
+    _, angle, velocity = passage.pose_at(touch, sweep.dt)
     is_closing = dot(velocity, normal) < 0
     if is_closing:
         heading = from_angle(angle)
@@ -63,17 +64,17 @@ def _bounce(sweep: Sweep, flight: Flight, touch: Touch) -> None:
         if dot(heading, normal) < 0:
             angle += angle_of(unrotated(mirrored(heading, normal), heading))
         velocity, missile.drift = mirrored(velocity, normal), mirrored(missile.drift, normal)
-    change_course(sweep, flight, (subtract(touch.centre, touch.obstacle.shift), angle, velocity))
+    change_course(sweep, passage, (subtract(touch.centre, touch.obstacle.shift), angle, velocity))
     if (
         is_closing
-        and missile.tuning.has_thrust
-        and world.is_due(missile.stage_began + missile.tuning.fuel)
+        and missile.traits.has_thrust
+        and core.is_due(missile.stage_began + missile.traits.fuel)
     ):
-        fall = scaled(internals.gravity_of(world.space), sweep.dt)
-        internals.set_velocity(missile.body, _after_fall(velocity, fall, normal, touch.when))
-    flight.last_bounce = touch.obstacle.shape
-    point = pymunk.Vec2d(*world.arena.inside(touch.point))
-    world.emit("Bounced", missile.handle, touch.obstacle.shape, point, pymunk.Vec2d(*normal))
+        fall = scaled(properties.gravity_of(core.space), sweep.dt)
+        properties.set_velocity(missile.body, _after_fall(velocity, fall, normal, touch.when))
+    passage.last_bounce = touch.obstacle.shape
+    point = pymunk.Vec2d(*core.arena.inside(touch.point))
+    core.emit("Bounced", missile.handle, touch.obstacle.shape, point, pymunk.Vec2d(*normal))
 
 
 def _after_fall(velocity: Vec, fall: Vec, normal: Vec, when: float) -> Vec:
@@ -88,37 +89,37 @@ def _after_fall(velocity: Vec, fall: Vec, normal: Vec, when: float) -> Vec:
     return add_scaled(add_scaled(velocity, fall, 1.0), normal, wanted - leaving - pull)
 
 
-def _strike(sweep: Sweep, flight: Flight, touch: Touch, explodes: bool) -> None:
-    world, missile, obstacle = sweep.world, flight.missile, touch.obstacle
-    handle, target, point = missile.handle, obstacle.target, world.arena.inside(touch.point)
+def _strike(sweep: Sweep, passage: Passage, touch: Touch, explodes: bool) -> None:
+    core, missile, obstacle = sweep.core, passage.missile, touch.obstacle
+    handle, target, point = missile.handle, obstacle.target, core.arena.inside(touch.point)
     struck = None if target is None else target.handle
-    world.emit(
+    core.emit(
         "Hit", handle, struck, obstacle.shape, pymunk.Vec2d(*point), pymunk.Vec2d(*touch.normal)
     )
-    burst = _explode(sweep, flight, touch) if explodes else None
+    burst = _explode(sweep, passage, touch) if explodes else None
     if not explodes and target is not None:
         missile.struck = missile.struck or {}
         missile.struck[target.life] = sweep.began + touch.when * sweep.dt
         if locks.is_locked_on(missile, target):
-            locks.give(world, missile, None)
-    knockback = missile.tuning.spec.knockback
+            locks.give(core, missile, None)
+    knockback = missile.traits.spec.knockback
     if knockback:
-        move = flight.path.move
+        move = passage.path.move
         way = scaled(touch.normal, -1.0) if is_zero(move) else normalized(move)
-        late = add_scaled(touch.point, touch.moving.motion.move, 1 - touch.when)
-        blasts.push(world, obstacle.body, target, scaled(way, knockback), late)
+        late = add_scaled(touch.point, touch.moving.trajectory.move, 1 - touch.when)
+        blasts.push(core, obstacle.body, target, scaled(way, knockback), late)
     if target is not None:
-        damage.hurt(world, target, missile.tuning.damage, handle, True)
+        damage.hurt(core, target, missile.traits.damage, handle, True)
     if burst is not None:
         blasts.land(sweep, burst)
 
 
-def _explode(sweep: Sweep, flight: Flight, touch: Touch) -> Burst | None:
-    world, missile, tuning = sweep.world, flight.missile, flight.missile.tuning
-    _, angle, velocity = flight.pose_at(touch, sweep.dt)
-    centre = world.arena.inside(touch.centre)
-    pose = centre, angle, velocity if tuning.has_thrust else missile.driven_velocity(angle)
-    is_near_pass = tuning.fuse > 0 and touch.gap > tuning.radius + tuning.fuse / 2
-    point = centre if is_near_pass else world.arena.inside(touch.point)
+def _explode(sweep: Sweep, passage: Passage, touch: Touch) -> Burst | None:
+    core, missile, traits = sweep.core, passage.missile, passage.missile.traits
+    _, angle, velocity = passage.pose_at(touch, sweep.dt)
+    centre = core.arena.inside(touch.centre)
+    pose = centre, angle, velocity if traits.has_thrust else missile.driven_velocity(angle)
+    is_near_pass = traits.fuse > 0 and touch.gap > traits.radius + traits.fuse / 2
+    point = centre if is_near_pass else core.arena.inside(touch.point)
     struck = None if touch.obstacle.target is None else touch.obstacle.shape
-    return explosions.explode(world, missile, pose, point, touch.when, touch.normal, struck)
+    return explosions.explode(core, missile, pose, point, touch.when, touch.normal, struck)

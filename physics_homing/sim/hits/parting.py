@@ -3,10 +3,11 @@
 from typing import Final
 
 from ..._vec import Vec, add, subtract
-from ..physics import contacts, target_bodies
+from ..physics import target_bodies
+from ..physics.handlers import contacts
 from ..state.contact import Contact, Sensor
 from ..state.missile import MissileState
-from .flight import Flight
+from .passages import Passage
 from .sweep import Sweep
 
 _MARGIN: Final = 1.02  # times its radius; a missile that has just touched is not yet clear
@@ -18,10 +19,10 @@ def start_step(sweep: Sweep) -> None:
         _end_passes(sweep, missile, missile.start, 0.0)
 
 
-def part(sweep: Sweep, flight: Flight) -> None:
+def part(sweep: Sweep, passage: Passage) -> None:
     """Within a step: end what the missile has left behind by now."""
-    missile, when = flight.missile, flight.since
-    here, sensor = flight.path.position_at(when), missile.sensor
+    missile, when = passage.missile, passage.since
+    here, sensor = passage.path.position_at(when), missile.sensor
     _end_passes(sweep, missile, here, when)
     if sensor is None or not missile.keeps_shape:
         return
@@ -29,12 +30,12 @@ def part(sweep: Sweep, flight: Flight) -> None:
         if (contact.is_old or contact.is_reached) and not contact.is_in_pymunk:
             reach = contact.reach * _MARGIN
             if sweep.gap_to(contact.other, here, when, reach)[0] > reach:
-                sweep.world.sensors.end_contact(sensor, contact, contact.other.space is None)
+                sweep.core.sensors.end_contact(sensor, contact, contact.other.space is None)
 
 
 def end_step(sweep: Sweep) -> None:
     """Make the calls that pymunk's step has not, for the contacts that go on or end."""
-    for missile in list(sweep.world.sensors.kept):
+    for missile in list(sweep.core.sensors.kept):
         sensor = missile.sensor
         for contact in [] if sensor is None else list(sensor.contacts.values()):
             if sensor is not None and not contact.is_in_pymunk and missile.end is None:
@@ -45,14 +46,14 @@ def end_step(sweep: Sweep) -> None:
 def _end_passes(sweep: Sweep, missile: MissileState, here: Vec, when: float) -> None:
     """A missile that was let through a shape is asked about it again once the two have parted."""
     if missile.passing:
-        reach = missile.tuning.radius * _MARGIN + missile.tuning.fuse
+        reach = missile.traits.radius * _MARGIN + missile.traits.fuse
         passing = [s for s in missile.passing if sweep.gap_to(s, here, when, reach)[0] <= reach]
         missile.passing = tuple(passing)
 
 
 def _go_on_or_end(sweep: Sweep, sensor: Sensor, contact: Contact) -> None:
     position, angle, velocity = contacts.pose_of(contact.body)
-    sensors = sweep.world.sensors
+    sensors = sweep.core.sensors
     gap, shift = sweep.gap_to(contact.other, position, 1.0, contact.reach)
     contacts.stop_showing(contact)
     if gap > contact.reach * (1 + 1e-9) or not (contact.is_old or contact.is_heard):

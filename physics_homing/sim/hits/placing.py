@@ -7,11 +7,12 @@ about to hit starts pymunk's step from where it will end just inside that surfac
 from typing import Final
 
 from ..._vec import add, add_scaled, subtract
-from ..physics import contacts, internals
+from ..physics.handlers import contacts
 from ..physics.parts import MissileShape
+from ..physics.raw import deferred_work, properties
 from ..state.contact import Contact, Pose
 from . import touches
-from .flight import STEP_END, Flight, Placement, Touch
+from .passages import STEP_END, Passage, Placement, Touch
 from .sweep import Sweep, true_move
 
 # Missiles placed in one step. pymunk pairs up the shapes in one spot, and walks all of its
@@ -21,18 +22,18 @@ _DEPTH: Final = 0.05  # of its radius, by which a placed missile overlaps the su
 
 
 def place(sweep: Sweep) -> None:
-    sensors = sweep.world.sensors
-    for missile, flight in sweep.flights.items():
+    sensors = sweep.core.sensors
+    for missile, passage in sweep.passages.items():
         if missile.end is not None or (missile.sensor is None and _is_full(sweep)):
             continue
         # It also looks just past the end, since pymunk must not report the next step's touch.
-        touches.start_search(sweep, flight, 2 - STEP_END)
-        touch = touches.next_touch(sweep, flight)
-        if touch is not None and _can_place(sweep, flight, touch):
-            _place(sweep, flight, touch)
+        touches.start_search(sweep, passage, 2 - STEP_END)
+        touch = touches.next_touch(sweep, passage)
+        if touch is not None and _can_place(sweep, passage, touch):
+            _place(sweep, passage, touch)
         elif touch is not None and missile.sensor is not None:
             sensors.mute(missile.sensor)
-    for missile in sensors.kept if sweep.world.arena.wraps else []:
+    for missile in sensors.kept if sweep.core.arena.wraps else []:
         if missile.sensor is not None and missile.sensor.contacts:
             sensors.mute(missile.sensor)  # pymunk would end a contact where it crosses a seam
 
@@ -41,15 +42,15 @@ def put_back(sweep: Sweep) -> None:
     """After pymunk's step, move each placed missile to the end of its own path."""
     for missile, placement in sweep.placements.items():
         body = missile.body
-        end = subtract(internals.position_of(body), placement.shift)
-        move = true_move(missile, end, internals.velocity_of(body), sweep.dt)
+        end = subtract(properties.position_of(body), placement.shift)
+        move = true_move(missile, end, properties.velocity_of(body), sweep.dt)
         if move is not None:  # otherwise the game has put it somewhere else
-            internals.set_position(body, add(missile.start, move))
-    sweep.world.sensors.unmute_all()
+            properties.set_position(body, add(missile.start, move))
+    sweep.core.sensors.unmute_all()
 
 
-def pose_for_handlers(flight: Flight, touch: Touch, dt: float) -> Pose:
-    _, angle, velocity = flight.pose_at(touch, dt)
+def pose_for_handlers(passage: Passage, touch: Touch, dt: float) -> Pose:
+    _, angle, velocity = passage.pose_at(touch, dt)
     return touch.carried(touch.centre), angle, velocity
 
 
@@ -57,16 +58,16 @@ def _is_full(sweep: Sweep) -> bool:
     return len(sweep.placements) >= MOST_PLACED
 
 
-def _can_place(sweep: Sweep, flight: Flight, touch: Touch) -> bool:
-    missile, shape = flight.missile, touch.obstacle.shape
+def _can_place(sweep: Sweep, passage: Passage, touch: Touch) -> bool:
+    missile, shape = passage.missile, touch.obstacle.shape
     if (
         _is_full(sweep)
         or touch.when > STEP_END
-        or touch.gap > missile.tuning.radius * (1 + _DEPTH / 2)
+        or touch.gap > missile.traits.radius * (1 + _DEPTH / 2)
     ):
         return False
     if (
-        not internals.holds(sweep.world.space, shape)
+        not deferred_work.holds(sweep.core.space, shape)
         or isinstance(shape, MissileShape)
         or missile.body.space is None
     ):
@@ -76,20 +77,20 @@ def _can_place(sweep: Sweep, flight: Flight, touch: Touch) -> bool:
     return not (missile.body_is_exposed and missile.body.constraints)  # a joint would pull it back
 
 
-def _place(sweep: Sweep, flight: Flight, touch: Touch) -> None:
-    world, missile = sweep.world, flight.missile
-    inside = add_scaled(touch.centre, touch.normal, -missile.tuning.radius * _DEPTH)
-    start = subtract(touch.carried(inside), flight.path.move)
-    internals.set_position(missile.body, start)
+def _place(sweep: Sweep, passage: Passage, touch: Touch) -> None:
+    core, missile = sweep.core, passage.missile
+    inside = add_scaled(touch.centre, touch.normal, -missile.traits.radius * _DEPTH)
+    start = subtract(touch.carried(inside), passage.path.move)
+    properties.set_position(missile.body, start)
 
-    sensor = world.sensors.of(missile)
+    sensor = core.sensors.of(missile)
     contact = sensor.contacts[touch.obstacle.shape] = Contact(
         missile.body, touch.obstacle.shape, touch.reach
     )
     contact.is_expected = True
-    contacts.show(contact, pose_for_handlers(flight, touch, sweep.dt))
-    world.sensors.mute(sensor)
+    contacts.show(contact, pose_for_handlers(passage, touch, sweep.dt))
+    core.sensors.mute(sensor)
     # pymunk names two circles in an order that depends on which was added last. See `replay`.
-    internals.remove_now(world.space, sensor.shape)
-    internals.add_now(world.space, sensor.shape)
+    deferred_work.remove_now(core.space, sensor.shape)
+    deferred_work.add_now(core.space, sensor.shape)
     sweep.placements[missile] = Placement(touch, contact, subtract(start, missile.start))

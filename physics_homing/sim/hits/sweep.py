@@ -8,30 +8,34 @@ from ..._vec import ZERO, Vec, add, length, scaled, subtract
 from ..core import Core
 from ..geometry.arena import box_round
 from ..geometry.grid import Grid
-from ..geometry.motion import Motion
-from ..physics import contacts, internals, moving_shapes
-from ..physics.moving_masks import MovingMask
-from ..physics.moving_shapes import SPEED_SLACK, MovingCircle, MovingOutline, MovingShape
+from ..geometry.trajectory import Trajectory
+from ..physics.handlers import contacts
+from ..physics.raw import deferred_work, properties
+from ..physics.sweeping import moving_shapes
+from ..physics.sweeping.moving_masks import MovingMask
+from ..physics.sweeping.moving_shapes import SPEED_SLACK, MovingCircle, MovingOutline, MovingShape
 from ..state.body import Collider
 from ..state.missile import MissileState, StepUnderWay
 from ..state.target import SHAPE, TargetState
 from . import endings
-from .flight import Flight, Placement
+from .passages import Passage, Placement
 
 
 class Sweep(StepUnderWay):
-    """It lasts for one step. A missile has a Flight only if something is near its path."""
+    """One step's hits. A missile has a Passage only if something is near its path."""
 
-    def __init__(self, world: Core, missiles: list[MissileState], dt: float) -> None:
-        self.world = world
+    def __init__(self, core: Core, missiles: list[MissileState], dt: float) -> None:
+        self.core = core
         self.missiles = missiles  # those that fly in this step, oldest first
         self.dt = dt
-        self.began = world.time
-        self.flights: dict[MissileState, Flight] = {}
+        self.began = core.time
+        self.passages: dict[MissileState, Passage] = {}
         self.placements: dict[MissileState, Placement] = {}
         self.has_stepped = False  # pymunk has moved the bodies
         self.now = 0.0  # the share of the step that the hits have got to
-        self.shown: MissileState | None = None  # the one whose contact the game is asked about
+        self.asked_about: MissileState | None = (
+            None  # the one whose contact the game is asked about
+        )
         self.interrupted: dict[MissileState, None] = {}  # others that the game has moved
         self.blast_grids: list[Grid] | None = None  # these three are for `blasts`
         self.wrecks_seen = 0
@@ -40,12 +44,12 @@ class Sweep(StepUnderWay):
         self.ending: list[MissileState] = []  # those that may expire or arrive in this step
         self.grids: list[Grid] = []  # of the shapes that move
         self._shapes: dict[Collider, MovingShape] = {}
-        self._find_flights()
+        self._find_passages()
 
     def interrupt(self, missile: MissileState) -> None:
-        in_pymunks_step = not self.has_stepped and internals.is_locked(self.world.space)
-        is_new = missile.moved_in != self.world.bodies.writes
-        if in_pymunks_step or is_new or missile is self.shown or missile in self.interrupted:
+        in_pymunks_step = not self.has_stepped and deferred_work.is_locked(self.core.space)
+        is_new = missile.moved_in != self.core.bodies.writes
+        if in_pymunks_step or is_new or missile is self.asked_about or missile in self.interrupted:
             return
         if self.has_stepped:
             path, self.interrupted[missile] = self.path_of(missile), None
@@ -55,22 +59,22 @@ class Sweep(StepUnderWay):
             )
         elif (placement := self.placements.pop(missile, None)) is not None:
             placement.contact.is_expected = False
-            internals.set_position(
-                missile.body, subtract(internals.position_of(missile.body), placement.shift)
+            properties.set_position(
+                missile.body, subtract(properties.position_of(missile.body), placement.shift)
             )
 
     def follow_true_motion(self, game_stepped: bool) -> None:
         """After pymunk's step. If the game took that step, it may have changed any motion."""
         self.has_stepped, self._shapes = True, {}
         if game_stepped:
-            self.world.bodies.read(strict=False)
+            self.core.bodies.read(strict=False)
             for missile in self.missiles:
                 move = true_move(missile, missile.position, missile.velocity, self.dt)
                 if move is None:  # the game has put it elsewhere, so it sweeps only its last move
                     missile.start = subtract(missile.position, missile.move)
                 else:
                     missile.move = move
-            for mover in self.world.movers.all.values():
+            for mover in self.core.movers.all.values():
                 body = mover.body
                 if not body.is_sprite and (
                     body.position != body.planned_end()
@@ -78,10 +82,10 @@ class Sweep(StepUnderWay):
                 ):
                     motion = self.motion_of(mover.colliders[0])
                     body.move, body.turn = motion.move, motion.turn
-            self.flights = {}
-            self._find_flights()
+            self.passages = {}
+            self._find_passages()
 
-    def motion_of(self, collider: Collider) -> Motion:
+    def motion_of(self, collider: Collider) -> Trajectory:
         # A missile's body may have been moved to a surface, so its velocity is trusted instead.
         owner = collider.owner
         if self.has_stepped and not (owner.is_sprite or isinstance(owner, MissileState)):
@@ -94,74 +98,76 @@ class Sweep(StepUnderWay):
             motion, target = self.motion_of(collider), collider.lockable
             if isinstance(target, TargetState) and target.has_mask:
                 moving = MovingMask(
-                    collider, motion, self.world.pixels_of(target).boxes, target.size
+                    collider, motion, self.core.pixels_of(target).boxes, target.size
                 )
             else:
                 moving = (MovingCircle if collider.is_circle else MovingOutline)(collider, motion)
             self._shapes[collider] = moving
         return moving
 
-    def path_of(self, missile: MissileState) -> Motion:
-        flight = self.flights.get(missile)
-        if flight is None:
-            return Motion(missile.start, missile.start_angle, missile.move, missile.turn)
-        return flight.path
+    def path_of(self, missile: MissileState) -> Trajectory:
+        passage = self.passages.get(missile)
+        if passage is None:
+            return Trajectory(missile.start, missile.start_angle, missile.move, missile.turn)
+        return passage.path
 
     def end_of(self, missile: MissileState) -> Vec:
-        flight = self.flights.get(missile)
-        return missile.planned_end() if flight is None else flight.path.position_at(1.0)
+        passage = self.passages.get(missile)
+        return missile.planned_end() if passage is None else passage.path.position_at(1.0)
 
-    def new_flight(self, missile: MissileState) -> Flight:
-        flight = self.flights[missile] = Flight(missile, self.path_of(missile))
-        return flight
+    def new_passage(self, missile: MissileState) -> Passage:
+        passage = self.passages[missile] = Passage(missile, self.path_of(missile))
+        return passage
 
-    def last_moment(self, flight: Flight) -> float:
+    def last_moment(self, passage: Passage) -> float:
         """The share of the step at which the flight ends, if it hits nothing first."""
-        world, missile, path = self.world, flight.missile, flight.path
-        timed_out = (missile.stage_began + missile.tuning.expires_after - self.began) / self.dt
-        return min(timed_out + 1e-6, endings.first_of(world, missile, path, flight.since, self.dt))
+        core, missile, path = self.core, passage.missile, passage.path
+        timed_out = (missile.stage_began + missile.traits.expires_after - self.began) / self.dt
+        return min(timed_out + 1e-6, endings.first_of(core, missile, path, passage.since, self.dt))
 
     def scenery_near(
         self, missile: MissileState, start: Vec, end: Vec
     ) -> list[tuple[pymunk.Shape, Vec]]:
-        tuning = missile.tuning
-        return self.world.scenery.along(start, end, tuning.radius * 1.01, tuning.filter)
+        traits = missile.traits
+        return self.core.scenery.along(start, end, traits.radius * 1.01, traits.filter)
 
     def gap_to(
         self, shape: pymunk.Shape, point: Vec, when: float, reach: float
     ) -> tuple[float, Vec]:
         """From a point to any shape, and the shift to its side of a seam. inf if it has gone."""
-        world, collider = self.world, self.world.colliders.collider_of(shape)
+        core, collider = self.core, self.core.colliders.collider_of(shape)
         if shape.space is None and (collider is None or collider.needs_space):
             return inf, ZERO
         if collider is None:
             moving, shifts = (
                 MovingShape(shape),
-                world.scenery.shifts(box_round(point, point, reach)),
+                core.scenery.shifts(box_round(point, point, reach)),
             )
         else:
             moving = self.moving_shape(collider)
-            centre = moving.motion.to_world(subtract(collider.centre, collider.owner.pivot), when)
-            shifts = [world.arena.shift_to(point, centre)]
+            centre = moving.trajectory.to_world(
+                subtract(collider.centre, collider.owner.pivot), when
+            )
+            shifts = [core.arena.shift_to(point, centre)]
         gaps = [(moving.closest(add(point, shift), when)[0], shift) for shift in shifts]
         return min(gaps) if gaps else (inf, ZERO)
 
-    def _find_flights(self) -> None:
+    def _find_passages(self) -> None:
         if not self.missiles:
             return
-        self.world.movers.update(True)
-        grids = self.grids = self.world.movers.grids()
+        self.core.movers.update(True)
+        grids = self.grids = self.core.movers.grids()
         has_scenery, has_bounds = (
-            self.world.colliders.scenery_count > 0,
-            self.world.bounds is not None,
+            self.core.colliders.scenery_count > 0,
+            self.core.bounds is not None,
         )
         self.passing, self.ending, soon = [], [], self.began + 2 * self.dt + 1e-6
         for missile in self.missiles:
-            tuning = missile.tuning
+            traits = missile.traits
             if missile.passing:
                 self.passing.append(missile)
-            may_end = has_bounds or tuning.watches_lock or missile.explodes_on_arrival
-            if may_end or missile.stage_began + tuning.lifetime <= soon:
+            may_end = has_bounds or traits.watches_lock or missile.explodes_on_arrival
+            if may_end or missile.stage_began + traits.lifetime <= soon:
                 self.ending.append(missile)
             start = missile.start
             x, y = start
@@ -170,18 +176,18 @@ class Sweep(StepUnderWay):
             if has_scenery:
                 scenery = self.scenery_near(missile, start, end)
                 if scenery:
-                    self.new_flight(missile).scenery = scenery
+                    self.new_passage(missile).scenery = scenery
                     continue
-            box = box_round(start, end, tuning.radius + tuning.fuse)
+            box = box_round(start, end, traits.radius + traits.fuse)
             for grid in grids:
-                if grid.has_any_in(box, spared_side(missile), tuning.friendly_fire):
-                    self.new_flight(missile)
+                if grid.has_any_in(box, spared_side(missile), traits.friendly_fire):
+                    self.new_passage(missile)
                     break
 
 
 def true_move(missile: MissileState, end: Vec, velocity: Vec, dt: float) -> Vec | None:
     """The move that took a missile to `end`, or None if its velocity cannot explain that."""
-    move, radius = subtract(end, missile.start), missile.tuning.radius
+    move, radius = subtract(end, missile.start), missile.traits.radius
     if length(subtract(move, missile.move)) <= 1e-7 * radius:
         return missile.move
     farthest = max(length(missile.move), length(velocity) * dt)

@@ -7,14 +7,14 @@ from typing import Final
 from ..._vec import TINY, ZERO, add, add_scaled, dot, length, subtract
 from ..geometry.arena import box_round
 from ..geometry.grid import Search
-from ..physics import internals
-from ..physics.movers import ShapeEntry
-from ..physics.moving_shapes import MovingShape
+from ..physics.raw import deferred_work, properties
+from ..physics.sweeping.movers import ShapeEntry
+from ..physics.sweeping.moving_shapes import MovingShape
 from ..targeting.locks import is_locked_on
 from ..targeting.sight import sight_of
 from ..targeting.teams import is_hostile
-from .flight import STEP_END, Flight, Obstacle, Touch
-from .rules import ENTERS, HITS, PASSES, can_hit, living_target
+from .pass_through import ENTERS, HITS, PASSES, can_hit, living_target
+from .passages import STEP_END, Obstacle, Passage, Touch
 from .sweep import Sweep, spared_side
 
 _GRAZE: Final = (
@@ -22,109 +22,111 @@ _GRAZE: Final = (
 )
 
 
-def start_search(sweep: Sweep, flight: Flight, end: float = STEP_END) -> None:
+def start_search(sweep: Sweep, passage: Passage, end: float = STEP_END) -> None:
     """Look along the rest of the path, from `flight.since` to the share `end` of the step."""
-    missile, tuning = flight.missile, flight.missile.tuning
-    flight.latest, flight.searched_from, flight.found = (
-        min(sweep.last_moment(flight), end),
-        flight.since,
+    missile, traits = passage.missile, passage.missile.traits
+    passage.latest, passage.searched_from, passage.found = (
+        min(sweep.last_moment(passage), end),
+        passage.since,
         [],
     )
-    for shape, shift in flight.scenery:
-        body = internals.body_of(shape)
-        if body is not None and internals.holds(sweep.world.space, shape):
-            consider(sweep, flight, Obstacle(shape, body, shift, None))
-    here = flight.path.position_at(flight.since)
-    box = box_round(here, flight.path.position_at(1.0), tuning.radius + tuning.fuse)
-    side, friendly_fire = spared_side(missile), tuning.friendly_fire
+    for shape, shift in passage.scenery:
+        body = properties.body_of(shape)
+        if body is not None and deferred_work.holds(sweep.core.space, shape):
+            consider(sweep, passage, Obstacle(shape, body, shift, None))
+    here = passage.path.position_at(passage.since)
+    box = box_round(here, passage.path.position_at(1.0), traits.radius + traits.fuse)
+    side, friendly_fire = spared_side(missile), traits.friendly_fire
     grids = [each for each in sweep.grids if each.has_any_in(box, side, friendly_fire)]
-    flight.search = Search(grids, here, box, side, friendly_fire) if grids else None
+    passage.search = Search(grids, here, box, side, friendly_fire) if grids else None
 
 
-def next_touch(sweep: Sweep, flight: Flight) -> Touch | None:
+def next_touch(sweep: Sweep, passage: Passage) -> Touch | None:
     """It searches the grid only as far as it must to be sure that nothing comes earlier."""
-    search, found = flight.search, flight.found
+    search, found = passage.search, passage.found
     while True:
-        while search is not None and _may_hold_earlier(flight, search):
+        while search is not None and _may_hold_earlier(passage, search):
             for entry in search.advance():
                 if isinstance(entry, ShapeEntry) and entry.is_in(search.box):
                     collider, shift = entry.collider, add(search.shift, entry.shift)
-                    if not collider.needs_space or internals.holds(
-                        sweep.world.space, collider.shape
+                    if not collider.needs_space or deferred_work.holds(
+                        sweep.core.space, collider.shape
                     ):
                         body = collider.owner.body
-                        consider(sweep, flight, Obstacle(collider.shape, body, shift, collider))
+                        consider(sweep, passage, Obstacle(collider.shape, body, shift, collider))
         if not found:
             return None
         touch = heappop(found)[6]
-        if not flight.touches_met or is_still_valid(sweep, flight, touch):
+        if not passage.touches_met or is_still_valid(sweep, passage, touch):
             return touch
 
 
-def is_still_valid(sweep: Sweep, flight: Flight, touch: Touch) -> bool:
+def is_still_valid(sweep: Sweep, passage: Passage, touch: Touch) -> bool:
     """An earlier touch may have made the missile pass this shape."""
     each = touch.obstacle
-    return can_hit(sweep.world, flight.missile, each.shape, each.body, each.target) != PASSES
+    return can_hit(sweep.core, passage.missile, each.shape, each.body, each.target) != PASSES
 
 
-def consider(sweep: Sweep, flight: Flight, obstacle: Obstacle) -> None:
+def consider(sweep: Sweep, passage: Passage, obstacle: Obstacle) -> None:
     """Add the missile's first touch of this obstacle, if it has one, to `flight.found`."""
-    missile, collider, tuning = flight.missile, obstacle.collider, flight.missile.tuning
+    missile, collider, traits = passage.missile, obstacle.collider, passage.missile.traits
     lockable = None if collider is None else collider.lockable
     target = obstacle.target = living_target(lockable)
-    effect = can_hit(sweep.world, missile, obstacle.shape, obstacle.body, target)
+    effect = can_hit(sweep.core, missile, obstacle.shape, obstacle.body, target)
     if effect == PASSES:
         return
-    reach, since = tuning.radius, flight.since
+    reach, since = traits.radius, passage.since
     if effect == HITS and lockable is not None:
         is_enemy = target is not None and is_hostile(target, missile.side, missile.owner)
         if is_enemy or is_locked_on(missile, lockable):
-            reach += tuning.fuse
-        if target is not None and tuning.arming:
-            since = max(since, (missile.born + tuning.arming - sweep.began) / sweep.dt)
+            reach += traits.fuse
+        if target is not None and traits.arming:
+            since = max(since, (missile.born + traits.arming - sweep.began) / sweep.dt)
     moving = MovingShape(obstacle.shape) if collider is None else sweep.moving_shape(collider)
-    touch = _first_touch(flight, obstacle, moving, since, reach)
-    if touch is not None and reach > tuning.radius and touch.gap > tuning.radius:
-        sight, ray = sight_of(sweep.world, missile), subtract(touch.point, touch.centre)
+    touch = _first_touch(passage, obstacle, moving, since, reach)
+    if touch is not None and reach > traits.radius and touch.gap > traits.radius:
+        sight, ray = sight_of(sweep.core, missile), subtract(touch.point, touch.centre)
         if sight.cast(touch.centre, ray, 0.0, lockable) is not None:  # no fuse works through a wall
-            touch = _first_touch(flight, obstacle, moving, since, tuning.radius)
+            touch = _first_touch(passage, obstacle, moving, since, traits.radius)
     if touch is not None:
         x, y = touch.point
         touch.is_zone = effect == ENTERS
         if touch.is_zone:
             obstacle.target = None
         serial = -1 if obstacle.target is None else obstacle.target.serial
-        flight.count += 1
-        heappush(flight.found, (touch.when, touch.gap, x, y, serial, flight.count, touch))
+        passage.count += 1
+        heappush(passage.found, (touch.when, touch.gap, x, y, serial, passage.count, touch))
 
 
-def _may_hold_earlier(flight: Flight, search: Search) -> bool:
-    tuning, speed = flight.missile.tuning, length(flight.path.move)
-    to_fly = search.distance - tuning.radius - tuning.fuse
+def _may_hold_earlier(passage: Passage, search: Search) -> bool:
+    traits, speed = passage.missile.traits, length(passage.path.move)
+    to_fly = search.distance - traits.radius - traits.fuse
     if to_fly > 0:
-        earliest = flight.searched_from + to_fly / speed if speed else inf
-        return earliest <= (flight.found[0][0] if flight.found else flight.latest)
-    if not flight.found or flight.found[0][0] > flight.searched_from:
+        earliest = passage.searched_from + to_fly / speed if speed else inf
+        return earliest <= (passage.found[0][0] if passage.found else passage.latest)
+    if not passage.found or passage.found[0][0] > passage.searched_from:
         return True
-    return search.distance == 0 or search.distance <= flight.found[0][1]  # the nearer one is first
+    return search.distance == 0 or search.distance <= passage.found[0][1]  # the nearer one is first
 
 
 def _first_touch(
-    flight: Flight, obstacle: Obstacle, moving: MovingShape, since: float, reach: float
+    passage: Passage, obstacle: Obstacle, moving: MovingShape, since: float, reach: float
 ) -> Touch | None:
-    start, move = add(flight.path.start, obstacle.shift), flight.path.move
-    while since <= flight.latest:
+    start, move = add(passage.path.start, obstacle.shift), passage.path.move
+    while since <= passage.latest:
         when = moving.first_touch(start, move, since, reach)
-        if when > flight.latest:
+        if when > passage.latest:
             return None
         touch = Touch(obstacle, moving, when, add_scaled(start, move, when), reach)
         touch.gap, touch.normal = moving.closest(touch.centre, when)
         touch.point = add_scaled(touch.centre, touch.normal, -max(touch.gap, 0.0))
-        if moving.motion.turn and when > since and touch.gap > 0:  # a chord leaves it a little off
+        if (
+            moving.trajectory.turn and when > since and touch.gap > 0
+        ):  # a chord leaves it a little off
             touch.centre, touch.gap = add_scaled(touch.point, touch.normal, reach), reach
-        relative = subtract(move, moving.motion.move_at(touch.point, when))
+        relative = subtract(move, moving.trajectory.move_at(touch.point, when))
         is_leaving = relative != ZERO and dot(relative, touch.normal) >= -TINY * length(relative)
         if touch.gap < reach * (1 - _GRAZE) or not is_leaving:
             return touch
-        since = when + 0.02 if moving.motion.turn else inf  # a turning shape may come back
+        since = when + 0.02 if moving.trajectory.turn else inf  # a turning shape may come back
     return None

@@ -18,7 +18,7 @@ from ..._vec import (
 )
 from ...steering.aim import led
 from ..core import Core
-from ..physics import internals
+from ..physics.raw import properties
 from ..state.launcher import LauncherState
 from ..state.target import Lockable
 from . import ballistics
@@ -28,17 +28,17 @@ def pose_of(launcher: LauncherState) -> tuple[Vec, float]:
     """Where its pivot is, and where its barrel points."""
     if launcher.mount is None:
         return launcher.place, launcher.angle
-    angle = internals.angle_of(launcher.mount)
-    pivot = add(internals.position_of(launcher.mount), rotated(launcher.place, from_angle(angle)))
+    angle = properties.angle_of(launcher.mount)
+    pivot = add(properties.position_of(launcher.mount), rotated(launcher.place, from_angle(angle)))
     return pivot, launcher.angle + angle
 
 
-def turn(world: Core, launcher: LauncherState, dt: float) -> None:
+def turn(core: Core, launcher: LauncherState, dt: float) -> None:
     (pivot, barrel), sighted = pose_of(launcher), launcher.sighted
     if sighted is None:
         launcher.angle = within_arc(launcher, launcher.angle)
         return
-    way, turn_rate = _way_to(world, launcher, pivot, sighted), launcher.spec.turn_rate
+    way, turn_rate = _way_to(core, launcher, pivot, sighted), launcher.spec.turn_rate
     wanted = launcher.angle + angle_of(unrotated(way, from_angle(barrel)))
     most = 2 * pi if turn_rate is None else turn_rate * dt
     # Within an arc it turns through the middle, and never the short way round the back.
@@ -59,15 +59,15 @@ def _shortest(angle: float) -> float:
     return angle if abs(angle) <= pi else angle_of(from_angle(angle))
 
 
-def _way_to(world: Core, launcher: LauncherState, pivot: Vec, target: Lockable) -> Vec:
-    offset, tuning = world.arena.between(pivot, target.position), launcher.tuning
-    if not tuning.lead:
+def _way_to(core: Core, launcher: LauncherState, pivot: Vec, target: Lockable) -> Vec:
+    offset, traits = core.arena.between(pivot, target.position), launcher.traits
+    if not traits.lead:
         return offset
     velocity = target.estimate if is_zero(target.velocity) else target.velocity
-    if not (tuning.has_phases or tuning.has_thrust or launcher.spec.barrel):
-        return led(offset, velocity, tuning.speed, tuning.lead)  # it flies straight and evenly
+    if not (traits.has_phases or traits.has_thrust or launcher.spec.barrel):
+        return led(offset, velocity, traits.speed, traits.lead)  # it flies straight and evenly
     mount = launcher.mount
     carried = (0.0, 0.0) if mount is None else checks.pair_in("mount.velocity", mount, "velocity")
-    drift = scaled(carried, tuning.spec.launch.inherit)
-    way = ballistics.way_to_meet(world, tuning, offset, velocity, drift, launcher.spec.barrel)
-    return add_scaled(offset, subtract(way, offset), tuning.lead)
+    drift = scaled(carried, traits.spec.launch.inherit)
+    way = ballistics.way_to_meet(core, traits, offset, velocity, drift, launcher.spec.barrel)
+    return add_scaled(offset, subtract(way, offset), traits.lead)

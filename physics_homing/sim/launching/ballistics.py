@@ -6,15 +6,15 @@ from typing import Final
 from ..._trig import exp
 from ..._vec import Vec, add_scaled, clamp, length, scaled, subtract
 from ..core import Core
-from ..physics import internals
-from ..state.tuning import Tuning
+from ..physics.raw import properties
+from ..state.traits import Traits
 
 _MOST_STEPS: Final = 1200
 _SHORTEST_STEP: Final = 1 / 240  # s
 
 
 def way_to_meet(
-    world: Core, tuning: Tuning, offset: Vec, velocity: Vec, drift: Vec, barrel: float
+    core: Core, traits: Traits, offset: Vec, velocity: Vec, drift: Vec, barrel: float
 ) -> Vec:
     """A vector along which to fire. `offset` runs from the pivot to a target with this velocity.
 
@@ -22,19 +22,19 @@ def way_to_meet(
     not depend on the barrel's angle. The first meeting is the low arc. If there is none, the
     result is for the nearest miss.
     """
-    dt = max(world.last_step, _SHORTEST_STEP)
-    gravity = internals.gravity_of(world.space)
-    kept: float = world.space.damping**dt
-    fading, grip = exp(-dt / tuning.fade), 1 - exp(-tuning.grip * dt)
-    speed, reach, sideways = tuning.launch_speed, barrel, drift
+    dt = max(core.last_step, _SHORTEST_STEP)
+    gravity = properties.gravity_of(core.space)
+    kept: float = core.space.damping**dt
+    fading, grip = exp(-dt / traits.fade), 1 - exp(-traits.grip * dt)
+    speed, reach, sideways = traits.launch_speed, barrel, drift
     way, gap = offset, length(offset) - barrel
     best, least = offset, inf
-    for step in range(min(int(tuning.lifetime / dt) + 1, _MOST_STEPS)):
+    for step in range(min(int(traits.lifetime / dt) + 1, _MOST_STEPS)):
         if gap <= 0:
             break
-        is_burning, gained = step * dt < tuning.fuel, tuning.launch_acceleration * step * dt
-        wanted = tuning.launch_speed + clamp(tuning.speed - tuning.launch_speed, -gained, gained)
-        if not tuning.has_thrust:
+        is_burning, gained = step * dt < traits.fuel, traits.launch_acceleration * step * dt
+        wanted = traits.launch_speed + clamp(traits.speed - traits.launch_speed, -gained, gained)
+        if not traits.has_thrust:
             speed, sideways = wanted if is_burning else speed, drift
         reach += speed * dt
         next_way = add_scaled(way, subtract(velocity, sideways), dt)
@@ -44,13 +44,13 @@ def way_to_meet(
         way, gap = next_way, next_gap
         if gap < least:
             best, least = way, gap
-        if tuning.has_thrust and is_burning:
-            most = tuning.acceleration * dt
+        if traits.has_thrust and is_burning:
+            most = traits.acceleration * dt
             speed += clamp((wanted - speed) * grip, -most, most)
             sideways = add_scaled(
                 add_scaled(sideways, subtract(drift, sideways), grip), gravity, dt
             )
-        elif tuning.has_thrust:
+        elif traits.has_thrust:
             speed, sideways = speed * kept, add_scaled(scaled(sideways, kept), gravity, dt)
         drift = scaled(drift, fading)
     return best

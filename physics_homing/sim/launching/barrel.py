@@ -8,54 +8,55 @@ from ..._vec import Vec, add, add_scaled, dot, subtract
 from ..core import Core
 from ..geometry.arena import box_round
 from ..geometry.grid import Search
-from ..hits.rules import HITS, can_hit, living_target
-from ..physics import moving_shapes, target_bodies
-from ..physics.movers import ShapeEntry
-from ..physics.moving_shapes import MovingShape
+from ..hits.pass_through import HITS, can_hit, living_target
+from ..physics import target_bodies
+from ..physics.sweeping import moving_shapes
+from ..physics.sweeping.movers import ShapeEntry
+from ..physics.sweeping.moving_shapes import MovingShape
 from ..state.missile import MissileState
 from ..state.target import TargetState
 
 
-def move_out(world: Core, missile: MissileState, pivot: Vec, muzzle: Vec) -> None:
+def move_out(core: Core, missile: MissileState, pivot: Vec, muzzle: Vec) -> None:
     """Put a new missile at the muzzle, or at the first thing on the way there that it would hit."""
-    tuning, move, first = missile.tuning, subtract(muzzle, pivot), inf
-    for shape, shift in world.scenery.along(pivot, muzzle, tuning.radius, tuning.filter):
-        if _stops(world, missile, shape, shape.body, None):
+    traits, move, first = missile.traits, subtract(muzzle, pivot), inf
+    for shape, shift in core.scenery.along(pivot, muzzle, traits.radius, traits.filter):
+        if _stops(core, missile, shape, shape.body, None):
             first = min(first, _share_before(MovingShape(shape), add(pivot, shift), move, missile))
-    if world.movers.is_stale:
-        world.movers.update(False)
-    search = Search(world.movers.grids(), pivot, box_round(pivot, muzzle, tuning.radius), None)
+    if core.movers.is_stale:
+        core.movers.update(False)
+    search = Search(core.movers.grids(), pivot, box_round(pivot, muzzle, traits.radius), None)
     while search.distance < inf:
         for entry in search.advance():
             if isinstance(entry, ShapeEntry):
                 collider, start = entry.collider, add(pivot, add(search.shift, entry.shift))
                 target = living_target(collider.lockable)
                 is_there = not collider.needs_space or collider.shape.space is not None
-                if is_there and _stops(world, missile, collider.shape, collider.owner.body, target):
+                if is_there and _stops(core, missile, collider.shape, collider.owner.body, target):
                     still = moving_shapes.at_rest(collider)
                     first = min(first, _share_before(still, start, move, missile))
-    place = world.arena.inside(add_scaled(pivot, move, first) if first < 1 else muzzle)
+    place = core.arena.inside(add_scaled(pivot, move, first) if first < 1 else muzzle)
     if place != missile.position:
         missile.position = place
         target_bodies.move_to(missile.body, missile.position)
 
 
 def _stops(
-    world: Core,
+    core: Core,
     missile: MissileState,
     shape: pymunk.Shape,
     body: pymunk.Body | None,
     target: TargetState | None,
 ) -> bool:
-    if body is None or (target is not None and missile.tuning.arming):
+    if body is None or (target is not None and missile.traits.arming):
         return False
-    return can_hit(world, missile, shape, body, target) == HITS
+    return can_hit(core, missile, shape, body, target) == HITS
 
 
 def _share_before(shape: MovingShape, start: Vec, move: Vec, missile: MissileState) -> float:
     """What holds the pivot, or what the barrel points away from, is the launcher's own support."""
     gap, normal = shape.closest(start, 0.0)
-    if gap <= 0 or (gap <= missile.tuning.radius and dot(move, normal) >= 0):
+    if gap <= 0 or (gap <= missile.traits.radius and dot(move, normal) >= 0):
         return inf
     # A little way in, so that the missile's first turn cannot take it past.
-    return shape.first_touch(start, move, 0.0, missile.tuning.radius * 0.99)
+    return shape.first_touch(start, move, 0.0, missile.traits.radius * 0.99)

@@ -13,34 +13,34 @@ def available(launcher: LauncherState, wanted: int) -> int:
     return wanted if left is None else min(wanted, left)
 
 
-def spend(world: Core, launcher: LauncherState, count: int, time: float) -> None:
+def spend(core: Core, launcher: LauncherState, count: int, time: float) -> None:
     if launcher.ammo is not None:
         launcher.ammo -= count
     if launcher.loaded is not None:
         launcher.loaded -= count
         if not launcher.loaded:
-            start_reload(world, launcher, time)
+            start_reload(core, launcher, time)
 
 
-def refit(world: Core, launcher: LauncherState) -> None:
+def refit(core: Core, launcher: LauncherState) -> None:
     """After the game has changed its spec or its ammunition."""
     full, loaded = _full_load(launcher), launcher.loaded
     launcher.loaded = full if full is None or loaded is None else min(loaded, full)
     if launcher.loaded == 0:
-        start_reload(world, launcher, world.time)
+        start_reload(core, launcher, core.time)
 
 
-def start_reload(world: Core, launcher: LauncherState, time: float) -> None:
+def start_reload(core: Core, launcher: LauncherState, time: float) -> None:
     """It drops the rest of a salvo. Nothing happens if there is nothing to add."""
     if launcher.loaded != _full_load(launcher) and launcher.reloaded_at == inf:
         launcher.salvo, launcher.painted = (), ()
         launcher.reloaded_at = time + launcher.spec.reload_time
         wait_until(launcher, time, max(launcher.ready_at, launcher.reloaded_at))
-        finish_reload(world, launcher)
+        finish_reload(core, launcher)
 
 
-def finish_reload(world: Core, launcher: LauncherState) -> None:
-    if world.is_due(launcher.reloaded_at):
+def finish_reload(core: Core, launcher: LauncherState) -> None:
+    if core.is_due(launcher.reloaded_at):
         launcher.loaded, launcher.reloaded_at = _full_load(launcher), inf
 
 
@@ -48,10 +48,10 @@ def wait_until(launcher: LauncherState, start: float, end: float) -> None:
     launcher.ready_at, launcher.wait = end, end - start
 
 
-def progress(world: Core, launcher: LauncherState) -> float:
-    if world.is_due(launcher.ready_at):
+def progress(core: Core, launcher: LauncherState) -> float:
+    if core.is_due(launcher.ready_at):
         return 1.0
-    left = launcher.ready_at - world.time
+    left = launcher.ready_at - core.time
     return clamp(1 - left / (launcher.wait or launcher.spec.cooldown or left), 0.0, 1.0)
 
 

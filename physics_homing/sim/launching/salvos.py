@@ -5,8 +5,8 @@ from typing import Final
 
 from ... import _checks as checks
 from ..._vec import Vec, add_scaled, from_angle, subtract
-from .. import firing
 from ..core import Core
+from ..missiles import firing
 from ..state.launcher import LauncherState
 from ..state.missile import MissileState
 from ..state.target import Lockable, TargetState
@@ -19,20 +19,20 @@ _SHORTEST_COOLDOWN: Final = 0.001  # s, unless it is 0
 _ON_TIME: Final = 1e-7  # s; a shot that is less late than this is late only by rounding
 
 
-def start(world: Core, launcher: LauncherState, time: float) -> None:
+def start(core: Core, launcher: LauncherState, time: float) -> None:
     spec = launcher.spec
     angles = firing.fan_angles(spec.fan, spec.salvo, magazines.available(launcher, spec.salvo))
     launcher.salvo = tuple([(time + n * spec.interval, each) for n, each in enumerate(angles)])
     cooldown = max(spec.cooldown, _SHORTEST_COOLDOWN) if spec.cooldown else 0.0
     magazines.wait_until(launcher, time, max(time + cooldown, launcher.salvo[-1][0]))
-    launcher.is_blind = spec.lock_time > 0 and sighting.lock_progress(world, launcher) < 1
+    launcher.is_blind = spec.lock_time > 0 and sighting.lock_progress(core, launcher) < 1
     launcher.salvos_fired, launcher.keeps_until = launcher.salvos_fired + 1, -inf
 
 
-def release(world: Core, launcher: LauncherState) -> list[MissileState]:
+def release(core: Core, launcher: LauncherState) -> list[MissileState]:
     """Fire the missiles of its salvo whose time has come."""
     pivot, middle = pose_of(launcher)
-    due = [each for each in launcher.salvo if world.is_due(each[0])]
+    due = [each for each in launcher.salvo if core.is_due(each[0])]
     launcher.salvo = launcher.salvo[len(due) :]
     del due[magazines.available(launcher, len(due)) :]
     if not due:
@@ -44,29 +44,29 @@ def release(world: Core, launcher: LauncherState) -> list[MissileState]:
     painted, count = launcher.painted, len(shots)
     turn = count % max(len(painted), 1)
     launcher.painted = painted[turn:] + painted[:turn] if launcher.salvo else ()
-    firing.check_room(world, count)
-    salvo, fired = firing.Salvo(launcher.tuning, launcher.mount), []
+    firing.check_room(core, count)
+    salvo, fired = firing.Salvo(launcher.traits, launcher.mount), []
     salvo.launcher = launcher
     for number, shot in enumerate(shots):
         own = painted[number % len(painted)] if painted else None
         salvo.lock = None if launcher.is_blind else if_seen(own) or if_seen(launcher.target)
-        missile = firing.fire(world, [shot], salvo)[0]
-        missile.home, missile.is_blind = world.arena.inside(pivot), launcher.is_blind
-        place = _catch_up(world, launcher, missile, shot[0], due[number][0])
+        missile = firing.fire(core, [shot], salvo)[0]
+        missile.home, missile.is_blind = core.arena.inside(pivot), launcher.is_blind
+        place = _catch_up(core, launcher, missile, shot[0], due[number][0])
         if place != pivot:
-            barrel.move_out(world, missile, pivot, place)
+            barrel.move_out(core, missile, pivot, place)
         fired.append(missile)
     if not launcher.is_blind:
-        _hand_over_pick(world, launcher, fired)
-    magazines.spend(world, launcher, count, due[-1][0])
+        _hand_over_pick(core, launcher, fired)
+    magazines.spend(core, launcher, count, due[-1][0])
     return fired
 
 
 def _catch_up(
-    world: Core, launcher: LauncherState, missile: MissileState, muzzle: Vec, due: float
+    core: Core, launcher: LauncherState, missile: MissileState, muzzle: Vec, due: float
 ) -> Vec:
     """A shot that was due between two steps starts where it would be by now."""
-    late = min(world.time - due, world.last_step)
+    late = min(core.time - due, core.last_step)
     if late < _ON_TIME:
         return muzzle
     velocity = missile.velocity
@@ -75,17 +75,17 @@ def _catch_up(
     return add_scaled(muzzle, velocity, late)
 
 
-def _hand_over_pick(world: Core, launcher: LauncherState, fired: list[MissileState]) -> None:
+def _hand_over_pick(core: Core, launcher: LauncherState, fired: list[MissileState]) -> None:
     """Left alone, a missile might turn from the target that its launcher has aimed or locked at."""
-    spec, tuning = launcher.spec, launcher.tuning
+    spec, traits = launcher.spec, launcher.traits
     own: Lockable | None = None if launcher.sighted is launcher.aim else launcher.sighted
     pick = if_seen(launcher.locking or own)
     may_differ = (
         spec.arc is not None
         or spec.lock_time > 0
         or sighting.keeps_targets(launcher)
-        or (tuning.priority == "random" and spec.salvo == 1)
+        or (traits.priority == "random" and spec.salvo == 1)
     )
-    picks_one = tuning.seeks and not (tuning.spreads or tuning.follows_owner)
+    picks_one = traits.seeks and not (traits.spreads or traits.follows_owner)
     if may_differ and picks_one and isinstance(pick, TargetState):
-        locks.switch(world, [(missile, pick) for missile in fired if missile.lock is None])
+        locks.switch(core, [(missile, pick) for missile in fired if missile.lock is None])

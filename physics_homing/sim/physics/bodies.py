@@ -9,9 +9,9 @@ from mypy_extensions import mypyc_attr
 
 from ..._vec import Vec, add
 from ..state.body import BodyState
-from . import batch, internals
-from .batch import ANGLE_AT, LOAD_SIZE, POSITION_AT, SPIN_AT, STATE_SIZE, VELOCITY_AT
-from .movers import Movers
+from .raw import batch, bookkeeping, deferred_work, properties
+from .raw.batch import ANGLE_AT, LOAD_SIZE, POSITION_AT, SPIN_AT, STATE_SIZE, VELOCITY_AT
+from .sweeping.movers import Movers
 
 _AT_REST: Final = bytes(24)
 _BATCH_GAIN: Final = 10  # a batch writes about this many bodies in the time of one written alone
@@ -90,15 +90,15 @@ class Bodies:
         self.movers.is_stale = True
         for state in states:
             body = state.body
-            position, angle = internals.position_of(body), internals.angle_of(body)
+            position, angle = properties.position_of(body), properties.angle_of(body)
             has_moved = state.position != position or state.angle != angle
             is_sound = isfinite(position[0] + position[1] + angle)
             if (state.is_static and has_moved) or not (is_sound and self.is_listed(state)):
                 return False
-            if not internals.has_body(self.space, body):
+            if not deferred_work.has_body(self.space, body):
                 return False
             state.position, state.angle = position, angle
-            state.velocity, state.spin = internals.velocity_of(body), internals.spin_of(body)
+            state.velocity, state.spin = properties.velocity_of(body), properties.spin_of(body)
         return True
 
     def relist(self) -> None:
@@ -132,8 +132,8 @@ class Bodies:
         elif driven:
             for state in self.rows:
                 if state.driven_in == writes:
-                    internals.set_velocity(state.body, state.velocity)
-                    internals.set_spin(state.body, state.spin)
+                    properties.set_velocity(state.body, state.velocity)
+                    properties.set_spin(state.body, state.spin)
         if self._pushes:
             self._write_forces()
 
@@ -155,8 +155,8 @@ class Bodies:
         if not self.can_batch(len(pushes)):
             for state, push in pushes.items():
                 body = state.body
-                force = add(internals.force_of(body), push[0])
-                internals.set_force(body, force, body.torque + push[1])
+                force = add(properties.force_of(body), push[0])
+                properties.set_force(body, force, body.torque + push[1])
             return
         pending, loads, at = batch.read(self.space, batch.LOAD)[1], BytesWriter(), 0
         for state in self.rows:
@@ -191,7 +191,7 @@ class Bodies:
 
     def _meet(self, body_id: int) -> BodyState:
         """A state holds its body, so no other body can get that id while the state is known."""
-        body = internals.body_with_id(body_id)
+        body = bookkeeping.body_with_id(body_id)
         state = self.state_of.get(body)
         if state is None:
             state = self.state_of[body] = BodyState(body)

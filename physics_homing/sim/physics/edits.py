@@ -5,7 +5,7 @@ from collections import deque
 import pymunk
 from mypy_extensions import mypyc_attr
 
-from . import internals
+from .raw import deferred_work
 
 Part = pymunk.Body | pymunk.Shape
 
@@ -20,7 +20,7 @@ class Edits:
         self.in_step = False  # a step is under way, so the Space must keep its bodies
 
     def must_wait(self) -> bool:
-        return self.in_step or internals.is_locked(self.space)
+        return self.in_step or deferred_work.is_locked(self.space)
 
     def add(self, part: Part) -> None:
         self._queue.append((True, part))
@@ -39,11 +39,11 @@ class Edits:
             adding, part = self._queue.popleft()
             if adding:
                 if part.space is None:
-                    internals.add_now(space, part)
+                    deferred_work.add_now(space, part)
                 continue
             if isinstance(part, pymunk.Body):
                 for shape in list(part.shapes):
-                    internals.remove_now(space, shape)
+                    deferred_work.remove_now(space, shape)
                 for joint in list(part.constraints):
-                    internals.remove_now(space, joint)
-            internals.remove_now(space, part)
+                    deferred_work.remove_now(space, joint)
+            deferred_work.remove_now(space, part)

@@ -8,12 +8,13 @@ from mypy_extensions import mypyc_attr
 from ..._vec import ZERO
 from ..state.contact import Pose
 from ..state.missile import MissileState
-from ..state.tuning import Tuning
-from . import contacts, internals
+from ..state.traits import Traits
 from .bodies import Bodies
 from .edits import Edits
+from .handlers import contacts
+from .handlers.sensors import Sensors
 from .parts import MissileBody
-from .sensors import Sensors
+from .raw import bookkeeping, properties
 
 # A pymunk body refers to itself, so only a full garbage collection frees it. In a battle that
 # would drop a frame every second or two. So bodies that the game never saw are used again.
@@ -30,16 +31,16 @@ class MissileBodies:
         self._kinematic: list[pymunk.Body] = []
         self._leaving: list[MissileState] = []  # spent, with their bodies still in the Space
 
-    def clean_body(self, tuning: Tuning) -> pymunk.Body:
+    def clean_body(self, traits: Traits) -> pymunk.Body:
         """A body for a missile, outside the Space."""
-        spares = self._kinematic if tuning.is_kinematic else self._dynamic
+        spares = self._kinematic if traits.is_kinematic else self._dynamic
         if spares:
             body = spares.pop()
-            internals.set_force(body, ZERO, 0.0)
+            properties.set_force(body, ZERO, 0.0)
         else:
-            kind = pymunk.Body.KINEMATIC if tuning.is_kinematic else pymunk.Body.DYNAMIC
+            kind = pymunk.Body.KINEMATIC if traits.is_kinematic else pymunk.Body.DYNAMIC
             body = MissileBody(1, 1, kind)
-        _set_mass(body, tuning)
+        _set_mass(body, traits)
         return body
 
     def launch(self, missile: MissileState, pose: Pose) -> None:
@@ -47,25 +48,25 @@ class MissileBodies:
         _put(missile.body, pose)
         missile.position, missile.angle, missile.velocity = pose
         missile.spin, missile.is_driven = 0.0, False
-        missile.keeps_shape = missile.tuning.keeps_shape
+        missile.keeps_shape = missile.traits.keeps_shape
         missile.moved_in = -1
         self._bodies.register(missile)
         self._edits.add(missile.body)
-        internals.skip_mass_check(self._edits.space, missile.body)
+        bookkeeping.skip_mass_check(self._edits.space, missile.body)
         if missile.keeps_shape:
             self._sensors.keep(missile)
 
     def refit(self, missile: MissileState) -> None:
         """Fit a flying missile's body and shape to its spec. pymunk must not be stepping."""
-        body, tuning = missile.body, missile.tuning
-        kind = pymunk.Body.KINEMATIC if tuning.is_kinematic else pymunk.Body.DYNAMIC
+        body, traits = missile.body, missile.traits
+        kind = pymunk.Body.KINEMATIC if traits.is_kinematic else pymunk.Body.DYNAMIC
         if body.body_type != kind:
             pose = contacts.pose_of(body)
             if body.is_sleeping:
                 body.activate()
             body.body_type = kind
             contacts.set_pose(body, pose)
-        _set_mass(body, tuning)
+        _set_mass(body, traits)
         self._bodies.rows_are_stale = True
         self._sensors.refit(missile)
 
@@ -108,23 +109,23 @@ class MissileBodies:
 
     def _ensure_body(self, missile: MissileState) -> None:
         if not missile.has_body:
-            missile.body, missile.has_body = self.clean_body(missile.tuning), True
+            missile.body, missile.has_body = self.clean_body(missile.traits), True
 
     def _keep_spare(self, body: pymunk.Body) -> None:
         kind = body.body_type
         spares = self._kinematic if kind == pymunk.Body.KINEMATIC else self._dynamic
-        is_usable = kind != pymunk.Body.STATIC and internals.is_untouched(body)
+        is_usable = kind != pymunk.Body.STATIC and bookkeeping.is_untouched(body)
         if is_usable and len(spares) < _MOST_SPARES:
             spares.append(body)
 
 
-def _set_mass(body: pymunk.Body, tuning: Tuning) -> None:
-    if tuning.has_thrust:
-        internals.set_mass(body, tuning.mass, tuning.moment)
-    elif not tuning.is_kinematic:
-        internals.set_mass(body, 1.0, 1.0)
+def _set_mass(body: pymunk.Body, traits: Traits) -> None:
+    if traits.has_thrust:
+        properties.set_mass(body, traits.mass, traits.moment)
+    elif not traits.is_kinematic:
+        properties.set_mass(body, 1.0, 1.0)
 
 
 def _put(body: pymunk.Body, pose: Pose) -> None:
     contacts.set_pose(body, pose)
-    internals.set_spin(body, 0.0)
+    properties.set_spin(body, 0.0)

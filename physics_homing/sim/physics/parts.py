@@ -7,7 +7,7 @@ import pymunk
 
 from ..state.contact import Sensor
 from ..state.target import Lockable
-from . import internals
+from .raw import bookkeeping, properties
 
 _SET_ATTRIBUTE: Any = object.__setattr__  # pymunk's own does the same, but through Python
 
@@ -51,18 +51,18 @@ class SpriteBody(pymunk.Body):
     def link(self, target: Lockable) -> None:
         """The body of a dead sprite is out of the Space, and keeps its last velocity."""
         self._target = target if target.alive else None
-        internals.set_velocity(self, (0.0, 0.0) if target.alive else target.estimate)
+        properties.set_velocity(self, (0.0, 0.0) if target.alive else target.estimate)
 
     @property
     def velocity(self) -> pymunk.Vec2d:
         return pymunk.Vec2d(
-            *(self._target.estimate if self._target else internals.velocity_of(self))
+            *(self._target.estimate if self._target else properties.velocity_of(self))
         )
 
     @velocity.setter
     def velocity(self, velocity: Any) -> None:
         if self._target is None:
-            internals.set_velocity(self, (float(velocity[0]), float(velocity[1])))
+            properties.set_velocity(self, (float(velocity[0]), float(velocity[1])))
 
 
 def link_sprite_body(target: Lockable) -> None:
@@ -81,7 +81,7 @@ class BoxBody(pymunk.Body):
 
     def __init__(self, *_: Any) -> None:
         super().__init__(body_type=pymunk.Body.STATIC)
-        self._boxes = internals.hold_shapes_weakly(self)
+        self._boxes = bookkeeping.hold_shapes_weakly(self)
 
     @property
     def shapes(self) -> KeysView[pymunk.Shape]:

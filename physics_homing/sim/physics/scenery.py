@@ -8,10 +8,10 @@ from mypy_extensions import mypyc_attr
 
 from ..._vec import ZERO, Vec, add
 from ..geometry.arena import Arena, Box, box_round, shifted
-from . import internals
-from .colliders import Colliders
-from .internals import RayHit
 from .parts import BoxBody
+from .raw import bookkeeping, properties, space_queries
+from .raw.space_queries import RayHit
+from .sweeping.colliders import Colliders
 
 EVERYTHING: Final = pymunk.ShapeFilter()
 # A path is searched by the boxes round its pieces, since pymunk's rays can miss a segment's end.
@@ -27,7 +27,7 @@ IS_GOAL: Final = 2  # the ray has arrived, and nothing beyond matters
 def is_level(space: pymunk.Space, body: pymunk.Body | None) -> bool:
     """Whether the body holds a level. As an owner, only its shapes at the muzzle count."""
     return body is not None and (
-        body is internals.existing_static_body(space) or isinstance(body, BoxBody)
+        body is bookkeeping.existing_static_body(space) or isinstance(body, BoxBody)
     )
 
 
@@ -51,7 +51,7 @@ class Scenery:
         self._colliders = colliders
         self._bodies = colliders.bodies
         self._arena = arena
-        self._queries = internals.Queries(colliders.bodies.space)
+        self._queries = space_queries.Queries(colliders.bodies.space)
         self._extent: Box = 0.0, 0.0, 0.0, 0.0
         self._extent_version = -1
 
@@ -86,7 +86,7 @@ class Scenery:
         self, box: Box, shift: Vec, only: pymunk.ShapeFilter, found: list[tuple[pymunk.Shape, Vec]]
     ) -> None:
         for shape in self._queries.shapes_in_box(box, only):
-            if self.holds(internals.body_of(shape)) and shape not in self._colliders.parts:
+            if self.holds(properties.body_of(shape)) and shape not in self._colliders.parts:
                 found.append((shape, shift))
 
     def first_block(self, start: Vec, end: Vec, radius: float, ray: Ray) -> RayHit | None:

@@ -10,8 +10,8 @@ from ..._vec import ZERO, Vec, add_scaled, is_zero, length, subtract
 from ...specs.motion import SOLID_MOTIONS, Flee, Follow
 from ...specs.target import TargetSpec
 from ..geometry.arena import Box
-from . import internals
 from .parts import SpriteBody
+from .raw import deferred_work, properties
 from .scenery import EVERYTHING
 
 _RESTING: Final = 1 / 16  # of its radius, by which a body at rest may sink into what it stands on
@@ -44,9 +44,9 @@ def set_box(shape: pymunk.Poly, box: Box) -> None:
 
 def move_to(body: pymunk.Body, position: Vec) -> None:
     """Teleport a body, and let pymunk's queries know."""
-    internals.set_position(body, position)
+    properties.set_position(body, position)
     space = body.space
-    if space is not None and body.shapes and not internals.is_locked(space):
+    if space is not None and body.shapes and not deferred_work.is_locked(space):
         space.reindex_shapes_for_body(body)
 
 
@@ -55,15 +55,15 @@ def push(body: pymunk.Body, impulse: Vec, point: Vec, kinematic_mass: float | No
     if body.body_type == pymunk.Body.DYNAMIC:
         body.apply_impulse_at_world_point(impulse, point)
     elif kinematic_mass is not None:
-        velocity = add_scaled(internals.velocity_of(body), impulse, 1 / kinematic_mass)
-        internals.set_velocity(body, velocity)
+        velocity = add_scaled(properties.velocity_of(body), impulse, 1 / kinematic_mass)
+        properties.set_velocity(body, velocity)
 
 
 def circle_round(body: pymunk.Body) -> tuple[Vec, float]:
     """A circle round a body's shapes: its centre from the body's origin, and its radius."""
     box = functools.reduce(pymunk.BB.merge, [shape.cache_bb() for shape in body.shapes])
     diagonal = box.right - box.left, box.top - box.bottom
-    return subtract(box.center(), internals.position_of(body)), length(diagonal) / 2
+    return subtract(box.center(), properties.position_of(body)), length(diagonal) / 2
 
 
 def are_jointed(space: pymunk.Space, body: pymunk.Body, other: pymunk.Body | None) -> bool:
@@ -85,8 +85,8 @@ def circle_is_free(space: pymunk.Space, body: pymunk.Body, place: Vec, radius: f
 
 def body_fits(space: pymunk.Space, body: pymunk.Body, position: Vec, radius: float) -> bool:
     """By its true shapes: a circle round a crate would cut the floor that it stands on."""
-    was, deepest = internals.position_of(body), 0.0
-    internals.set_position(body, position)
+    was, deepest = properties.position_of(body), 0.0
+    properties.set_position(body, position)
     for shape in [each for each in body.shapes if not each.sensor] or list(body.shapes):
         for found in space.shape_query(shape):
             other: pymunk.Shape | None = found.shape
@@ -95,7 +95,7 @@ def body_fits(space: pymunk.Space, body: pymunk.Body, position: Vec, radius: flo
             if not are_jointed(space, body, other.body):
                 for point in found.contact_point_set.points:
                     deepest = max(deepest, -point.distance)
-    internals.set_position(body, was)
+    properties.set_position(body, was)
     for shape in body.shapes:
         shape.cache_bb()
     return deepest <= space.collision_slop + radius * _RESTING

@@ -7,9 +7,9 @@ import pymunk
 
 from ..._vec import TINY, Vec, cross, dot, subtract
 from ..geometry.arena import Box
-from . import internals
 from .edits import Edits
 from .parts import BoxBody
+from .raw import bookkeeping
 
 _LINE_RADIUS = 0.5  # px
 
@@ -34,7 +34,7 @@ class Walls:
         body = pymunk.Body(body_type=pymunk.Body.STATIC)
         shape = pymunk.Segment(body, start, end, radius)
         shape.elasticity = 1
-        internals.hold_body(shape)
+        bookkeeping.hold_body(shape)
         return shape
 
     def make_box(self, box: Box) -> pymunk.Poly:
@@ -77,7 +77,7 @@ class Walls:
         if self._standing is None or self._standing[0] != scenery_version:
             self._standing = scenery_version, tuple(self.shapes())
             for shape in self._standing[1]:
-                internals.hold_body(shape)  # a copied wall has lost its hold
+                bookkeeping.hold_body(shape)  # a copied wall has lost its hold
         return self._standing[1]
 
     def restore(self, walls: tuple[pymunk.Shape, ...], scenery_version: int) -> None:

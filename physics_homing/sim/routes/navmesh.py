@@ -13,7 +13,7 @@ _SLACK: Final = 1e-5  # of the missile's radius
 
 
 class NavMesh:
-    """Its cells follow the solids' own edges, so a gap is open wherever it lies."""
+    """The cells follow the solids' own edges, so a gap is open wherever it lies."""
 
     def __init__(self, box: Box, solids: list[Solid], radius: float) -> None:
         left, low, right, high = box
@@ -104,7 +104,7 @@ class NavMesh:
 
 
 def nearest_in(cell: Cell, point: Vec) -> Vec:
-    """The point itself, if it is inside."""
+    """The cell's nearest point, which is the point itself if that is inside."""
     best, found, start = inf, point, cell.corners[-1]
     for end in cell.corners:
         if cross(subtract(end, start), subtract(point, start)) < 0:

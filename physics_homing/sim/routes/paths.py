@@ -26,8 +26,8 @@ from .cells import SOLID
 from .navmesh import NavMesh
 
 _TURNS: Final = [0.0, pi / 4, -pi / 4, pi / 2, -pi / 2, pi]
-_MOST_TRIES: Final = 6  # corners, for one line
-_HAIRPIN: Final = 0.9  # the cosine of the angle between the two legs of one
+_MOST_TRIES: Final = 6  # the most corners that are cleared from one straight line
+_HAIRPIN: Final = 0.9  # a bend is a hairpin if the cosine between its legs is above this
 _NEAR: Final = 0.6  # of the margin; a line that passes nearer to a corner gets a waypoint there
 
 
@@ -47,7 +47,7 @@ def pulled_tight(mesh: NavMesh, start: Vec, portals: list[tuple[Vec, Vec]], end:
 def _next_bend(
     apex: Vec, gates: list[tuple[Vec, Vec]], first: int, slack: float
 ) -> tuple[Vec, int]:
-    """Also gives the index of the gate after it."""
+    """The next bend of the line, and the index of the gate after that bend."""
     left, right, left_at, right_at = ZERO, ZERO, first, first
     for index in range(first, len(gates)):
         gate = gates[index]

@@ -9,10 +9,10 @@ from mypy_extensions import mypyc_attr
 
 from ..._vec import ZERO, Vec, add, distance, subtract
 from ..geometry.arena import Arena
-from ..physics.level import Level
 from ..state.missile import Waypoint
 from . import paths
 from .cells import Cell
+from .level import Level
 from .navmesh import NavMesh
 from .search import NONE, Search
 from .solids import Solid

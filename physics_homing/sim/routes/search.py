@@ -14,7 +14,7 @@ NONE: Final = -1
 
 
 class Search:
-    """It keeps its place, and its answers do not depend on who has asked before.
+    """A search goes on from where it stopped. Its answers do not depend on who asked before.
 
     An arrival is a way from the goal into a cell. They are numbered as they are settled, shortest
     first. They are not objects, since thousands of those would set off a full garbage collection.

@@ -7,8 +7,8 @@ import pymunk
 
 from ..._vec import TINY, Vec, angle_of, dot, from_angle, length, subtract
 from ..geometry.arena import Box
-from ..physics.colliders import outline_of
-from ..physics.internals import local_to_world
+from ..physics.raw.properties import local_to_world
+from ..physics.sweeping.colliders import outline_of
 
 # A round corner is cut by straight sides, which stand out by up to this share of the radius.
 _CORNER_ERROR: Final = 0.08
@@ -23,7 +23,7 @@ class Side:
         self.offset = offset
 
     def distance(self, point: Vec) -> float:
-        """It is negative behind the line."""
+        """The point's distance from the line, which is negative behind the line."""
         return dot(point, self.normal) - self.offset
 
 

@@ -8,15 +8,16 @@ import pymunk
 from ... import _checks as checks
 from ..._vec import Vec
 from ...specs.motion import Follow, Marker
-from .. import stages
 from ..core import CORE_NUMBERS, Core
-from ..physics import contacts, internals
-from ..physics.poses import Poses
+from ..missiles import spec_changes
+from ..physics.handlers import contacts
+from ..physics.raw import properties
 from ..state.contact import Contact, Pose
 from ..state.launcher import LAUNCHER_LOCKS, LAUNCHER_NUMBERS, LauncherState
 from ..state.missile import MissileState
 from ..state.target import LOCKABLE_NUMBERS, MARKER, TARGET_NUMBERS, Lockable, TargetState
 from ..targets import sprite_lives
+from .poses import Poses
 
 # The attributes that change in play. A capture holds a tuple of their values for each object.
 TARGET_FIELDS: Final = (*TARGET_NUMBERS, "team", "side", "spec")
@@ -24,7 +25,7 @@ LAUNCHER_FIELDS: Final = (
     *LAUNCHER_NUMBERS,
     *LAUNCHER_LOCKS,
     "spec",
-    "tuning",
+    "traits",
     "removed",
     "painted",
 )
@@ -39,33 +40,33 @@ _of_launcher: Final = attrgetter(*LAUNCHER_FIELDS)
 class Capture:
     """It shares nothing that the world will change, but for the game's own `data` objects."""
 
-    def __init__(self, world: Core, timestep: float) -> None:
-        world.flush()
-        stages.refit(world)
-        self.world = world
+    def __init__(self, core: Core, timestep: float) -> None:
+        core.flush()
+        spec_changes.refit(core)
+        self.core = core
         self.timestep = timestep
-        self.poses = Poses(world.bodies)
-        world.colliders.update(world.lockables)
-        self.memory = world.solver_memory()
-        self.walls = world.walls.standing(world.colliders.scenery_version)
-        self.joints = [joint for joint in world.space.constraints if _holds_ours(world, joint)]
+        self.poses = Poses(core.bodies)
+        core.colliders.update(core.lockables)
+        self.memory = core.solver_memory()
+        self.walls = core.walls.standing(core.colliders.scenery_version)
+        self.joints = [joint for joint in core.space.constraints if _holds_ours(core, joint)]
 
-        self.numbers: Values = _of_core(world)
-        self.random = {name: stream.getstate() for name, stream in world.random.items()}
-        self.teams = world.teams.copy()
-        self.route_work = world.route_work.copy()
-        self.missiles = world.missiles.copy()
-        self.targets = world.targets.copy()
-        self.living = world.living.copy()
-        self.launchers = world.launchers.copy()
-        self.chased = world.chased.copy()
-        self.lockables = world.lockables.copy()
-        self.sources = world.sources.copy()
-        self.shootable_count, self.targets_made = world.shootable_count, world.targets_made
-        self.groups = {group: group.members.copy() for group in world.groups}
-        self.listed = {group: list(group.sprites) for group in world.groups}
-        self.bursts = world.bursts.copy()
-        self.messages = world.outbox.messages.copy()
+        self.numbers: Values = _of_core(core)
+        self.random = {name: stream.getstate() for name, stream in core.random.items()}
+        self.teams = core.teams.copy()
+        self.route_work = core.route_work.copy()
+        self.missiles = core.missiles.copy()
+        self.targets = core.targets.copy()
+        self.living = core.living.copy()
+        self.launchers = core.launchers.copy()
+        self.chased = core.chased.copy()
+        self.lockables = core.lockables.copy()
+        self.sources = core.sources.copy()
+        self.shootable_count, self.targets_made = core.shootable_count, core.targets_made
+        self.groups = {group: group.members.copy() for group in core.groups}
+        self.listed = {group: list(group.sprites) for group in core.groups}
+        self.bursts = core.bursts.copy()
+        self.messages = core.outbox.messages.copy()
 
         self.missile_copies: dict[MissileState, MissileState] = {}
         self.lockable_values: dict[Lockable, Values] = {}  # with removed ones that are still held
@@ -78,11 +79,11 @@ class Capture:
         self.healths: dict[TargetState, float] = {}  # what the sprites' own attributes hold
         # The children of a split inherit the velocity of an owner that has left the Space too.
         self.absent_owners: dict[pymunk.Body, Vec] = {}
-        for thing in world.lockables.values():
+        for thing in core.lockables.values():
             self._add_lockable(thing)
-        for missile in world.missiles.values():
+        for missile in core.missiles.values():
             self._add_missile(missile)
-        for launcher in world.launchers.values():
+        for launcher in core.launchers.values():
             self.launcher_values[launcher] = _of_launcher(launcher)
             self.data[launcher.handle] = launcher.handle.data
             for name in LAUNCHER_LOCKS:
@@ -91,13 +92,13 @@ class Capture:
                 self._add_lockable(thing)
 
     def _add_missile(self, missile: MissileState) -> None:
-        copy = MissileState(missile.serial, missile.tuning, missile.body, missile.born)
+        copy = MissileState(missile.serial, missile.traits, missile.body, missile.born)
         missile.copy_to(copy)
         self.missile_copies[missile] = copy
         self.data[missile.handle] = missile.handle.data
         self._add_lockable(missile.lock)
         if missile.owner is not None and missile.owner.space is None:
-            self.absent_owners[missile.owner] = internals.velocity_of(missile.owner)
+            self.absent_owners[missile.owner] = properties.velocity_of(missile.owner)
         if missile.sensor is not None:
             for contact in missile.sensor.contacts.values():
                 self.contacts.append((missile, contact.resumed(missile.body)))
@@ -116,7 +117,7 @@ class Capture:
             self.targets_to_respawn.add(thing)
         if thing.health_name and not thing.removed:
             self.healths[thing] = sprite_lives.read_health(thing)
-        if thing.key().space is not self.world.space:
+        if thing.key().space is not self.core.space:
             self.outside[thing] = contacts.pose_of(thing.body)
         if isinstance(motion, Follow) and isinstance(motion.leader, Marker):
             self.markers[motion.leader] = checks.pair_in("Marker.position", motion.leader)
@@ -126,10 +127,10 @@ def fields_of(thing: Lockable) -> tuple[str, ...]:
     return TARGET_FIELDS if isinstance(thing, TargetState) else LOCKABLE_NUMBERS
 
 
-def _holds_ours(world: Core, joint: pymunk.Constraint) -> bool:
+def _holds_ours(core: Core, joint: pymunk.Constraint) -> bool:
     """Whether the joint would leave the Space with a body of the library's."""
     for body in (joint.a, joint.b):
-        target = world.target_of(body)
-        if world.missile_of(body) is not None or (target is not None and target.shape is not None):
+        target = core.target_of(body)
+        if core.missile_of(body) is not None or (target is not None and target.shape is not None):
             return True
     return False

@@ -13,7 +13,7 @@ from ...specs.target import TargetSpec
 from ...steering.custom import per_missile
 from ..core import Core
 from ..handles.checks import checked_body, checked_team
-from ..physics import internals
+from ..physics.raw import bookkeeping
 from ..state.launcher import LauncherState
 from ..state.missile import MissileEnd, MissileState
 from ..state.target import FLARE, MISSILE, NO_BODY, TARGET, TargetState
@@ -121,9 +121,9 @@ class Decoder:
     ) -> MissileState:
         if serial not in self.spent:
             core, (x, y, angle, vx, vy, age) = self._core, map(_finite, pose)
-            tuning = core.tuning_for(checks.instance("a spec", self.decode(spec), MissileSpec))
+            traits = core.traits_for(checks.instance("a spec", self.decode(spec), MissileSpec))
             missile = MissileState(
-                checks.whole("a serial", serial, -1, 2**62), tuning, NO_BODY, 0.0
+                checks.whole("a serial", serial, -1, 2**62), traits, NO_BODY, 0.0
             )
             missile.has_body, missile.end = False, MissileEnd(((x, y), angle, (vx, vy)), age, None)
             missile.join(checked_team(team), checked_body(core, "an owner", self.decode(owner)))
@@ -150,7 +150,7 @@ class Decoder:
 
 def _shape_on(body: pymunk.Body) -> pymunk.Shape:
     shape = pymunk.Circle(body, 1)
-    internals.hold_body(shape)
+    bookkeeping.hold_body(shape)
     return shape
 
 

@@ -33,8 +33,8 @@ from ...steering.rules import RULES
 from ..handles.launcher import Launcher
 from ..handles.missile import Missile
 from ..handles.target import Target
-from ..physics import internals
 from ..physics.parts import BoxBody
+from ..physics.raw import bookkeeping
 from ..state.target import TargetState
 from ..targets.sprite_lives import is_killed
 from ..targets.sprites import place_and_size
@@ -82,7 +82,7 @@ def _killed(sprite: Any) -> Any:
 class Encoder:
     def __init__(self, saved: Capture, names: Mapping[str, Any]) -> None:
         known: list[tuple[Any, Any]] = [(thing, {"name": name}) for name, thing in names.items()]
-        known.append((internals.existing_static_body(saved.world.space), {"static_body": None}))
+        known.append((bookkeeping.existing_static_body(saved.core.space), {"static_body": None}))
         for index, shape in enumerate(saved.walls):
             known += [(shape, {"wall": index}), (shape.body, {"body_of": {"wall": index}})]
         for number, launcher in saved.launchers.items():
@@ -104,7 +104,7 @@ class Encoder:
                 known += [(target.body, {"body_of": value})] if target.shape else []
                 if target in saved.targets_to_respawn:
                     killed.append((target.source, None))
-                elif target.followed and target.group is None and is_killed(target):
+                elif target.is_sprite and target.group is None and is_killed(target):
                     killed.append((target.source, _killed(target.source)))
         for missile, copy in saved.missile_copies.items():
             value = {"missile": missile.serial}

@@ -29,22 +29,22 @@ def world_options(document: schema.Document) -> dict[str, Any]:
     return msgspec.structs.asdict(document.world) | {"shape_filter": filter_}
 
 
-def fill(world: Core, document: schema.Document, names: Mapping[str, Any], own_space: bool) -> None:
-    world.edits.in_step = True  # so that nothing enters the Space until all is known to be sound
+def fill(core: Core, document: schema.Document, names: Mapping[str, Any], own_space: bool) -> None:
+    core.edits.in_step = True  # so that nothing enters the Space until all is known to be sound
     try:
         with _reporting_damage():
             if own_space:
                 for name in SPACE_SETTINGS:
-                    setattr(world.space, name, getattr(document.space, name))
-                world.space.solver_mode = pymunk.SolverMode[document.space.solver_mode]
-            reader = Reader(world, document, names)
+                    setattr(core.space, name, getattr(document.space, name))
+                core.space.solver_mode = pymunk.SolverMode[document.space.solver_mode]
+            reader = Reader(core, document, names)
             reader.read()
     except BaseException:
-        world.handler.close()
+        core.handler.close()
         raise
     reader.move_the_games_things()
-    world.edits.in_step = False
-    world.edits.apply()
+    core.edits.in_step = False
+    core.edits.apply()
 
 
 @contextlib.contextmanager

@@ -13,15 +13,15 @@ from ...specs.launcher import LauncherSpec
 from ...specs.missile import MissileSpec
 from ...specs.motion import Marker, Waypoints
 from ...specs.target import FlareSpec, TargetSpec
-from ..callbacks import message_for
 from ..core import CORE_NUMBERS, FRAME_NUMBERS, Core
 from ..handles.checks import checked_group
 from ..handles.missile import Missile
-from ..physics import internals, target_bodies
-from ..physics.colliders import fit_to_part, stand_in_for
+from ..physics import target_bodies
 from ..physics.parts import link_sprite_body
-from ..physics.poses import set_full_pose
-from ..physics.solver_memory import SolverMemory
+from ..physics.raw import properties
+from ..physics.raw.solver_memory import SolverMemory
+from ..physics.sweeping.colliders import fit_to_part, stand_in_for
+from ..running.callbacks import message_for
 from ..state import target as kinds
 from ..state.contact import Contact
 from ..state.group import GroupState, Member
@@ -33,6 +33,7 @@ from ..targeting import locks
 from ..targets import lives, sprite_bodies, sprite_lives, sprites
 from . import schema
 from .decoder import Decoder, KilledSprite, MissingName
+from .poses import set_full_pose
 
 _CHASED = {kinds.MARKER: Marker, kinds.BODY: pymunk.Body, kinds.SHAPE: pymunk.Shape}
 
@@ -59,8 +60,8 @@ def _set_surface(shape: pymunk.Shape, surface: schema.Surface) -> None:
 class Reader:
     """Values may refer to any missile, target or launcher, so each is made when first asked for."""
 
-    def __init__(self, world: Core, document: schema.Document, names: Mapping[str, Any]) -> None:
-        self._world, self._document = world, document
+    def __init__(self, core: Core, document: schema.Document, names: Mapping[str, Any]) -> None:
+        self._core, self._document = core, document
         makers = {
             "missile": lambda serial: self._missile(serial).handle,
             "target": lambda index: self._target_at(index).handle,
@@ -68,7 +69,7 @@ class Reader:
             "launcher": lambda number: self._launcher(number).handle,
             "wall": lambda index: self._walls[index],
         }
-        self._decoder = Decoder(world, names, makers)
+        self._decoder = Decoder(core, names, makers)
         self._missile_rows = {row.serial: row for row in document.missiles}
         self._launcher_rows = {row.number: row for row in document.launchers}
         self._named = set(map(id, names.values()))
@@ -81,34 +82,34 @@ class Reader:
         self._specs: dict[int, Any] = {}
 
     def read(self) -> None:
-        world, document, decode = self._world, self._document, self._decoder.decode
-        _copy({*CORE_NUMBERS} - {*FRAME_NUMBERS}, document.counters, world)
-        _copy(FRAME_NUMBERS, document, world)
-        world.has_broken_locks = True
-        world.route_work = dict(document.route_work)
-        for name, stream in world.random.items():
+        core, document, decode = self._core, self._document, self._decoder.decode
+        _copy({*CORE_NUMBERS} - {*FRAME_NUMBERS}, document.counters, core)
+        _copy(FRAME_NUMBERS, document, core)
+        core.has_broken_locks = True
+        core.route_work = dict(document.route_work)
+        for name, stream in core.random.items():
             stream.setstate((3, document.random[name], None))
         for team in document.teams:
-            world.note_team(team)
+            core.note_team(team)
         self._walls += map(self._wall, document.walls)
-        world.groups = list(map(self._group, document.groups))
-        world.missiles = {serial: self._missile(serial) for serial in sorted(self._missile_rows)}
-        world.launchers = {number: self._launcher(number) for number in self._launcher_rows}
-        world.sensors.kept = {m: None for m in world.missiles.values() if m.keeps_shape}
+        core.groups = list(map(self._group, document.groups))
+        core.missiles = {serial: self._missile(serial) for serial in sorted(self._missile_rows)}
+        core.launchers = {number: self._launcher(number) for number in self._launcher_rows}
+        core.sensors.kept = {m: None for m in core.missiles.values() if m.keeps_shape}
         self._list_lockables()
         for missile in document.missiles:
             self._link_missile(missile)
         for launcher in document.launchers:
-            state = world.launchers[launcher.number]
+            state = core.launchers[launcher.number]
             state.handle.data = decode(launcher.data)
             state.painted = tuple(filter(None, map(self._lock, launcher.painted)))
             for name in LAUNCHER_LOCKS:
                 setattr(state, name, self._lock(getattr(launcher, name)))
         for contact in document.contacts:
             self._resume(contact)
-        world.bursts = list(map(self._burst, document.bursts))
+        core.bursts = list(map(self._burst, document.bursts))
         events = [checks.instance("an event", each, Event) for each in decode(document.events)]
-        world.outbox.messages = list(map(message_for, events))
+        core.outbox.messages = list(map(message_for, events))
         for key, _ in document.markers:
             self._object(key, Marker)
         for name in document.named_poses:
@@ -116,7 +117,7 @@ class Reader:
 
     def move_the_games_things(self) -> None:
         """After `read`. It cannot fail."""
-        memory = self._world.restored_memory = SolverMemory()
+        memory = self._core.restored_memory = SolverMemory()
         for key, place in self._document.markers:
             self._object(key, Marker).position = place
         for index, outer in enumerate(self._document.lockables):
@@ -160,7 +161,7 @@ class Reader:
         return group
 
     def _wall(self, row: schema.Wall) -> pymunk.Shape:
-        walls = self._world.walls
+        walls = self._core.walls
         shape: pymunk.Shape
         if len(row.corners) == 2:
             shape = walls.make_segment(row.corners[0], row.corners[1], row.radius)
@@ -189,27 +190,25 @@ class Reader:
 
     def _missile(self, serial: int) -> MissileState:
         if serial not in self._missiles:
-            world, row = self._world, self._missile_rows[serial]
-            _require(serial < world.missiles_made and row.born <= world.time, "a missile's age")
-            tuning = world.tuning_for(self._spec(row.spec, MissileSpec))
-            missile = MissileState(
-                serial, tuning, world.missile_bodies.clean_body(tuning), row.born
-            )
-            self._missiles[serial], missile.handle = missile, world.make_handle(world, missile)
+            core, row = self._core, self._missile_rows[serial]
+            _require(serial < core.missiles_made and row.born <= core.time, "a missile's age")
+            traits = core.traits_for(self._spec(row.spec, MissileSpec))
+            missile = MissileState(serial, traits, core.missile_bodies.clean_body(traits), row.born)
+            self._missiles[serial], missile.handle = missile, core.make_handle(core, missile)
             if row.start_speed is None:
-                row.start_speed = tuning.launch_speed
+                row.start_speed = traits.launch_speed
             _copy((*MISSILE_CONSTANTS, *MISSILE_NUMBERS), row, missile)
-            world.missile_bodies.launch(missile, (ZERO, 0.0, ZERO))
+            core.missile_bodies.launch(missile, (ZERO, 0.0, ZERO))
             if row.pose is None:
-                world.edits.remove(missile.body)
+                core.edits.remove(missile.body)
             else:
                 set_full_pose(missile.body, row.pose)
         return self._missiles[serial]
 
     def _link_missile(self, row: schema.Missile) -> None:
         missile = self._missiles[row.serial]
-        _require((missile.as_target is None) == (missile.tuning.spec.health is None), "a health")
-        _require(row.team in self._world.teams, "a missile's team")
+        _require((missile.as_target is None) == (missile.traits.spec.health is None), "a health")
+        _require(row.team in self._core.teams, "a missile's team")
         missile.join(row.team, self._object(row.owner, pymunk.Body))
         missile.lock, missile.struck = self._lock(row.lock), dict(row.struck) or None
         missile.ignored, missile.passing = (
@@ -221,12 +220,12 @@ class Reader:
 
     def _launcher(self, number: int) -> LauncherState:
         if number not in self._launchers:
-            world, row = self._world, self._launcher_rows[number]
-            _require(number <= world.launchers_made, "a launcher's number")
+            core, row = self._core, self._launcher_rows[number]
+            _require(number <= core.launchers_made, "a launcher's number")
             spec, mount = self._spec(row.spec, LauncherSpec), self._object(row.mount, pymunk.Body)
-            tuning = world.tuning_for(spec.missile)
-            launcher = LauncherState(number, spec, tuning, mount, row.place, row.angle)
-            self._launchers[number], launcher.handle = launcher, world.make_handle(world, launcher)
+            traits = core.traits_for(spec.missile)
+            launcher = LauncherState(number, spec, traits, mount, row.place, row.angle)
+            self._launchers[number], launcher.handle = launcher, core.make_handle(core, launcher)
             _copy((*LAUNCHER_NUMBERS, "rest_angle"), row, launcher)
             has_room = (row.loaded or 0) <= min(
                 spec.magazine or 0, inf if row.ammo is None else row.ammo
@@ -255,12 +254,12 @@ class Reader:
         return checks.instance("a target", self._lock(index), TargetState)
 
     def _target(self, outer: schema.Lockable, row: schema.Target) -> TargetState:
-        world, kind, source = self._world, outer.kind, self._object(outer.thing)
+        core, kind, source = self._core, outer.kind, self._object(outer.thing)
         given = self._spec(row.spec, FlareSpec if kind == kinds.FLARE else TargetSpec)
         spec, shape, missile = lives.target_spec(given), None, None
         if row.body is not None:
             body, shape = target_bodies.make_target(
-                spec, world.target_group, False, row.size, row.followed
+                spec, core.target_group, False, row.size, row.followed
             )
             _set_surface(shape, row.body.surface)
             set_full_pose(body, row.body.pose)
@@ -272,62 +271,61 @@ class Reader:
             body = missile.handle.body
         elif isinstance(source, pymunk.Shape):
             body = source.body or kinds.NO_BODY
-            if outer.alive and source.space is not world.space and id(source) in self._named:
+            if outer.alive and source.space is not core.space and id(source) in self._named:
                 raise MissingName(f"{source!r} is not in the Space: add it, and pass space=.")
         else:
             body = checks.instance("a tracked body", source, pymunk.Body)
-            if outer.alive and body.space is not world.space:
+            if outer.alive and body.space is not core.space:
                 raise MissingName(f"{body!r} is not in the Space: add it, and pass space=.")
         target = TargetState(kind, row.serial, spec, body, outer.last_position)
+        target.is_sprite = row.followed
         _copy({*TARGET_CONSTANTS, *TARGET_NUMBERS, "team"} - {*LOCKABLE_NUMBERS}, row, target)
         target.side, target.shape, target.source = row.team, shape, source
         if shape is not None and row.followed:
             shape.sensor = True  # until the next step finds that it is a wall
-            target.position, target.velocity = internals.position_of(body), outer.estimate
-            target.group = None if row.group is None else world.groups[row.group]
+            target.position, target.velocity = properties.position_of(body), outer.estimate
+            target.group = None if row.group is None else core.groups[row.group]
             target.old_groups = tuple(map(self._decoder.named, row.old_groups))
         if row.body is not None and row.body.in_space:
-            sprite_bodies.add_to_space(world, target)
+            sprite_bodies.add_to_space(core, target)
         if isinstance(source, pymunk.Shape):
             _require(shape is None and missile is None, "a tracked shape")
             fit_to_part(target, source)
         target.flare = given if kind == kinds.FLARE else None
-        target.handle = world.make_handle(world, target)
+        target.handle = core.make_handle(core, target)
         if missile is not None:
             missile.as_target, target.missile = target, missile.handle
         return target
 
     def _list_lockables(self) -> None:
-        world, rows = self._world, self._document.lockables
+        core, rows = self._core, self._document.lockables
         for index, row in enumerate(rows):
             thing = None if row is None else self._lock(index)
             if row is not None and row.target is not None and isinstance(thing, TargetState):
                 thing.handle.data = self._decoder.decode(row.target.data)
-                _check_target(world, thing)
+                _check_target(core, thing)
                 if not thing.removed:
-                    _enter(world.lockables, thing.key(), thing)
-                if thing.followed and not thing.removed:
-                    _enter(world.sources, id(thing.source), thing)
+                    _enter(core.lockables, thing.key(), thing)
+                if thing.is_sprite and not thing.removed:
+                    _enter(core.sources, id(thing.source), thing)
             elif thing is not None and thing.kind in _CHASED:
-                _enter(world.lockables, thing.handle, thing)
-                world.chased[thing] = None
-        targets = [each for each in world.lockables.values() if isinstance(each, TargetState)]
-        world.targets = {each.serial: each for each in sorted(targets, key=lambda t: t.serial)}
-        world.shootable_count = sum(each.kind == kinds.MISSILE for each in targets)
+                _enter(core.lockables, thing.handle, thing)
+                core.chased[thing] = None
+        targets = [each for each in core.lockables.values() if isinstance(each, TargetState)]
+        core.targets = {each.serial: each for each in sorted(targets, key=lambda t: t.serial)}
+        core.shootable_count = sum(each.kind == kinds.MISSILE for each in targets)
         living = map(self._target_at, self._document.living)
-        world.living = dict.fromkeys(living)
-        alive = {
-            each for each in world.targets.values() if each.alive and each.kind == kinds.TARGET
-        }
-        _require(world.living.keys() == alive and len(world.targets) == len(targets), "living")
+        core.living = dict.fromkeys(living)
+        alive = {each for each in core.targets.values() if each.alive and each.kind == kinds.TARGET}
+        _require(core.living.keys() == alive and len(core.targets) == len(targets), "living")
 
     def _resume(self, row: schema.Contact) -> None:
         missile = self._missiles[row.missile]
         other = checks.instance("a contact", self._decoder.decode(row.shape), pymunk.Shape)
         _require(missile.keeps_shape, "a contact")
-        contact = Contact(missile.body, other, row.reach or missile.tuning.radius)
+        contact = Contact(missile.body, other, row.reach or missile.traits.radius)
         contact.is_vetoed = row.is_vetoed
-        self._world.sensors.of(missile).contacts[other] = contact.resumed(missile.body)
+        self._core.sensors.of(missile).contacts[other] = contact.resumed(missile.body)
 
     def _burst(self, row: schema.Burst) -> Burst:
         spent = self._decoder.spent[self._object(row.missile, Missile).serial]
@@ -336,20 +334,22 @@ class Reader:
         return burst
 
 
-def _check_target(world: Core, target: TargetState) -> None:
+def _check_target(core: Core, target: TargetState) -> None:
     motion, source = target.spec.motion, target.source
-    _require(target.serial < world.targets_made and target.life <= world.lives_made, "a serial")
-    _require(target.team in world.teams, "a target's team")
+    _require(target.serial < core.targets_made and target.life <= core.lives_made, "a serial")
+    _require(target.team in core.teams, "a target's team")
     _require(target.health > 0 or not target.alive or target.health_name, "a target's health")
-    may_lie_dead = target.spec.respawn or (target.followed and (target.health_name or target.group))
+    may_lie_dead = target.spec.respawn or (
+        target.is_sprite and (target.health_name or target.group)
+    )
     _require(not target.alive if target.removed else target.alive or may_lie_dead, "a life")
-    _require(target.followed or not target.health_name, "the name of a health")
+    _require(target.is_sprite or not target.health_name, "the name of a health")
     _require(motion is None or target.shape is not None, "a tracked body's motion")
     _require(
         not isinstance(motion, Waypoints) or target.waypoint < len(motion.points), "a waypoint"
     )
     _require(target.size == ZERO or min(target.size) > 0, "a sprite's size")
-    if target.followed and not target.removed:
+    if target.is_sprite and not target.removed:
         _require(
             target.shape is not None
             and (sprites.has_box(source, target.hitbox) or callable(source)),

@@ -11,7 +11,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from ..firing import MOST_MISSILES
+from ..missiles.firing import MOST_MISSILES
 
 Number = Annotated[float, Meta(ge=-1e18, le=1e18)]
 Size = Annotated[float, Meta(ge=0, le=1e18)]

@@ -7,10 +7,10 @@ from typing import Any
 
 import pymunk
 
-from ..callbacks import events_from
 from ..core import CORE_NUMBERS, FRAME_NUMBERS
-from ..physics import internals
-from ..physics.colliders import outline_of
+from ..physics.raw import properties
+from ..physics.sweeping.colliders import outline_of
+from ..running.callbacks import events_from
 from ..state.group import GROUP_CONSTANTS, GroupState
 from ..state.launcher import LAUNCHER_LOCKS, LAUNCHER_NUMBERS, LauncherState
 from ..state.missile import MISSILE_CONSTANTS, MISSILE_NUMBERS, Burst, MissileState
@@ -50,17 +50,17 @@ def document(saved: Capture, names: Any) -> Json:
         raise ValueError(
             "data contains itself, or is nested too deeply: give it a name in names."
         ) from None
-    world, space = saved.world, saved.world.space
+    core, space = saved.core, saved.core.space
     return result | {
         "world": {
-            "seed": world.seed,
-            "wrap": world.arena.size if world.arena.wraps else None,
+            "seed": core.seed,
+            "wrap": core.arena.size if core.arena.wraps else None,
             "timestep": saved.timestep,
-            "collision_type": world.handler.collision_type,
-            "shape_filter": world.shape_filter,
+            "collision_type": core.handler.collision_type,
+            "shape_filter": core.shape_filter,
         },
         "space": {name: getattr(space, name) for name in SPACE_SETTINGS}
-        | {"gravity": internals.gravity_of(space), "solver_mode": space.solver_mode.name},
+        | {"gravity": properties.gravity_of(space), "solver_mode": space.solver_mode.name},
         **{name: saved.numbers[CORE_NUMBERS.index(name)] for name in FRAME_NUMBERS},
         "walls": [_wall(saved, shape) for shape in saved.walls],
         "named_poses": {
@@ -135,7 +135,7 @@ class _Simulation:
             {name: getattr(missile, name) for name in MISSILE_CONSTANTS}
             | {name: getattr(copy, name) for name in (*MISSILE_NUMBERS, "team")}
             | {
-                "spec": self._spec(copy.tuning.spec),
+                "spec": self._spec(copy.traits.spec),
                 "pose": saved.poses.of(missile),
                 "lock": copy.lock and self._index_of[copy.lock],
                 "owner": self._key(copy.owner),
@@ -161,6 +161,7 @@ class _Simulation:
             "target": {name: getattr(thing, name) for name in TARGET_CONSTANTS}
             | {name: values[name] for name in (*TARGET_NUMBERS, "team") if name not in row}
             | {
+                "followed": thing.is_sprite,
                 "spec": self._spec(thing.flare or values["spec"]),
                 "group": None if has_gone else self._group_numbers.get(thing.group),
                 "sprite_health": self._saved.healths.get(thing),
@@ -184,7 +185,7 @@ class _Simulation:
         return {
             "missile": self._key(burst.handle, True),
             "point": burst.point,
-            "eye": burst.eye,
+            "eye": burst.missile_centre,
             "owner": self._key(burst.owner),
             "ignored": [self._key(each) for each in burst.ignored],
         }

@@ -41,7 +41,7 @@ class BodyState:
         self.id = 0  # `Body.id`, once it has been seen in the Space
         self.listed_in = -1  # the value of `Bodies.listings` when it was last in the Space
 
-        # `physics.colliders` measures these.
+        # `sweeping.colliders` measures these.
         self.is_static = False
         self.is_scenery = False  # it is static, and nothing locks on it
         self.is_sprite = False  # see `targets.sprite_bodies`
@@ -70,8 +70,12 @@ class Collider:
         self.radius = radius
         # pymunk moves overlapping bodies apart by a tenth of the overlap in a step, on top of their
         # velocity. So a dynamic shape is looked for in a larger circle.
-        self.room = radius * (1.2 if owner.body.body_type == pymunk.Body.DYNAMIC else 1 + 1e-6)
-        self.arm = length(centre) + length(owner.pivot)  # the most that a radian's turn moves it
+        self.search_radius = radius * (
+            1.2 if owner.body.body_type == pymunk.Body.DYNAMIC else 1 + 1e-6
+        )
+        self.pivot_distance = length(centre) + length(
+            owner.pivot
+        )  # the most that a radian's turn moves it
         self.is_circle = isinstance(shape, pymunk.Circle)
         self.is_dynamic = owner.body.body_type == pymunk.Body.DYNAMIC
         self.needs_space = needs_space  # False: it is hit even while it is not in the Space

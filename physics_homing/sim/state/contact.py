@@ -55,4 +55,4 @@ class Sensor:
         self.contacts: dict[pymunk.Shape, Contact] = {}  # by the other shape
         self.left: list[pymunk.Shape] = []  # those that pymunk has seen it leave in this step
         self.is_muted = False  # of what pymunk finds, the handlers hear only an expected contact
-        self.is_shown = False  # it stays in the Space between steps
+        self.stays_in_space = False  # it stays in the Space between steps

@@ -10,7 +10,7 @@ from mypy_extensions import mypyc_attr
 from ..._vec import Vec
 from ...specs.launcher import LauncherSpec
 from .target import Lockable, TargetState
-from .tuning import Tuning
+from .traits import Traits
 
 
 @mypyc_attr(serializable=True)
@@ -19,7 +19,7 @@ class LauncherState:
         self,
         number: int,
         spec: LauncherSpec,
-        tuning: Tuning,
+        traits: Traits,
         mount: pymunk.Body | None,
         place: Vec,
         angle: float,
@@ -32,7 +32,7 @@ class LauncherState:
         self.random: Random | None = None  # a race gives each lane's missiles the same luck
 
         self.spec = spec
-        self.tuning = tuning  # of its missile
+        self.traits = traits  # of its missile
         self.removed = False
         self.angle = angle
         self.ammo = spec.ammo

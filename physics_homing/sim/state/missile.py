@@ -10,7 +10,7 @@ from .body import BodyState
 from .contact import Pose, Sensor
 from .launcher import LauncherState
 from .target import Lockable, TargetState, Team
-from .tuning import Tuning
+from .traits import Traits
 
 Ignored = tuple[pymunk.Body | pymunk.Shape, ...]
 Waypoint = tuple[float, float, float]  # x, y, and the room between the missile and a wall there
@@ -75,7 +75,7 @@ class MissileState(BodyState):
         "start_speed",
         "struck",
         "team",
-        "tuning",
+        "traits",
         "turned",
         "waited",
         "was_given_lock",
@@ -83,9 +83,9 @@ class MissileState(BodyState):
         "weave_phase",
     )  # fmt: skip
 
-    def __init__(self, serial: int, tuning: Tuning, body: pymunk.Body, born: float) -> None:
+    def __init__(self, serial: int, traits: Traits, body: pymunk.Body, born: float) -> None:
         super().__init__(body)
-        self.tuning = tuning
+        self.traits = traits
         self.end: MissileEnd | None = None  # None while it flies
         self.born = born
         self.stage_began = born  # when it took its present spec
@@ -94,8 +94,8 @@ class MissileState(BodyState):
         self.chased_offset = 0.0, 0.0  # to that point, in a step in which `first_pass` may help
         self.side: object = NO_OWNER  # see `side_of`
 
-        self.current_speed = tuning.launch_speed  # along its heading
-        self.start_speed = tuning.launch_speed  # as its present stage began
+        self.current_speed = traits.launch_speed  # along its heading
+        self.start_speed = traits.launch_speed  # as its present stage began
         self.drift = 0.0, 0.0  # the velocity that it inherited from its owner
         self.memory = 0.0, 0.0  # kept for its steering rule
         self.hit_margin = 1.0  # the share of the hit radius that the assist aims within
@@ -115,13 +115,13 @@ class MissileState(BodyState):
         self.route_level = 0  # the checksum of the level that the route is for
         self.waited = 0  # steps, for a new route; 0 if it needs none
 
-        self.seeks = tuning.seeks  # it picks a target when it has none
+        self.seeks = traits.seeks  # it picks a target when it has none
         self.is_blind = False  # it left before its launcher had a lock, so no stage of it picks
         self.was_given_lock = False  # so the seeker's limits do not apply
         self.explodes_on_arrival = False  # at the last place of a target that it lost
 
-        self.pierces_left = tuning.pierce
-        self.bounces_left = tuning.bounces
+        self.pierces_left = traits.pierce
+        self.bounces_left = traits.bounces
         self.team: Team = None
         self.owner: pymunk.Body | None = None
         self.ignored: Ignored = ()
@@ -133,13 +133,13 @@ class MissileState(BodyState):
         self.launcher: LauncherState | None = None
         self.as_target: TargetState | None = None  # if it has health
         self.sensor: Sensor | None = None  # for its whole flight, or else only in a step with a hit
-        self.keeps_shape = tuning.keeps_shape  # it follows a new spec only between steps
+        self.keeps_shape = traits.keeps_shape  # it follows a new spec only between steps
         self.has_body = True  # False once `body` has gone to another missile
         self.body_is_exposed = False  # the game may hold its body, so that is never reused
 
     def copy_to(self, other: "MissileState") -> None:
         """Copy all that changes in flight, for a save or a restore."""
-        other.tuning, other.handle, other.lock = self.tuning, self.handle, self.lock
+        other.traits, other.handle, other.lock = self.traits, self.handle, self.lock
         other.team, other.owner, other.side = self.team, self.owner, self.side
         other.current_speed, other.drift = self.current_speed, self.drift
         other.memory, other.hit_margin, other.turned = self.memory, self.hit_margin, self.turned
@@ -167,7 +167,7 @@ class MissileState(BodyState):
             self.as_target.team, self.as_target.side = team, self.side
 
     def full_speed(self) -> float:
-        return self.tuning.speed * self.speed_share
+        return self.traits.speed * self.speed_share
 
     def driven_velocity(self, angle: float) -> Vec:
         """The velocity that its drive aims for when it faces this way."""
@@ -175,7 +175,7 @@ class MissileState(BodyState):
 
     def is_going_home(self) -> bool:
         """Whether its lock is its owner, or its home if it has none, by `targeting="owner"`."""
-        return self.tuning.follows_owner and self.lock is not None and not self.was_given_lock
+        return self.traits.follows_owner and self.lock is not None and not self.was_given_lock
 
     def has_struck(self, target: TargetState) -> bool:
         return self.struck is not None and target.life in self.struck
@@ -195,14 +195,14 @@ MISSILE_CONSTANTS: Final = ("serial", "born", "jitter", "speed_share", "weave_ph
 class Burst:
     """The blast of a missile that has exploded."""
 
-    def __init__(self, missile: MissileState, point: Vec, eye: Vec, when: float) -> None:
+    def __init__(self, missile: MissileState, point: Vec, centre: Vec, when: float) -> None:
         self.handle = missile.handle
-        self.tuning = missile.tuning
+        self.traits = missile.traits
         self.team = missile.team
         self.owner = missile.owner
         self.ignored = missile.ignored
         self.point = point
-        self.eye = eye  # the missile's centre, from which cover is judged
+        self.missile_centre = centre  # from which cover is judged
         self.when = when  # a share of the step
 
 

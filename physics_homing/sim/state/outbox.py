@@ -1,16 +1,21 @@
 """What a step has to tell the game, and the questions that it may ask."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal
 
 from mypy_extensions import mypyc_attr
 
+# The classes of `events`, which the step cannot import, since they import it. mypy checks each use.
+EventName = Literal[
+    "Hit", "Explosion", "Destroyed", "Respawned", "Expired", "Caught",
+    "Locked", "LockLost", "Bounced", "Fired", "Damaged", "Pushed",
+]  # fmt: skip
 Message = tuple[str, float, tuple[Any, ...]]  # an event's class name, its time, and its fields
 
 
 @mypyc_attr(serializable=True)
 class Outbox:
-    """The step fills it, and `sim.callbacks` empties it when the step is over."""
+    """The step fills it, and `running.callbacks` empties it when the step is over."""
 
     def __init__(self) -> None:
         self.messages: list[Message] = []

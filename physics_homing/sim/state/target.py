@@ -32,8 +32,8 @@ class Lockable:
     """A point, a marker, a plain body, one shape of a body, or a target."""
 
     __slots__ = (
-        "acceleration", "acceleration_turn", "aim_offset", "alive", "body", "estimate", "followed",
-        "handle", "hidden", "kind", "last_change", "last_position", "last_velocity",
+        "acceleration", "acceleration_turn", "aim_offset", "alive", "body", "estimate",
+        "handle", "hidden", "is_sprite", "kind", "last_change", "last_position", "last_velocity",
         "moves_each_step", "observed_in_step", "outer_radius", "part", "position", "present",
         "samples", "seen_at", "seen_in_step", "solid_radius", "stride", "velocity",
     )  # fmt: skip
@@ -62,7 +62,7 @@ class Lockable:
         self.samples = 0
         self.stride = 0.0  # the longest recent move
         self.moves_each_step = False  # it has moved between two steps of one frame
-        self.followed = False  # the library keeps its body on a sprite or a function
+        self.is_sprite = False  # or a tracked function; the library moves a body along with it
 
         # For `predict="curved"`. See `flight.forecast`.
         self.last_velocity = ZERO
@@ -77,7 +77,7 @@ class Lockable:
 
     def lead_velocity(self) -> Vec:
         """The velocity to lead by: the body's, or else the one that its moves show."""
-        return self.velocity if self.followed else add(self.velocity, self.estimate)
+        return self.velocity if self.is_sprite else add(self.velocity, self.estimate)
 
     def can_be_followed(self) -> bool:
         return self.present and self.alive and not self.hidden
@@ -154,6 +154,6 @@ TARGET_NUMBERS: Final = (
     *("was_in_a_group", "size", "full_health", "was_killed", "may_revive", "life_began"),
 )
 TARGET_CONSTANTS: Final = (
-    *("serial", "home", "first_velocity", "salt", "followed"),
+    *("serial", "home", "first_velocity", "salt"),
     *("hitbox", "has_mask", "health_name", "has_whole_health"),
 )

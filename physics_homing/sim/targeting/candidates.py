@@ -11,11 +11,11 @@ from ..core import Core
 from ..geometry.arena import Box, overlap
 from ..geometry.grid import Grid, Search
 from ..geometry.wedge import seen_part
-from ..physics import internals
-from ..physics.movers import ShapeEntry
+from ..physics.raw import properties
+from ..physics.sweeping.movers import ShapeEntry
 from ..state.missile import Ignored, MissileEnd, MissileState, side_of
 from ..state.target import MISSILE, NO_BODY, Lockable, TargetState
-from ..state.tuning import Tuning, least_cosine
+from ..state.traits import Traits, least_cosine
 from .sight import Sight
 from .teams import is_hostile
 
@@ -26,9 +26,9 @@ class LockQuery:
     """A missile that looks for a target. It may be one that has not been fired."""
 
     def __init__(
-        self, tuning: Tuning, position: Vec, angle: float, owner: pymunk.Body | None, side: object
+        self, traits: Traits, position: Vec, angle: float, owner: pymunk.Body | None, side: object
     ) -> None:
-        self.tuning = tuning
+        self.traits = traits
         self.position = position
         self.angle = angle
         self.owner = owner
@@ -48,10 +48,10 @@ class LockQuery:
         self.can_reach: Any = None  # None, or a further test of a target that it sees
 
     def use_cones(self) -> None:
-        if self.tuning.has_cone:
+        if self.traits.has_cone:
             self.heading = from_angle(self.angle)
-            self.cone_cosine = self.tuning.cone_cosine
-            self.keep_cone_cosine = self.tuning.keep_cone_cosine
+            self.cone_cosine = self.traits.cone_cosine
+            self.keep_cone_cosine = self.traits.keep_cone_cosine
 
     def limit_to_arc(self, pivot: Vec, middle: float, arc: float) -> None:
         self._from_pivot, self._arc_middle = subtract(self.position, pivot), from_angle(middle)
@@ -59,10 +59,10 @@ class LockQuery:
 
     def allows(self, target: TargetState, offset: Vec) -> bool:
         """Whether the target passes every limit but sight."""
-        tuning, distance, is_held = self.tuning, length(offset), target is self.lock
-        if not (tuning.hunts_missiles if target.kind == MISSILE else tuning.hunts_targets):
+        traits, distance, is_held = self.traits, length(offset), target is self.lock
+        if not (traits.hunts_missiles if target.kind == MISSILE else traits.hunts_targets):
             return False
-        if distance > tuning.range or (distance < tuning.min_range and not is_held):
+        if distance > traits.range or (distance < traits.min_range and not is_held):
             return False
         cosine = self.keep_cone_cosine if is_held else self.cone_cosine
         if dot(offset, self.heading) < cosine * distance:
@@ -81,7 +81,7 @@ class LockQuery:
         if self.bounds is not None and not _touches(target, self.bounds):
             return False
         for shape in target.shapes:  # it picks only what its filter lets it hit
-            if internals.may_collide(tuning.filter, shape, target.kind != MISSILE):
+            if properties.may_collide(traits.filter, shape, target.kind != MISSILE):
                 return True
         return False
 
@@ -98,28 +98,28 @@ class LockQuery:
             box = seen_part(box, pivot, self._arc_middle, self._arc_cosine)
         return box
 
-    def can_pick(self, world: Core, target: Lockable) -> bool:
+    def can_pick(self, core: Core, target: Lockable) -> bool:
         """The costly tests, for a target that `allows` has passed."""
-        return self.can_see(world, target) and (self.can_reach is None or self.can_reach(target))
+        return self.can_see(core, target) and (self.can_reach is None or self.can_reach(target))
 
-    def can_see(self, world: Core, target: Lockable) -> bool:
-        if not self.tuning.needs_sight:
+    def can_see(self, core: Core, target: Lockable) -> bool:
+        if not self.traits.needs_sight:
             return True
         if self._sight is None:
-            self._sight = Sight(world, self.tuning, self.owner, self.side, self.ignored)
+            self._sight = Sight(core, self.traits, self.owner, self.side, self.ignored)
         return self._sight.can_see(self.position, target)
 
-    def handle(self, world: Core) -> Any:
+    def handle(self, core: Core) -> Any:
         """What a scoring function is given. A missile that is not fired looks like a spent one."""
         if self.missile is not None:
             return self.missile.handle
-        missile = MissileState(-1, self.tuning, NO_BODY, world.time)
+        missile = MissileState(-1, self.traits, NO_BODY, core.time)
         missile.has_body, missile.end = (
             False,
             MissileEnd((self.position, self.angle, ZERO), 0.0, None),
         )
-        missile.join(self.tuning.spec.team, self.owner)
-        return world.make_handle(world, missile)
+        missile.join(self.traits.spec.team, self.owner)
+        return core.make_handle(core, missile)
 
 
 def _touches(target: TargetState, bounds: Box) -> bool:
@@ -127,7 +127,7 @@ def _touches(target: TargetState, bounds: Box) -> bool:
     if bounds[0] <= x <= bounds[2] and bounds[1] <= y <= bounds[3]:
         return True
     for shape in target.shapes:
-        corners = [internals.local_to_world(target.body, c) for c in internals.corners_of(shape)]
+        corners = [properties.local_to_world(target.body, c) for c in properties.corners_of(shape)]
         xs, ys = [each[0] for each in corners], [each[1] for each in corners]
         across = max(bounds[0] - max(xs), min(xs) - bounds[2], 0.0)
         down = max(bounds[1] - max(ys), min(ys) - bounds[3], 0.0)
@@ -136,27 +136,27 @@ def _touches(target: TargetState, bounds: Box) -> bool:
     return False
 
 
-def query_for(world: Core, missile: MissileState) -> LockQuery:
+def query_for(core: Core, missile: MissileState) -> LockQuery:
     # The first look is along the barrel, so launch spread cannot spoil a shot that was allowed.
-    angle = missile.angle - (missile.jitter if missile.born == world.time else 0.0)
-    query = LockQuery(missile.tuning, missile.position, angle, missile.owner, missile.side)
+    angle = missile.angle - (missile.jitter if missile.born == core.time else 0.0)
+    query = LockQuery(missile.traits, missile.position, angle, missile.owner, missile.side)
     query.missile, query.lock, query.ignored = missile, missile.lock, missile.ignored
-    query.bounds, query.draw = world.bounds, missile.serial
-    if world.is_due(missile.born + missile.tuning.grace):
+    query.bounds, query.draw = core.bounds, missile.serial
+    if core.is_due(missile.born + missile.traits.grace):
         query.use_cones()
     return query
 
 
 def query_for_shot(
-    world: Core,
-    tuning: Tuning,
+    core: Core,
+    traits: Traits,
     pose: tuple[Vec, float],
     owner: pymunk.Body | None,
     with_cones: bool,
 ) -> LockQuery:
-    query = LockQuery(tuning, pose[0], pose[1], owner, side_of(tuning.spec.team, owner))
-    query.bounds, query.draw = world.bounds, world.missiles_made
-    if with_cones and not tuning.grace:
+    query = LockQuery(traits, pose[0], pose[1], owner, side_of(traits.spec.team, owner))
+    query.bounds, query.draw = core.bounds, core.missiles_made
+    if with_cones and not traits.grace:
         query.use_cones()
     return query
 
@@ -177,15 +177,15 @@ class Candidates:
     """The targets that a query allows within a distance, nearest first and then oldest first."""
 
     def __init__(
-        self, world: Core, query: LockQuery, limit: float, only_first: bool = False
+        self, core: Core, query: LockQuery, limit: float, only_first: bool = False
     ) -> None:
-        if world.movers.is_stale:
-            world.movers.update(False)
-        grids = [world.movers.targets] if query.tuning.hunts_targets else []
-        if query.tuning.hunts_missiles:
-            grids.append(world.movers.missiles)
+        if core.movers.is_stale:
+            core.movers.update(False)
+        grids = [core.movers.targets] if query.traits.hunts_targets else []
+        if query.traits.hunts_missiles:
+            grids.append(core.movers.missiles)
         x, y = query.position
-        arena, across, down = world.arena, limit, limit
+        arena, across, down = core.arena, limit, limit
         if arena.wraps:
             across, down = min(limit, arena.size[0] / 2), min(limit, arena.size[1] / 2)
         box = x - across, y - down, x + across, y + down

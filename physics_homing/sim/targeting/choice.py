@@ -11,42 +11,42 @@ from ..core import Core
 from ..state.target import FLARE, Lockable, TargetState
 from . import priorities
 from .candidates import Candidates, LockQuery
-from .reach import Reach
+from .walled_off import Reach
 
 _BETTER: Final = 0.2  # by this share, before a missile that is not sticky swaps; less would flicker
 
 
-def best(world: Core, query: LockQuery) -> Lockable | None:
+def best(core: Core, query: LockQuery) -> Lockable | None:
     """It takes "spread" for "nearest"."""
-    if query.tuning.score is not None:
-        return _best_scored(world, query)
-    return _first_in_priority(world, query) if query.tuning.priority else _nearest(world, query)
+    if query.traits.score is not None:
+        return _best_scored(core, query)
+    return _first_in_priority(core, query) if query.traits.priority else _nearest(core, query)
 
 
-def has_a_score(world: Core, query: LockQuery, target: TargetState) -> bool:
+def has_a_score(core: Core, query: LockQuery, target: TargetState) -> bool:
     """False if the game's scoring function passes this target over."""
-    return query.tuning.score is None or _ask_for_scores(world, query, [target]) is not None
+    return query.traits.score is None or _ask_for_scores(core, query, [target]) is not None
 
 
-def _nearest(world: Core, query: LockQuery) -> Lockable | None:
+def _nearest(core: Core, query: LockQuery) -> Lockable | None:
     """A missile that has a lock gets only a target that is clearly nearer."""
-    limit = query.tuning.range
+    limit = query.traits.range
     if query.lock is not None:
-        held = length(world.arena.between(query.position, query.lock.position))
+        held = length(core.arena.between(query.position, query.lock.position))
         limit = min(limit, held * (1 - _BETTER))
-    candidates = Candidates(world, query, limit, not (query.tuning.needs_sight or query.can_reach))
+    candidates = Candidates(core, query, limit, not (query.traits.needs_sight or query.can_reach))
     while True:
         target = candidates.next()
-        if target is None or query.can_pick(world, target):
+        if target is None or query.can_pick(core, target):
             return target
 
 
-def _first_in_priority(world: Core, query: LockQuery) -> Lockable | None:
+def _first_in_priority(core: Core, query: LockQuery) -> Lockable | None:
     """A tie goes to its present lock, and then to the nearest."""
-    candidates, priority = Candidates(world, query, query.tuning.range), query.tuning.priority
+    candidates, priority = Candidates(core, query, query.traits.range), query.traits.priority
     ranked: list[tuple[float, int, TargetState]] = []
     while (target := candidates.next()) is not None:
-        value = priorities.score(world, priority, target, candidates.distance, query.draw)
+        value = priorities.score(core, priority, target, candidates.distance, query.draw)
         if target is query.lock:
             ranked.append((-value * (1 + copysign(_BETTER, value)), -1, target))
         else:
@@ -54,24 +54,24 @@ def _first_in_priority(world: Core, query: LockQuery) -> Lockable | None:
     heapify(ranked)
     while ranked:
         first = heappop(ranked)[2]
-        if query.can_pick(world, first):
+        if query.can_pick(core, first):
             return first
     return None
 
 
-def _best_scored(world: Core, query: LockQuery) -> Lockable | None:
-    candidates, visible = Candidates(world, query, query.tuning.range), []
+def _best_scored(core: Core, query: LockQuery) -> Lockable | None:
+    candidates, visible = Candidates(core, query, query.traits.range), []
     while (target := candidates.next()) is not None:
-        if query.can_pick(world, target):
+        if query.can_pick(core, target):
             visible.append((target.serial, target))
     targets = [target for _, target in sorted(visible)]
-    return _ask_for_scores(world, query, targets) if targets else None
+    return _ask_for_scores(core, query, targets) if targets else None
 
 
-def _ask_for_scores(world: Core, query: LockQuery, targets: list[TargetState]) -> Lockable | None:
+def _ask_for_scores(core: Core, query: LockQuery, targets: list[TargetState]) -> Lockable | None:
     """If the game's function fails, the missile keeps its lock, and the step raises the error."""
-    found: Lockable | None = world.outbox.call_or(
-        query.lock, _best_score, query.tuning.score, query.handle(world), targets, query.lock
+    found: Lockable | None = core.outbox.call_or(
+        query.lock, _best_score, query.traits.score, query.handle(core), targets, query.lock
     )
     return found
 
@@ -101,8 +101,8 @@ def _best_score(
 class Chooser:
     """Picks for the missiles of one step. It keeps count of what "spread" has claimed."""
 
-    def __init__(self, world: Core) -> None:
-        self._world = world
+    def __init__(self, core: Core) -> None:
+        self._core = core
         self._claims: dict[Lockable | None, float] | None = None  # the damage on its way to each
         self._most_health = 1.0  # an indestructible target counts as having this much
         self._last: LockQuery | None = None
@@ -111,9 +111,9 @@ class Chooser:
 
     def pick(self, query: LockQuery, takes_any: bool) -> Lockable | None:
         """With `navigate` it skips targets that are walled off, unless `takes_any` and all are."""
-        if not query.tuning.navigate:
+        if not query.traits.navigate:
             return self._pick(query)
-        reach = Reach(self._world, query, self._has_read_level)
+        reach = Reach(self._core, query, self._has_read_level)
         query.can_reach = reach.allows
         found, query.can_reach = self._pick(query), None
         self._has_read_level = reach.has_read_level
@@ -123,14 +123,14 @@ class Chooser:
         return found
 
     def _pick(self, query: LockQuery) -> Lockable | None:
-        return self._least_claimed(query) if query.tuning.spreads else best(self._world, query)
+        return self._least_claimed(query) if query.traits.spreads else best(self._core, query)
 
     def _least_claimed(self, query: LockQuery) -> Lockable | None:
         """The target with the least share of its health claimed. The nearer wins a tie."""
         claims = self._count_claims() if self._claims is None else self._claims
         # A salvo that may pick the same targets shares its first missile's list of them.
         if self._last is None or not _have_same_choices(self._last, query):
-            candidates, self._queue = Candidates(self._world, query, query.tuning.range), []
+            candidates, self._queue = Candidates(self._core, query, query.traits.range), []
             while (target := candidates.next()) is not None:
                 share = claims.get(target, 0.0) / self._health_of(target)
                 self._queue.append((share, candidates.distance, target.serial, target))
@@ -138,8 +138,8 @@ class Chooser:
         self._last = query
         while self._queue:
             _, distance, serial, least = heappop(self._queue)
-            if query.can_pick(self._world, least):
-                claims[least] = claims.get(least, 0.0) + max(query.tuning.damage, TINY)
+            if query.can_pick(self._core, least):
+                claims[least] = claims.get(least, 0.0) + max(query.traits.damage, TINY)
                 share = claims[least] / self._health_of(least)
                 heappush(self._queue, (share, distance, serial, least))
                 return least
@@ -151,13 +151,13 @@ class Chooser:
     def _count_claims(self) -> dict[Lockable | None, float]:
         """A missile that is gone claims nothing, and a harmless one claims a little."""
         claims: dict[Lockable | None, float] = {}
-        for missile in self._world.missiles.values():
-            if self._world.is_burning(missile):
-                damage = max(missile.tuning.damage, TINY)
+        for missile in self._core.missiles.values():
+            if self._core.is_burning(missile):
+                damage = max(missile.traits.damage, TINY)
                 claims[missile.lock] = claims.get(missile.lock, 0.0) + damage
         healths = [
             target.health
-            for target in self._world.targets.values()
+            for target in self._core.targets.values()
             if target.kind != FLARE and target.can_be_followed() and not isinf(target.health)
         ]
         self._claims, self._most_health = claims, max(healths) if healths else 1.0
@@ -167,12 +167,12 @@ class Chooser:
 def _have_same_choices(first: LockQuery, second: LockQuery) -> bool:
     for query in (first, second):
         has_pierced = query.missile is not None and query.missile.struck is not None
-        if query.tuning.has_limits or query.ignored or has_pierced:
+        if query.traits.has_limits or query.ignored or has_pierced:
             return False
     return (
         first.side == second.side
         and first.owner is second.owner
-        and first.tuning.filter == second.tuning.filter
-        and first.tuning.hunts_targets == second.tuning.hunts_targets
-        and first.tuning.hunts_missiles == second.tuning.hunts_missiles
+        and first.traits.filter == second.traits.filter
+        and first.traits.hunts_targets == second.traits.hunts_targets
+        and first.traits.hunts_missiles == second.traits.hunts_missiles
     )

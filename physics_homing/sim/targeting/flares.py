@@ -10,20 +10,20 @@ from .priorities import roll
 from .teams import is_hostile
 
 
-def lure(world: Core, missiles: list[MissileState]) -> None:
+def lure(core: Core, missiles: list[MissileState]) -> None:
     """Each missile that is fooled follows the oldest flare that fools it."""
     entries = [
         Entry(target, target.position, target.flare.range)
-        for target in world.targets.values()
+        for target in core.targets.values()
         if target.flare is not None and not target.hidden
     ]
     if not entries:
         return
-    grid = Grid(world.arena, entries)
+    grid = Grid(core.arena, entries)
     fooled: dict[int, list[locks.Change]] = {}  # by the flare's serial
     for missile in missiles:
         oldest: TargetState | None = None
-        for entry in grid.holding(missile.position) if _can_be_lured(world, missile) else []:
+        for entry in grid.holding(missile.position) if _can_be_lured(core, missile) else []:
             flare = entry.item
             if isinstance(flare, TargetState) and (oldest is None or flare.serial < oldest.serial):
                 oldest = flare if _fools(flare, missile) else oldest
@@ -31,24 +31,24 @@ def lure(world: Core, missiles: list[MissileState]) -> None:
             fooled.setdefault(oldest.serial, []).append((missile, oldest))
             missile.was_given_lock = True
     for serial in sorted(fooled):
-        locks.switch(world, fooled[serial])
+        locks.switch(core, fooled[serial])
 
 
-def burn_out(world: Core) -> None:
-    for target in list(world.targets.values()):
-        if target.flare is not None and world.is_due(target.due):
-            lives.remove(world, target)
+def burn_out(core: Core) -> None:
+    for target in list(core.targets.values()):
+        if target.flare is not None and core.is_due(target.due):
+            lives.remove(core, target)
 
 
-def _can_be_lured(world: Core, missile: MissileState) -> bool:
+def _can_be_lured(core: Core, missile: MissileState) -> bool:
     lock = missile.lock
     is_open = (
         (missile.seeks and not missile.is_blind)
         if lock is None
         else lock.kind not in (POINT, MARKER, FLARE)
     )
-    is_homing = missile.was_given_lock or not missile.tuning.follows_owner
-    return is_open and is_homing and world.is_burning(missile)
+    is_homing = missile.was_given_lock or not missile.traits.follows_owner
+    return is_open and is_homing and core.is_burning(missile)
 
 
 def _fools(flare: TargetState, missile: MissileState) -> bool:

@@ -8,9 +8,10 @@ from ... import _checks as checks
 from ..._vec import Vec
 from ...specs.motion import Marker
 from ..core import Core
-from ..physics import internals
-from ..physics.colliders import fit_to_part
+from ..physics.raw import properties
+from ..physics.sweeping.colliders import fit_to_part
 from ..state.missile import MissileState
+from ..state.outbox import EventName
 from ..state.target import BODY, GONE, MARKER, NO_BODY, POINT, SHAPE, Lockable
 
 Change = tuple[MissileState, Lockable]  # a missile, and its new lock
@@ -27,22 +28,22 @@ def gone(handle: Any) -> Lockable:
     return thing
 
 
-def lockable_for(world: Core, thing: Any) -> Lockable | None:
+def lockable_for(core: Core, thing: Any) -> Lockable | None:
     """For None, a point, a body, a shape, a marker, or the handle of something that is gone."""
     if thing is None:
         return None
     if isinstance(thing, tuple):
         return point_at(thing)
-    found = world.lockables.get(thing)
+    found = core.lockables.get(thing)
     if found is None:
         if not isinstance(thing, Marker | pymunk.Body | pymunk.Shape):
             return gone(thing)
-        found = world.lockables[thing] = new_chased(thing)
-        world.chased[found] = None
+        found = core.lockables[thing] = new_chased(thing)
+        core.chased[found] = None
         if isinstance(thing, pymunk.Body):
-            world.bodies.changed[thing] = None
+            core.bodies.changed[thing] = None
     if found.kind == SHAPE:
-        whole = world.target_of(found.body)  # a weak point hides when its target dies or hides
+        whole = core.target_of(found.body)  # a weak point hides when its target dies or hides
         found.hidden = whole is not None and (whole.hidden or not whole.alive)
     return found
 
@@ -51,25 +52,25 @@ def new_chased(thing: Marker | pymunk.Body | pymunk.Shape) -> Lockable:
     if isinstance(thing, Marker):
         return Lockable(MARKER, thing, NO_BODY, checks.pair_in("Marker.position", thing))
     if isinstance(thing, pymunk.Body):
-        return Lockable(BODY, thing, thing, internals.position_of(thing))
+        return Lockable(BODY, thing, thing, properties.position_of(thing))
     body = thing.body or NO_BODY
-    part = Lockable(SHAPE, thing, body, internals.position_of(body))
+    part = Lockable(SHAPE, thing, body, properties.position_of(body))
     fit_to_part(part, thing)
     return part
 
 
-def forget_unfollowed(world: Core) -> None:
+def forget_unfollowed(core: Core) -> None:
     """Drop the markers, bodies and shapes that no missile or launcher follows any more."""
-    if not world.chased:
+    if not core.chased:
         return
-    followed = {missile.lock for missile in world.missiles.values()}
-    for launcher in world.launchers.values():
+    followed = {missile.lock for missile in core.missiles.values()}
+    for launcher in core.launchers.values():
         followed.update([launcher.aim, launcher.target, launcher.sighted, launcher.locking])
         followed.update(launcher.painted)
-    for chased in [each for each in world.chased if each not in followed]:
-        del world.chased[chased], world.lockables[chased.handle]
+    for chased in [each for each in core.chased if each not in followed]:
+        del core.chased[chased], core.lockables[chased.handle]
         if chased.kind == BODY:
-            world.bodies.changed[chased.handle] = None
+            core.bodies.changed[chased.handle] = None
 
 
 def is_locked_on(missile: MissileState, thing: Lockable) -> bool:
@@ -80,36 +81,36 @@ def is_locked_on(missile: MissileState, thing: Lockable) -> bool:
     return lock.body is thing.body and thing.part is None
 
 
-def announce(world: Core, kind: str, missile: MissileState) -> None:
+def announce(core: Core, kind: EventName, missile: MissileState) -> None:
     """Send "Locked" or "LockLost" for the missile's lock. A point or a marker has no event."""
     lock = missile.lock
     if lock is not None and lock.kind != POINT and lock.kind != MARKER:
-        world.emit(kind, missile.handle, lock.handle)
+        core.emit(kind, missile.handle, lock.handle)
 
 
-def give(world: Core, missile: MissileState, lock: Lockable | None) -> None:
+def give(core: Core, missile: MissileState, lock: Lockable | None) -> None:
     """Set a lock that was not the missile's own choice. With None, it chooses again."""
     old = missile.lock
     is_new = lock is not old and not (old and lock and old.kind == POINT and lock.kind == POINT)
     if is_new:
-        announce(world, "LockLost", missile)
+        announce(core, "LockLost", missile)
         missile.turned = 0.0
         missile.forget_route()
-    missile.lock, missile.seeks = lock, missile.tuning.seeks
+    missile.lock, missile.seeks = lock, missile.traits.seeks
     missile.was_given_lock, missile.explodes_on_arrival = lock is not None, False
     missile.is_blind = missile.is_blind and lock is None
     if lock is not None and (lock.hidden or not lock.alive):
-        world.has_broken_locks = True
+        core.has_broken_locks = True
     if is_new:
-        announce(world, "Locked", missile)
+        announce(core, "Locked", missile)
 
 
-def switch(world: Core, changes: list[Change]) -> None:
+def switch(core: Core, changes: list[Change]) -> None:
     """Move missiles to new locks. All the "LockLost" events come before the "Locked" ones."""
     changes = [each for each in changes if each[0].end is None and each[0].lock is not each[1]]
     for missile, _ in changes:
-        announce(world, "LockLost", missile)
+        announce(core, "LockLost", missile)
     for missile, lock in changes:
         missile.lock, missile.turned = lock, 0.0
         missile.forget_route()
-        announce(world, "Locked", missile)
+        announce(core, "Locked", missile)

@@ -8,17 +8,17 @@ from ..state.target import TargetState
 _64_BITS: Final = 2**64 - 1
 
 
-def score(world: Core, priority: str, target: TargetState, distance: float, draw: int) -> float:
+def score(core: Core, priority: str, target: TargetState, distance: float, draw: int) -> float:
     """`draw` tells one random pick from another."""
     if priority == "weakest":
         return -target.health
     if priority == "strongest":
         return target.health
     if priority == "oldest":
-        return world.time - target.life_began
+        return core.time - target.life_began
     if priority == "farthest":
         return distance
-    return roll(target.life, int(roll(draw, world.seed) * 2.0**53))
+    return roll(target.life, int(roll(draw, core.seed) * 2.0**53))
 
 
 def roll(serial: int, salt: int) -> float:

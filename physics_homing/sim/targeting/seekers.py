@@ -3,7 +3,7 @@
 from ..._vec import dot, length
 from ..core import Core
 from ..hits import explosions
-from ..physics import internals
+from ..physics.raw import bookkeeping
 from ..routes import plans
 from ..state.missile import MissileState
 from ..state.target import Lockable, TargetState
@@ -12,108 +12,108 @@ from .candidates import LockQuery, query_for
 from .choice import Chooser
 
 
-def update(world: Core, missiles: list[MissileState]) -> None:
+def update(core: Core, missiles: list[MissileState]) -> None:
     held: list[MissileState] = []  # those with a lock that they may lose or swap
     seeking: list[MissileState] = []
     for missile in missiles:
         if missile.lock is None:
             seeking.append(missile)
-        elif missile.tuning.reviews_locks:
+        elif missile.traits.reviews_locks:
             held.append(missile)
             seeking.append(missile)
     if held:
-        _review(world, held)
+        _review(core, held)
     if not seeking:
         return
-    chooser = Chooser(world)
+    chooser = Chooser(core)
     picks: list[locks.Change] = []
     for missile in seeking:
         if missile.lock is None and missile.seeks and missile.end is None:
-            target = _pick(world, chooser, missile) if world.is_burning(missile) else None
+            target = _pick(core, chooser, missile) if core.is_burning(missile) else None
             if target is not None:
                 picks.append((missile, target))
-    locks.switch(world, picks)
+    locks.switch(core, picks)
 
 
-def pick_again(world: Core, missiles: list[MissileState]) -> None:
+def pick_again(core: Core, missiles: list[MissileState]) -> None:
     """No route leads to these missiles' targets. Each takes another, if there is one."""
-    chooser = Chooser(world)
+    chooser = Chooser(core)
     picks: list[locks.Change] = []
     for missile in missiles:
         is_own_pick = missile.seeks and not (missile.was_given_lock or missile.is_going_home())
-        if is_own_pick and world.is_burning(missile):
-            query = query_for(world, missile)
+        if is_own_pick and core.is_burning(missile):
+            query = query_for(core, missile)
             query.lock = None
             picks += [(missile, target) for target in [chooser.pick(query, False)] if target]
-    locks.switch(world, picks)
+    locks.switch(core, picks)
 
 
-def _pick(world: Core, chooser: Chooser, missile: MissileState) -> Lockable | None:
-    if not missile.tuning.follows_owner:
-        can_pick = bool(world.targets) and not missile.is_blind
-        return chooser.pick(query_for(world, missile), True) if can_pick else None
+def _pick(core: Core, chooser: Chooser, missile: MissileState) -> Lockable | None:
+    if not missile.traits.follows_owner:
+        can_pick = bool(core.targets) and not missile.is_blind
+        return chooser.pick(query_for(core, missile), True) if can_pick else None
     owner = missile.owner
-    if owner is None or owner is internals.existing_static_body(world.space):
+    if owner is None or owner is bookkeeping.existing_static_body(core.space):
         return locks.point_at(missile.home)
-    home = locks.lockable_for(world, owner) if owner.space is world.space else None
+    home = locks.lockable_for(core, owner) if owner.space is core.space else None
     return home if home is not None and home.alive else None
 
 
-def drop_broken_locks(world: Core) -> None:
+def drop_broken_locks(core: Core) -> None:
     """Break the locks on whatever has died, left or hidden."""
-    while world.has_broken_locks:  # a detonation may end a missile that others follow
-        world.has_broken_locks = False
+    while core.has_broken_locks:  # a detonation may end a missile that others follow
+        core.has_broken_locks = False
         lost = []
-        for missile in world.missiles.values():
+        for missile in core.missiles.values():
             lock = missile.lock
             if lock is not None and (
                 not lock.alive or (lock.hidden and not missile.is_going_home())
             ):
                 lost.append(missile)
-        _lose(world, lost)
+        _lose(core, lost)
 
 
-def _review(world: Core, missiles: list[MissileState]) -> None:
+def _review(core: Core, missiles: list[MissileState]) -> None:
     """Drop the locks that have left their seekers' limits, and swap those that can be bettered."""
-    chooser = Chooser(world)
+    chooser = Chooser(core)
     swaps: list[locks.Change] = []
     lost: list[MissileState] = []
     for missile in missiles:
-        tuning, lock = missile.tuning, missile.lock
+        traits, lock = missile.traits, missile.lock
         if lock is None or missile.end is not None or missile.is_going_home():
             continue
-        query, is_roving = query_for(world, missile), not (tuning.sticky or missile.was_given_lock)
-        if not _holds(world, missile, query, lock, is_roving):
+        query, is_roving = query_for(core, missile), not (traits.sticky or missile.was_given_lock)
+        if not _holds(core, missile, query, lock, is_roving):
             lost.append(missile)
         # Swapping a shared target for a better one would undo the sharing.
-        elif is_roving and not tuning.spreads and world.is_burning(missile):
+        elif is_roving and not traits.spreads and core.is_burning(missile):
             better = chooser.pick(query, False)
             if better is not None:
                 swaps.append((missile, better))
-            elif tuning.score is not None:
+            elif traits.score is not None:
                 lost.append(missile)
-    locks.switch(world, swaps)
-    _lose(world, [missile for missile in lost if missile.end is None])
+    locks.switch(core, swaps)
+    _lose(core, [missile for missile in lost if missile.end is None])
 
 
 def _holds(
-    world: Core, missile: MissileState, query: LockQuery, lock: Lockable, is_roving: bool
+    core: Core, missile: MissileState, query: LockQuery, lock: Lockable, is_roving: bool
 ) -> bool:
-    offset, holds = world.arena.between(missile.position, lock.position), True
-    if missile.tuning.has_keep_cone and not missile.explodes_on_arrival:
+    offset, holds = core.arena.between(missile.position, lock.position), True
+    if missile.traits.has_keep_cone and not missile.explodes_on_arrival:
         holds = dot(offset, query.heading) >= query.keep_cone_cosine * length(offset)
     if holds and is_roving and isinstance(lock, TargetState):
-        holds = query.allows(lock, offset) and query.can_see(world, lock)
+        holds = query.allows(lock, offset) and query.can_see(core, lock)
     # On its way round a wall, a missile cannot see or face its target.
-    return holds or (missile.tuning.navigate and plans.is_on_detour(world, missile, offset))
+    return holds or (missile.traits.navigate and plans.is_on_detour(core, missile, offset))
 
 
-def _lose(world: Core, missiles: list[MissileState]) -> None:
+def _lose(core: Core, missiles: list[MissileState]) -> None:
     for missile in missiles:
-        locks.announce(world, "LockLost", missile)
+        locks.announce(core, "LockLost", missile)
     detonating = []
     for missile in missiles:
-        lock, on_lost = missile.lock, missile.tuning.spec.seeker.on_lost
+        lock, on_lost = missile.lock, missile.traits.spec.seeker.on_lost
         missile.lock = None
         missile.forget_route()
         missile.was_given_lock = missile.explodes_on_arrival = on_lost == "last_place"
@@ -125,4 +125,4 @@ def _lose(world: Core, missiles: list[MissileState]) -> None:
             detonating.append(missile)
     for missile in detonating:
         if missile.end is None:
-            explosions.detonate(world, missile)
+            explosions.detonate(core, missile)

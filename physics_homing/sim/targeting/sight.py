@@ -4,12 +4,12 @@ import pymunk
 
 from ..._vec import TINY, Vec, add, add_scaled, length, subtract
 from ..core import Core
-from ..physics import internals
-from ..physics.internals import RayHit
+from ..physics.raw import properties, space_queries
+from ..physics.raw.space_queries import RayHit
 from ..physics.scenery import BLOCKS, IS_CLEAR, IS_GOAL, Ray, is_level
 from ..state.missile import Ignored, MissileState
 from ..state.target import SHAPE, Lockable
-from ..state.tuning import Tuning
+from ..state.traits import Traits
 from .teams import is_hostile
 
 
@@ -20,10 +20,10 @@ class Sight(Ray):
     """
 
     def __init__(
-        self, world: Core, tuning: Tuning, owner: pymunk.Body | None, side: object, ignored: Ignored
+        self, core: Core, traits: Traits, owner: pymunk.Body | None, side: object, ignored: Ignored
     ) -> None:
-        super().__init__(tuning.filter)
-        self._world = world
+        super().__init__(traits.filter)
+        self._core = core
         self._owner = owner
         self._ignored = ignored
         self._side = side
@@ -33,33 +33,33 @@ class Sight(Ray):
     def cast(self, start: Vec, ray: Vec, radius: float, goal: Lockable | None) -> RayHit | None:
         """The first scenery on a ray. The ray ends where it meets `goal`."""
         self._goal = goal
-        return self._world.scenery.first_block(start, add(start, ray), radius, self)
+        return self._core.scenery.first_block(start, add(start, ray), radius, self)
 
     def can_see(self, eye: Vec, thing: Lockable) -> bool:
-        return self.cast(eye, self._world.arena.between(eye, thing.position), 0.0, thing) is None
+        return self.cast(eye, self._core.arena.between(eye, thing.position), 0.0, thing) is None
 
     def may_be_tied(self, start: Vec, end: Vec, radius: float, share: float) -> bool:
         goal = self._goal
         if self.needs_normal or goal is None:
             return self.needs_normal
         stop = add_scaled(start, subtract(end, start), share)
-        if length(self._world.arena.between(stop, goal.position)) > 2 * goal.outer_radius + radius:
+        if length(self._core.arena.between(stop, goal.position)) > 2 * goal.outer_radius + radius:
             return False
         for shape in goal.body.shapes if goal.part is None or _is_whole(goal) else [goal.part]:
-            if internals.shape_on_ray(shape, start, end, radius) <= share + TINY:
+            if space_queries.shape_on_ray(shape, start, end, radius) <= share + TINY:
                 return True
         return False
 
     def meets(self, shape: pymunk.Shape, share: float) -> int:
-        body = internals.body_of(shape)
-        if body is None or internals.is_sensor(shape):
+        body = properties.body_of(shape)
+        if body is None or properties.is_sensor(shape):
             return IS_CLEAR
-        goal, world = self._goal, self._world
+        goal, core = self._goal, self._core
         if goal is not None and body is goal.body and (goal.part is shape or _is_whole(goal)):
             return IS_GOAL
         if body is self._owner:
-            return BLOCKS if share > 0 and is_level(world.space, body) else IS_CLEAR
-        target = world.target_of(shape) or world.target_of(body)
+            return BLOCKS if share > 0 and is_level(core.space, body) else IS_CLEAR
+        target = core.target_of(shape) or core.target_of(body)
         if target is not None and target.alive:
             is_static = body.body_type == pymunk.Body.STATIC
             if not (is_static and is_hostile(target, self._side, self._owner)):
@@ -72,5 +72,5 @@ def _is_whole(goal: Lockable) -> bool:
     return goal.part is None or (goal.kind == SHAPE and goal.body.body_type != pymunk.Body.STATIC)
 
 
-def sight_of(world: Core, missile: MissileState) -> Sight:
-    return Sight(world, missile.tuning, missile.owner, missile.side, missile.ignored)
+def sight_of(core: Core, missile: MissileState) -> Sight:
+    return Sight(core, missile.traits, missile.owner, missile.side, missile.ignored)

@@ -13,32 +13,32 @@ _JUMP: Final = 4.0  # a move this many times as long as any recent one is a tele
 _FORGETTING: Final = 0.8  # for each step, of the longest recent move
 
 
-def note_frame(world: Core, seconds: float) -> None:
+def note_frame(core: Core, seconds: float) -> None:
     """`advance` calls it for each frame, since most games move their sprites once in a frame."""
-    since, earlier, last = world.frames
-    world.frames = since + seconds, earlier + (last or seconds), seconds
+    since, earlier, last = core.frames
+    core.frames = since + seconds, earlier + (last or seconds), seconds
 
 
-def update(world: Core, dt: float) -> None:
-    step, (since, earlier, last) = world.steps + 1, world.frames
-    world.frames = 0.0, 0.0, last
-    is_in_frame, states, writes = world.is_in_frame, world.bodies.state_of, world.bodies.writes + 1
+def update(core: Core, dt: float) -> None:
+    step, (since, earlier, last) = core.steps + 1, core.frames
+    core.frames = 0.0, 0.0, last
+    is_in_frame, states, writes = core.is_in_frame, core.bodies.state_of, core.bodies.writes + 1
     is_even = not is_in_frame or abs(since - dt) + abs(earlier - dt) < TINY
-    for thing in world.lockables.values():
-        shows_no_velocity = thing.followed or thing.velocity == (0.0, 0.0)
+    for thing in core.lockables.values():
+        shows_no_velocity = thing.is_sprite or thing.velocity == (0.0, 0.0)
         if not thing.present or not (shows_no_velocity or thing.estimate != (0.0, 0.0)):
             continue
         position = thing.position
         if not shows_no_velocity or thing.seen_in_step != step:
             thing.estimate, thing.samples, thing.stride = ZERO, 0, 0.0
         elif is_even or thing.moves_each_step:
-            _add_move(thing, world.arena.between(thing.seen_at, position), dt, _LEARNING_RATE)
+            _add_move(thing, core.arena.between(thing.seen_at, position), dt, _LEARNING_RATE)
         elif since:  # this is the first step of its frame
-            _add_frame(thing, world.arena.between(thing.seen_at, position), since, earlier, dt)
+            _add_frame(thing, core.arena.between(thing.seen_at, position), since, earlier, dt)
         elif position != thing.seen_at:
             thing.moves_each_step, thing.samples = True, 0
         thing.seen_at, thing.seen_in_step = position, step + 1
-        if thing.followed:
+        if thing.is_sprite:
             state = states[thing.body]
             thing.velocity = state.velocity = thing.estimate
             state.start, state.start_angle, state.moved_in = position, state.angle, writes

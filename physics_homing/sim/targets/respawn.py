@@ -9,7 +9,8 @@ from ..core import Core
 from ..geometry.arena import Box
 from ..geometry.grid import Entry, Grid
 from ..hits.sweep import Sweep
-from ..physics import internals, target_bodies
+from ..physics import target_bodies
+from ..physics.raw import properties
 from ..state.target import TargetState
 from . import lives, sprite_bodies, sprite_lives, sprites
 
@@ -32,52 +33,52 @@ class _Comeback:
         self.places: list[Entry] = []
 
 
-def due_now(world: Core) -> list[TargetState]:
+def due_now(core: Core) -> list[TargetState]:
     """The targets whose delays are over, longest waiting first."""
     due = [
-        (t.due, t.serial, t) for t in world.targets.values() if not t.alive and world.is_due(t.due)
+        (t.due, t.serial, t) for t in core.targets.values() if not t.alive and core.is_due(t.due)
     ]
     return [each[2] for each in sorted(due)]
 
 
-def revive(world: Core, targets: list[TargetState], sweep: Sweep) -> None:
+def revive(core: Core, targets: list[TargetState], sweep: Sweep) -> None:
     """A target that finds no free place tries again in the next step."""
     comebacks = []
     for target in targets:
-        if target.shape is None and target.key().space is not world.space:
-            lives.remove(world, target)
+        if target.shape is None and target.key().space is not core.space:
+            lives.remove(core, target)
         elif target.part is not None and not target.removed:  # it has not left its place
-            lives.begin_life(world, target)
-            world.emit("Respawned", target.handle)
+            lives.begin_life(core, target)
+            core.emit("Respawned", target.handle)
         elif not target.removed:
             comebacks.append(_Comeback(target))
     if not comebacks:
         return
-    _draw_places(world, comebacks)
-    grid = Grid(world.arena, [place for each in comebacks for place in each.places])
+    _draw_places(core, comebacks)
+    grid = Grid(core.arena, [place for each in comebacks for place in each.places])
     risky = {place for missile in sweep.missiles for place in grid.holding(sweep.end_of(missile))}
     for comeback in comebacks:
         safe_first = [place for place in comeback.places if place not in risky]
         safe_first += [place for place in comeback.places if place in risky]
         for place in safe_first:
-            if _is_free(world, comeback, place.centre):
-                _respawn(world, comeback, place.centre)
+            if _is_free(core, comeback, place.centre):
+                _respawn(core, comeback, place.centre)
                 break
         else:
-            comeback.target.due = world.time
+            comeback.target.due = core.time
 
 
-def _respawn(world: Core, comeback: _Comeback, place: Vec) -> None:
+def _respawn(core: Core, comeback: _Comeback, place: Vec) -> None:
     target = comeback.target
     target_bodies.move_to(target.body, subtract(place, comeback.centre))
-    if target.followed:
-        sprite_bodies.put(world, target, place)
-        world.outbox.call_or(None, _bring_back, target, place)
+    if target.is_sprite:
+        sprite_bodies.put(core, target, place)
+        core.outbox.call_or(None, _bring_back, target, place)
     elif target.shape is not None:
-        internals.set_velocity(target.body, target.first_velocity)
-        internals.set_force(target.body, ZERO, 0.0)
-    lives.begin_life(world, target)
-    world.emit("Respawned", target.handle)
+        properties.set_velocity(target.body, target.first_velocity)
+        properties.set_force(target.body, ZERO, 0.0)
+    lives.begin_life(core, target)
+    core.emit("Respawned", target.handle)
 
 
 def _bring_back(target: TargetState, place: Vec) -> None:
@@ -85,14 +86,14 @@ def _bring_back(target: TargetState, place: Vec) -> None:
     sprite_lives.come_back(target)
 
 
-def _draw_places(world: Core, comebacks: list[_Comeback]) -> None:
-    draw = world.random["targets"].random
+def _draw_places(core: Core, comebacks: list[_Comeback]) -> None:
+    draw = core.random["targets"].random
     across = [[draw() for _ in range(_TRIES)] for _ in comebacks]
     for index, comeback in enumerate(comebacks):
         left, top, right, bottom = _area_of(comeback)
         for share in across[index]:
             place = left + (right - left) * share, top + (bottom - top) * draw()
-            comeback.places.append(Entry(None, world.arena.inside(place), comeback.radius * _SAFE))
+            comeback.places.append(Entry(None, core.arena.inside(place), comeback.radius * _SAFE))
 
 
 def _area_of(comeback: _Comeback) -> Box:
@@ -103,15 +104,15 @@ def _area_of(comeback: _Comeback) -> Box:
     return x, y, x, y
 
 
-def _is_free(world: Core, comeback: _Comeback, place: Vec) -> bool:
-    space, body, radius = world.space, comeback.target.body, comeback.radius
+def _is_free(core: Core, comeback: _Comeback, place: Vec) -> bool:
+    space, body, radius = core.space, comeback.target.body, comeback.radius
     target = comeback.target
-    if target.followed and not sprites.has_box(target.source, target.hitbox):
+    if target.is_sprite and not sprites.has_box(target.source, target.hitbox):
         return True  # a function says where it is, and a respawn does not move it
     if comeback.has_own_shapes:
         return target_bodies.body_fits(space, body, subtract(place, comeback.centre), radius)
-    width, height = world.arena.size
-    for shift in world.arena.shifts((0.0, 0.0, width, height), (0.0, 0.0, width, height)):
+    width, height = core.arena.size
+    for shift in core.arena.shifts((0.0, 0.0, width, height), (0.0, 0.0, width, height)):
         if not target_bodies.circle_is_free(space, body, add(place, shift), radius):
             return False
     return True

@@ -45,20 +45,20 @@ def take_health(target: TargetState, amount: float) -> None:
     target.health = read_health(target)
 
 
-def die(world: Core, target: TargetState) -> None:
+def die(core: Core, target: TargetState) -> None:
     """After its life has ended."""
     sprite, group = target.source, target.group
     write_health(target, min(read_health(target), 0.0))
     if group is not None and group.kills and hasattr(sprite, "kill") and not is_gone(target):
         target.was_killed, target.old_groups = True, (*sprites.groups_of(sprite), group.sprites)
         sprites.kill(sprite)
-    check_the_dead(world, target)
+    check_the_dead(core, target)
 
 
-def check_the_dead(world: Core, target: TargetState) -> None:
+def check_the_dead(core: Core, target: TargetState) -> None:
     """A dead sprite that leaves is forgotten, unless the library took it out until its respawn."""
     if has_left(target) and not (target.was_killed and target.spec.respawn is not None):
-        drop(world, target)
+        drop(core, target)
     elif is_down(target):
         target.may_revive = True
 
@@ -67,10 +67,10 @@ def is_down(target: TargetState) -> bool:
     return is_gone(target) or (target.health_name != "" and read_health(target) <= 0)
 
 
-def drop(world: Core, target: TargetState) -> None:
+def drop(core: Core, target: TargetState) -> None:
     """Its sprite has left. If another tracked group holds the sprite, it becomes a target anew."""
-    lives.remove(world, target)
-    for group in world.groups:
+    lives.remove(core, target)
+    for group in core.groups:
         if group is target.group or not group.is_walls:
             group.forget(target.source)
 

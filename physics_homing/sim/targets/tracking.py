@@ -10,34 +10,35 @@ from ... import _checks as checks
 from ...specs.target import TargetSpec
 from ..core import Core
 from ..geometry.pixels import check_mask
-from ..physics import internals, target_bodies
-from ..physics.colliders import fit_to_part
+from ..physics import target_bodies
+from ..physics.raw import properties
+from ..physics.sweeping.colliders import fit_to_part
 from ..state.group import GroupState, Member
 from ..state.sprite_history import join_watch_for
 from ..state.target import TARGET, TargetState
 from . import lives, sprites
 
 
-def track(world: Core, thing: Any, spec: TargetSpec, hitbox: str, health_name: str) -> TargetState:
+def track(core: Core, thing: Any, spec: TargetSpec, hitbox: str, health_name: str) -> TargetState:
     check_spec(spec)
-    lives.check_room(world)
+    lives.check_room(core)
     if isinstance(thing, pymunk.Body | pymunk.Shape):
         if hitbox != "rect":
             raise ValueError("hitbox is for a sprite: a body is hit on its own shapes.")
         if health_name:
             raise ValueError("health is for a sprite: a body has the health of its spec.")
         if isinstance(thing, pymunk.Shape):
-            return _track_shape(world, thing, spec)
-        return _track_body(world, thing, spec)
+            return _track_shape(core, thing, spec)
+        return _track_body(core, thing, spec)
     _check_source(thing, hitbox)
     reading = _Reading(thing, spec, hitbox, health_name)
-    world.repair_copy()
-    earlier = world.sources.get(id(thing))
+    core.repair_copy()
+    earlier = core.sources.get(id(thing))
     if earlier is not None and earlier.alive and not earlier.was_in_a_group:
         raise ValueError("body is already a target here: world.find(body) has it.")
     if earlier is not None:  # a pool may kill a sprite and use it again between two steps
-        lives.remove(world, earlier)
-    return _track_source(world, reading, spec, None, True)
+        lives.remove(core, earlier)
+    return _track_source(core, reading, spec, None, True)
 
 
 def check_spec(spec: TargetSpec) -> None:
@@ -63,75 +64,75 @@ def _check_source(thing: Any, hitbox: str) -> None:
         )
 
 
-def find(world: Core, source: Any) -> TargetState | None:
+def find(core: Core, source: Any) -> TargetState | None:
     """A sprite that has just joined a tracked group is taken in now."""
-    world.repair_copy()
-    for group in [] if id(source) in world.sources or hasattr(source, "__len__") else world.groups:
+    core.repair_copy()
+    for group in [] if id(source) in core.sources or hasattr(source, "__len__") else core.groups:
         if id(source) not in group.members and group.holds(source):
-            _admit(world, group, [source], False)
+            _admit(core, group, [source], False)
             group.listed = None
-    return world.sources.get(id(source))
+    return core.sources.get(id(source))
 
 
-def _track_body(world: Core, body: pymunk.Body, spec: TargetSpec) -> TargetState:
+def _track_body(core: Core, body: pymunk.Body, spec: TargetSpec) -> TargetState:
     # A body that the game adds from a collision handler enters only when that step ends.
-    if body.space is not world.space and not (body.space is None and world.edits.must_wait()):
+    if body.space is not core.space and not (body.space is None and core.edits.must_wait()):
         raise ValueError("body is not in this world's Space: call space.add(body, ...) first.")
-    if world.target_of(body) is not None or world.missile_of(body) is not None:
+    if core.target_of(body) is not None or core.missile_of(body) is not None:
         raise ValueError("body is already a target or a missile here: world.find(body) has it.")
     checks.pair_in("body.position", body)
-    target = lives.new_target(world, TARGET, spec, body, None)
+    target = lives.new_target(core, TARGET, spec, body, None)
     target.source = body
-    return lives.enrol(world, target)
+    return lives.enrol(core, target)
 
 
-def _track_shape(world: Core, shape: pymunk.Shape, spec: TargetSpec) -> TargetState:
+def _track_shape(core: Core, shape: pymunk.Shape, spec: TargetSpec) -> TargetState:
     body = shape.body
-    is_entering = shape.space is None and world.edits.must_wait()
-    if body is None or not (shape.space is world.space or is_entering):
+    is_entering = shape.space is None and core.edits.must_wait()
+    if body is None or not (shape.space is core.space or is_entering):
         raise ValueError("shape is not in this world's Space: call space.add(shape) first.")
-    whole = world.target_of(body)
-    if world.target_of(shape) or world.missile_of(body) or (whole and whole.shape is shape):
+    whole = core.target_of(body)
+    if core.target_of(shape) or core.missile_of(body) or (whole and whole.shape is shape):
         raise ValueError("shape is already a target or a missile here: world.find(shape) has it.")
     if spec.respawn is not None and spec.respawn.area is not None:
         raise ValueError("spec.respawn.area must be None for a shape: it comes back where it is.")
     checks.pair_in("shape.body.position", body)
-    target = lives.new_target(world, TARGET, spec, body, None)
+    target = lives.new_target(core, TARGET, spec, body, None)
     target.source = shape
     fit_to_part(target, shape)
-    target.position = target.last_position = lives.aim_point_now(world, target)
-    return lives.enrol(world, target)
+    target.position = target.last_position = lives.aim_point_now(core, target)
+    return lives.enrol(core, target)
 
 
-def add_group(world: Core, group: GroupState) -> None:
-    for other in world.groups:
+def add_group(core: Core, group: GroupState) -> None:
+    for other in core.groups:
         if other.sprites is group.sprites and other.is_walls == group.is_walls:
             raise ValueError("group is tracked already. Its new members are found by themselves.")
-    world.repair_copy()
-    admit_all(world, group, True)
-    world.groups.append(group)
+    core.repair_copy()
+    admit_all(core, group, True)
+    core.groups.append(group)
 
 
-def admit_all(world: Core, group: GroupState, is_first_look: bool) -> None:
+def admit_all(core: Core, group: GroupState, is_first_look: bool) -> None:
     """Take in a group's new members. If one is refused, none is taken."""
     found, members = list(group.sprites), group.members
     new = {id(sprite): sprite for sprite in found if id(sprite) not in members}
-    _admit(world, group, list(new.values()), is_first_look)
+    _admit(core, group, list(new.values()), is_first_look)
     for index, sprite in enumerate([] if group.is_pygame else found):
         members[id(sprite)].index = index
     group.listed, group.looks = found, None
 
 
-def _admit(world: Core, group: GroupState, new: list[Any], is_first_look: bool) -> None:
+def _admit(core: Core, group: GroupState, new: list[Any], is_first_look: bool) -> None:
     readings = [each for each in [_read_member(group, sprite) for sprite in new] if each]
     if isinstance(group.sprites, Set):  # its order differs from run to run
         readings.sort(key=lambda reading: reading.place)
-    lives.check_room(world, sum([each.spec is not None for each in readings]))
+    lives.check_room(core, sum([each.spec is not None for each in readings]))
     group.members.update({id(sprite): Member(sprite) for sprite in new})
     for reading in readings:
         spec = reading.spec
-        if spec is not None and id(reading.source) not in world.sources:
-            _track_source(world, reading, spec, group, is_first_look)
+        if spec is not None and id(reading.source) not in core.sources:
+            _track_source(core, reading, spec, group, is_first_look)
 
 
 class _Reading:
@@ -165,22 +166,22 @@ def _means_pixels(source: Any, hitbox: str) -> bool:
 
 
 def _track_source(
-    world: Core, reading: _Reading, spec: TargetSpec, group: GroupState | None, is_by_hand: bool
+    core: Core, reading: _Reading, spec: TargetSpec, group: GroupState | None, is_by_hand: bool
 ) -> TargetState:
     source, name = reading.source, reading.health_name
-    body, shape = target_bodies.make_target(spec, world.target_group, True, reading.size, True)
-    internals.set_position(body, reading.place)
-    target = lives.new_target(world, TARGET, spec, body, shape)
-    target.source, target.group, target.followed = source, group, True
+    body, shape = target_bodies.make_target(spec, core.target_group, True, reading.size, True)
+    properties.set_position(body, reading.place)
+    target = lives.new_target(core, TARGET, spec, body, shape)
+    target.source, target.group, target.is_sprite = source, group, True
     target.hitbox, target.has_mask, target.size = reading.hitbox, reading.has_mask, reading.size
     target.health_name, target.full_health = name, max(reading.health, 0.0)
     target.has_whole_health = name != "" and isinstance(getattr(source, name), Integral)
     target.was_in_a_group = sprites.is_in_a_group(source)
     if group is None and not target.was_in_a_group:
         target.join_watch = join_watch_for(source)
-    world.sources[id(source)] = target
-    lives.enrol(world, target)
+    core.sources[id(source)] = target
+    lives.enrol(core, target)
     # With no health, a newcomer was struck down since it joined. Any other was dead already.
-    if name and reading.health <= 0 and (is_by_hand or world.former.serial_of(source) is not None):
-        lives.lie_dead(world, target)
+    if name and reading.health <= 0 and (is_by_hand or core.former.serial_of(source) is not None):
+        lives.lie_dead(core, target)
     return target

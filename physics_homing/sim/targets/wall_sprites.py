@@ -16,9 +16,9 @@ from ..state.group import GroupState, Member
 from . import sprite_bodies, sprites
 
 
-def follow(world: Core) -> None:
+def follow(core: Core) -> None:
     """While no wall has changed, this is one comparison of two lists for each group."""
-    for group in world.groups:
+    for group in core.groups:
         listed = group.listed
         if not group.is_walls or listed is None:
             continue
@@ -28,26 +28,26 @@ def follow(world: Core) -> None:
             for sprite in listed:
                 member = group.members[id(sprite)]
                 if member.look is None or not _look_alike(look_of, [sprite], [member.look]):
-                    member = fit(world, group, member)
+                    member = fit(core, group, member)
                 looks.append(member.look)
             group.looks = looks
 
 
-def check_masks(world: Core, dt: float) -> None:
+def check_masks(core: Core, dt: float) -> None:
     """A game may dig into a mask in place. That is looked for where a missile is about to be."""
-    for group in world.groups:
-        if group.is_walls and group.hitbox == "mask" and group.listed and world.missiles:
+    for group in core.groups:
+        if group.is_walls and group.hitbox == "mask" and group.listed and core.missiles:
             rects, near = [sprite.rect for sprite in group.listed], set()
-            for missile in world.missiles.values():
-                blast, tuning = missile.tuning.spec.blast, missile.tuning
-                reach = max(length(missile.velocity), missile.full_speed()) * dt + 2 * tuning.radius
+            for missile in core.missiles.values():
+                blast, traits = missile.traits.spec.blast, missile.traits
+                reach = max(length(missile.velocity), missile.full_speed()) * dt + 2 * traits.radius
                 box = box_round(
                     missile.position, missile.position, reach + (blast.radius if blast else 0)
                 )
-                for shift in world.scenery.shifts(box):
+                for shift in core.scenery.shifts(box):
                     near.update(_overlapping(shifted(box, shift), rects))
             for index in sorted(near):
-                fit(world, group, group.members[id(group.listed[index])])
+                fit(core, group, group.members[id(group.listed[index])])
 
 
 def _overlapping(box: Box, rects: list[Any]) -> list[int]:
@@ -59,40 +59,40 @@ def _overlapping(box: Box, rects: list[Any]) -> list[int]:
     return found
 
 
-def fit(world: Core, group: GroupState, member: Member) -> Member:
+def fit(core: Core, group: GroupState, member: Member) -> Member:
     """Boxes that only move stay the same shapes, so that a missile goes on ignoring them."""
-    sprite, target = member.sprite, world.sources.get(id(member.sprite))
+    sprite, target = member.sprite, core.sources.get(id(member.sprite))
     if target is not None:
-        sprite_bodies.set_wall(world, target, True)
+        sprite_bodies.set_wall(core, target, True)
     is_scenery = target is None or not (target.alive or target.was_killed)
     boxes = _boxes_of(group, sprite) if is_scenery else []
     if len(boxes) != len(member.boxes):
-        _take_out(world, member)
-        shapes = tuple([world.walls.add_sprite_box(box) for box in boxes])
+        _take_out(core, member)
+        shapes = tuple([core.walls.add_sprite_box(box) for box in boxes])
         member = group.members[id(sprite)] = Member(sprite, shapes)
     for shape, box in zip(member.boxes, boxes):  # noqa: B905
         if isinstance(shape, pymunk.Poly) and shape.space is not None and tuple(shape.bb) != box:
             target_bodies.set_box(shape, box)
-            world.space.reindex_shape(shape)
-            world.colliders.scenery_version += world.arena.wraps
+            core.space.reindex_shape(shape)
+            core.colliders.scenery_version += core.arena.wraps
     rect = copy.copy(getattr(sprite, _box_name(group), None))
     member.look = (rect, getattr(sprite, "image", None)) if group.hitbox == "mask" else rect
     return member
 
 
-def remove(world: Core, member: Member) -> None:
+def remove(core: Core, member: Member) -> None:
     """It has left a group."""
-    _take_out(world, member)
-    target = world.sources.get(id(member.sprite))
+    _take_out(core, member)
+    target = core.sources.get(id(member.sprite))
     if target is not None:
-        sprite_bodies.set_wall(world, target, False)
-        for group in world.groups:
+        sprite_bodies.set_wall(core, target, False)
+        for group in core.groups:
             group.refit(member.sprite)
 
 
-def _take_out(world: Core, member: Member) -> None:
+def _take_out(core: Core, member: Member) -> None:
     for shape in member.boxes:
-        world.edits.remove(shape)
+        core.edits.remove(shape)
 
 
 def _boxes_of(group: GroupState, sprite: Any) -> list[Box]:

@@ -9,10 +9,10 @@ import pygame
 import pymunk
 from pymunk import Vec2d
 
-from ..._vectors import to_pairs
-from ...sim import diagrams
+from ..._arrays import to_pairs
 from ...sim.handles.missile import Missile
-from ...sim.snapshot import Snapshot
+from ...sim.readouts import diagrams
+from ...sim.readouts.snapshot import Snapshot
 from ...sim.world import World
 from ...steering.rules import CrossProduct, FixedTurn
 from ..camera import Camera

@@ -7,9 +7,8 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from ..._fields import Choice, Flag, Nested, Number, Param, Whole, params
-from ...specs.missile import MissileSpec, Split, Then
+from ...specs.missile import BASIC_FIELDS, MissileSpec, Split, Then
 
-BASIC = ("speed", "steering", "drive", "assist", "lead", "damage", "lifetime")
 PAGES = {  # under "More"
     "Flight": (
         *("speed", "steering", "drive", "thrust", "lifetime", "assist", "lead", "predict"),
@@ -40,7 +39,7 @@ class Knob(NamedTuple):
 
 def knobs(spec: Any, page: str | None) -> list[Knob]:
     """Those of a page of "More", or else the basic ones. Thrust's show only under that drive."""
-    names: tuple[str, ...] = BASIC if page is None else PAGES[page]
+    names: tuple[str, ...] = BASIC_FIELDS if page is None else PAGES[page]
     if getattr(spec, "drive", None) != "thrust":
         names = tuple(name for name in names if name != "thrust")
     found = [knob for knob in _walk(spec, ()) if knob.path[0] in names]

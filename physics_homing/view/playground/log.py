@@ -9,9 +9,9 @@ import pygame
 import pymunk
 
 from ...events import Event, Locked, LockLost, field_names
-from ...sim.handler_log import HandlerCall, HandlerLog
 from ...sim.handles.missile import Missile
 from ...sim.handles.target import Target
+from ...sim.readouts.handler_log import HandlerCall, HandlerLog
 from ...sim.world import World
 from . import pen
 

@@ -7,7 +7,7 @@ import pymunk
 from pymunk.pygame_util import DrawOptions
 from pymunk.space_debug_draw_options import SpaceDebugColor
 
-from ...sim.snapshot import Snapshot
+from ...sim.readouts.snapshot import Snapshot
 from ...sim.world import World
 from ..camera import Camera
 from . import pen

@@ -7,7 +7,7 @@ import pickle
 
 import pymunk
 import pytest
-from flying import DT, names, only, run
+from flying import DT, UNGUIDED, names, only, run
 from random_games import Game, Sprite
 
 import physics_homing as ph
@@ -118,7 +118,7 @@ def test_a_pass_through_a_tracked_body_with_no_shape_goes_on():
     world = ph.World(space)
     world.track(named["ghost"], ph.TargetSpec(radius=30))
     world.on_contact(lambda contact: "pass")
-    world.fire((0, 0), 0, ph.MissileSpec(targeting="none"))
+    world.fire((0, 0), 0, UNGUIDED)
     run(world, 0.2)
     assert not only(ph.Hit, run(ph.World.from_bytes(world.save().to_bytes(named), *level()), 1))
 

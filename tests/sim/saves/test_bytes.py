@@ -72,10 +72,11 @@ def test_the_sample_of_format_1_opens_whole():
     assert len(only(ph.Hit, run(world, 2))) > 10
 
 
-def test_the_sample_of_format_2_opens_whole():
-    data = SAMPLE.with_name("world-format-2.bin").read_bytes()
+@pytest.mark.parametrize("number", [2, 3])
+def test_the_samples_of_later_formats_open_whole(number):
+    data = SAMPLE.with_name(f"world-format-{number}.bin").read_bytes()
     world, (version, stored) = loaded(data), container.unpack(data)
-    assert (version, world.time, len(world.walls)) == (2, pytest.approx(62 * DT), 6)
+    assert (version, world.time, len(world.walls)) == (number, pytest.approx(62 * DT), 6)
     assert [[m.serial, m.position.x] for m in world.missiles] == [
         [row["serial"], row["pose"][0]] for row in stored["missiles"]
     ]

@@ -1,0 +1,1 @@
+"""Fires missiles, changes their spec or their course, and takes them out."""

@@ -1,0 +1,1 @@
+"""The collision handlers: the library's own, and how contacts reach the game's."""

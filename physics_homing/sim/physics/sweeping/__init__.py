@@ -1,0 +1,1 @@
+"""The shapes that can move: their sizes, their grids, and exact contact with a missile."""

@@ -1,0 +1,1 @@
+"""Runs a step safely, and calls the game's callbacks."""
