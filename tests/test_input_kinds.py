@@ -240,6 +240,7 @@ def with_vector2(cls):
     return type(cls.__name__, (cls,), {name: wrapped(old) for name, old in found})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(12))
 def test_subclasses_whose_vectors_are_pygames_play_the_same_game(seed, monkeypatch):
     def play():

@@ -86,6 +86,7 @@ def test_a_mistake_gives_one_message(capsys, flags, word):
     assert err.count("\n") == 1
 
 
+@pytest.mark.slow
 def test_the_bare_command_fits_one_screen_and_full_gives_every_measure(capsys):
     quick = ["compare", "--launches", "2", "--lifetime", "2"]
     assert main(quick) == 0

@@ -30,6 +30,7 @@ def fill_the_disk():
     resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "words",
     [
@@ -50,6 +51,7 @@ def test_a_full_disk_leaves_the_old_file_and_names_it(words):
     assert [(path.name, path.read_text()) for path in Path().iterdir()] == [(words[-1], "good")]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("words", [COMPARE, ["tune"]], ids=lambda words: words[0])
 def test_a_closed_pipe_gives_status_141(words):
     reader, writer = os.pipe()
@@ -59,6 +61,7 @@ def test_a_closed_pipe_gives_status_141(words):
     assert (done.returncode, done.stderr) == (141, b"")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("words", "word"), [(COMPARE, b"physics"), (["tune"], b"Turn radius")])
 def test_a_narrow_terminal_with_an_old_encoding_gets_its_table(words, word):
     terminal, output = os.openpty()

@@ -50,6 +50,7 @@ def test_a_missile_that_never_turns_has_no_infinity_in_its_json(capsys):
     assert as_json(capsys, "--turn-rate-deg 0 --cells 2 --lifetime 1")["turn_radius"] is None
 
 
+@pytest.mark.slow
 def test_a_tuned_weapon_keeps_its_other_fields_and_hits_as_promised(capsys):
     save_weapon(ph.MissileSpec(assist=False, lifetime=4, damage=7), "old.toml")
     data = as_json(capsys, "--weapon old.toml --hit-rate 85% --write new.toml")

@@ -90,6 +90,7 @@ def test_a_change_is_named_only_if_it_was_tried_and_helped():
     assert len(staged(by_drive([1100], [1100], [1100]))) == 2  # a game is replayed only if asked
 
 
+@pytest.mark.slow
 def test_in_an_orbit_kinematic_hits_more_often_and_far_ahead_they_are_alike():
     trial = tuning.Trial(launches=20)
     options = {"drives": ["physics", "kinematic"], "aids": "off"}
@@ -108,6 +109,7 @@ def report(capsys, *flags):
     return json.loads(capsys.readouterr().out)
 
 
+@pytest.mark.slow
 def test_curved_aids_are_named_for_bouncing_targets_and_do_what_it_says(capsys):
     flags = "--against", "still", "bouncing", "faster", "--drive", "thrust"
     (named,) = re.findall(
@@ -137,6 +139,7 @@ def test_a_first_pass_rate_is_the_worst_figure_when_all_hit():
     assert "raises the first-pass rate of physics" in result.advice[2]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", ["", "--full", "--scene tracker --games 2 --seconds 3"])
 def test_each_report_ends_with_the_advice_that_the_json_holds(capsys, flags):
     words = [

@@ -100,6 +100,7 @@ def test_mistakes(play, options, error, words):
         tuning.compare_game(play, SHOT, **options)
 
 
+@pytest.mark.slow
 def test_the_command_plays_a_tiled_scene_with_a_weapon_swapped_in(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     blind = ph.MissileSpec(lifetime=1)

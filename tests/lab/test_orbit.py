@@ -110,6 +110,7 @@ def test_bad_input_is_refused_by_name(change, error, word):
         closest_approach(**{"speed": 300, "turn_rate": 4, "distance": 90, "bearing": 1} | change)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rule", "drive", "least", "most"),
     [

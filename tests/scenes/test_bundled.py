@@ -37,6 +37,7 @@ def test_every_file_is_listed():
     assert sorted(list_scenes()) == sorted(path.stem for path in asset_path("scenes").iterdir())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", list_scenes())
 def test_the_events_add_up(name):
     scene, events = played(name)

@@ -27,6 +27,7 @@ def events_of(name):
     return rows
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ph.scenes.list_scenes())
 def test_a_scene_gives_its_recorded_events(name):
     expected, found = json.loads(RECORDED.read_text(encoding="utf-8"))[name], events_of(name)

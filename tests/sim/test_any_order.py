@@ -4,6 +4,7 @@ import math
 from collections import Counter
 
 import pymunk
+import pytest
 from busy_world import described
 from flying import DT, ball, only
 from hypothesis import settings
@@ -211,5 +212,6 @@ class AnyOrder(RuleBasedStateMachine):
             assert set(game.space.shapes) == {shape for _, shape in game.ours}
 
 
+pytestmark = pytest.mark.slow
 TestAnyOrder = AnyOrder.TestCase
 TestAnyOrder.settings = settings(stateful_step_count=40)

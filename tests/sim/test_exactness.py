@@ -151,6 +151,7 @@ def test_nor_does_a_change_to_a_shape_that_a_query_found():
     assert (world.fire((0, 0), 0, spec).shape.elasticity, world.find(body)) == (0, None)
 
 
+@pytest.mark.slow
 def test_missiles_with_health_do_not_count_against_the_limit_on_targets():
     world, armoured = ph.World(), ph.MissileSpec(health=1)
     world.fire_many((0, 0), [0] * lives.MOST_TARGETS, armoured)
@@ -159,6 +160,7 @@ def test_missiles_with_health_do_not_count_against_the_limit_on_targets():
     assert (len(world.missiles), len(world.targets)) == (lives.MOST_TARGETS + 1, 1)
 
 
+@pytest.mark.slow
 def test_the_limit_on_targets_holds_after_missiles_with_health_come_and_go():
     world = ph.World()
     world.fire((0, 0), 0, ph.MissileSpec(health=1))

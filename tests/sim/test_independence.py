@@ -36,6 +36,7 @@ def ask_questions(world, step):
         assert world.find(missile.body) is missile
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(st.integers(0, 10**6))
 def test_queries_change_nothing(seed):
@@ -63,6 +64,7 @@ def strangers(count, collider):
     return meddle
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("collider", ["on_hit", "always"])
 @settings(max_examples=8)
 @given(seed=st.integers(0, 10**6), count=st.sampled_from([1, 40, 300]))

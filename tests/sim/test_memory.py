@@ -20,6 +20,7 @@ print(len(world.missiles), len(world.targets))
 """
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform != "linux", reason="needs RLIMIT_AS")
 @pytest.mark.parametrize(
     ("targets", "weapon", "left"),

@@ -5,6 +5,7 @@ import math
 import random
 from collections import Counter
 
+import pytest
 from flying import DT
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -80,6 +81,7 @@ def play(world, seed, steps):
     return events
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(st.integers(0, 10**6))
 def test_each_missile_ends_once_and_none_leaves_the_room(seed):
@@ -99,6 +101,7 @@ def test_each_missile_ends_once_and_none_leaves_the_room(seed):
     assert len(world.space.shapes) == len(world.walls) + len(world.targets)
 
 
+@pytest.mark.slow
 @settings(max_examples=30)
 @given(st.integers(0, 10**6), st.integers(1, 70))
 def test_a_restore_and_a_load_are_exact(seed, saved_at):

@@ -86,6 +86,7 @@ def test_moving_targets_are_hit_with_lead():
     assert np.isfinite(trials.hit_times(CASES, moving=True, lead=1)).mean() >= 0.995
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("drive", ["physics", "thrust"])
 @pytest.mark.parametrize("rule", trials.OTHERS)
 def test_other_rules_and_drives_hit(rule, drive):

@@ -135,6 +135,7 @@ def test_the_platformers_planks_are_one_way_and_its_quick_load_replays_the_game(
     assert places[0] == pytest.approx(places[1], abs=0.5)
 
 
+@pytest.mark.slow
 def test_the_horde_upgrades_its_weapons_and_goes_on_from_a_save_in_a_new_process(tmp_path):
     horde, file = ROOT / "examples" / "horde.py", ("--file", tmp_path / "save.json")
     whole = counts(run(horde, "--seconds", "16"))

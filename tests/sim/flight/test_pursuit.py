@@ -29,6 +29,7 @@ def test_it_hits_a_circling_target_from_every_phase():
     assert len(only(ph.Destroyed, run(world, 10))) == 16
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", TRIALS["KINDS"][:5])
 @pytest.mark.parametrize(
     "changes",

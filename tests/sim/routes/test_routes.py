@@ -93,6 +93,7 @@ def test_routes_in_the_open_into_a_wall_and_across_a_seam():
         world.route((math.nan, 0), (0, 0))
 
 
+@pytest.mark.slow
 @settings(max_examples=40, deadline=None)
 @given(st.integers(0, 10**6))
 def test_a_route_among_any_shapes_is_clear_and_is_found_if_a_flood_fill_finds_one(seed):

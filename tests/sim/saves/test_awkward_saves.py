@@ -123,6 +123,7 @@ def test_a_pass_through_a_tracked_body_with_no_shape_goes_on():
     assert not only(ph.Hit, run(ph.World.from_bytes(world.save().to_bytes(named), *level()), 1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(40))
 def test_a_random_game_goes_on_exactly_after_a_restore_and_a_load(seed):
     game = Game(seed)

@@ -180,6 +180,7 @@ def mutate(document, chance):
         parent[key] = chance.choice(wrong)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", [1, 2])
 def test_a_mutated_document_is_refused_or_gives_a_world_that_runs(version):
     sample = SAMPLE.with_name(f"world-format-{version}.bin")

@@ -10,6 +10,7 @@ from flying import DT, TOUGH, ball, box, names, only, run
 import physics_homing as ph
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("wrap", [None, (900, 600)])
 def test_saving_every_step_and_rolling_back_changes_nothing(wrap):
     (steady, _), (world, _) = busy_world(wrap=wrap), busy_world(wrap=wrap)
@@ -37,6 +38,7 @@ def test_saves_can_be_restored_in_any_order():
         assert play(world, 30) == logs[number]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("clone", [copy.deepcopy, lambda world: pickle.loads(pickle.dumps(world))])
 @pytest.mark.parametrize("steps", [0, 47, 121])
 def test_a_copy_goes_on_as_the_original_does(clone, steps):
@@ -228,6 +230,7 @@ def test_a_force_in_each_step_does_not_depend_on_the_frame_rate(fps):
     assert (world.time, body.velocity.x) == pytest.approx((1, 400))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ph.scenes.list_scenes())
 def test_a_scene_is_restored_and_copied(name):
     scene = ph.scenes.Scene(ph.scenes.load_scene(name), seed=3)

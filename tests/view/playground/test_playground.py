@@ -221,6 +221,7 @@ def test_a_click_ends_the_replay(play):
     assert player.app.scene.players[0].position.get_distance((900, 600)) < 1
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["swarm", "dogfight"])
 def test_the_saves_for_a_rewind_fit_their_budget(name, monkeypatch):
     monkeypatch.setattr(history, "SECONDS", 1.0)

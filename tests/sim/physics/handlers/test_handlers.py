@@ -195,6 +195,7 @@ def test_an_always_collider_is_seen_by_queries_and_has_a_shape():
     assert not world.space.shapes
 
 
+@pytest.mark.slow
 def test_colliders_and_listeners_change_no_event():
     def events(collider, listening, count):
         world, rng = ph.World(seed=1, gravity=(0, 300), wrap=(700, 700)), np.random.default_rng(1)
