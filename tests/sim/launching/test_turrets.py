@@ -169,8 +169,8 @@ def test_a_given_target_behind_a_wall_cannot_be_locked():
 
 def test_a_turret_gives_up_a_target_that_it_cannot_catch_up_with():
     world = ph.World()
-    # It goes round in three steps, so the barrel only shivers.
-    world.add_target((0, 100), ph.TargetSpec(motion=ph.Circling((0, 0), 100 * math.tau * 20)))
+    # It goes round in two steps, so the barrel only shivers.
+    world.add_target((0, 100), ph.TargetSpec(motion=ph.Circling((0, 0), 100 * math.tau * 30)))
     spec = ph.LauncherSpec(automatic=True, turn_rate=2, aim_tolerance=1e-6)
     world.add_launcher((0, 0), spec)
     run(world, 0.5)
