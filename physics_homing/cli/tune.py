@@ -13,7 +13,7 @@ import numpy as np
 
 from .. import _checks as checks
 from .. import tuning
-from ..lab.knobs import knobs
+from ..lab.parameters import parameters
 from ..lab.trial import SITUATIONS
 from ..specs.missile import DRIVES, MissileSpec
 from . import _trial_flags as flags
@@ -146,7 +146,7 @@ def _share(text: str) -> float:
 
 
 def _axis(text: str, spec: MissileSpec, trial: tuning.Trial) -> tuple[str, list[float]]:
-    known = {name + "_deg" * kind.angular: kind for name, kind in knobs(spec, trial).items()}
+    known = {name + "_deg" * kind.angular: kind for name, kind in parameters(spec, trial).items()}
     name, _, values = text.partition("=")
     name = name.replace("-", "_")
     if name not in known:

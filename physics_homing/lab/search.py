@@ -11,8 +11,8 @@ import numpy as np
 from .. import _checks as checks
 from ..specs.missile import MissileSpec
 from .comparison import rule_name
-from .knobs import kind_of, knobs, turned
 from .lanes import lane_width
+from .parameters import kind_of, parameters, turned
 from .reach import beyond_formula, foretell
 from .records import count_hits
 from .trial import SITUATIONS, Progress, Shot, Trial, check_inputs, draw, hit_radius
@@ -63,7 +63,7 @@ def lowest_turn_rate(
     It tunes the rule's one number: `turn_rate`, `EasedTurn.rate` or `Seek.force`.
     """
     check_inputs(spec, trial, progress)
-    for name in _TURNING.keys() & knobs(spec, trial).keys():
+    for name in _TURNING.keys() & parameters(spec, trial).keys():
         return _Search(spec, name, _TURNING[name], wanted, against, trial, progress).run()
     raise ValueError(
         f"The rule {rule_name(spec.steering)} has no turn rate to tune: "

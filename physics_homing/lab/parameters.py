@@ -9,7 +9,7 @@ from ..specs.missile import MissileSpec
 from .trial import Trial
 
 
-def knobs(spec: MissileSpec, trial: Trial) -> dict[str, Number]:
+def parameters(spec: MissileSpec, trial: Trial) -> dict[str, Number]:
     """Such as "speed", "turn_rate", "thrust.grip" and "target_speed", each with its range."""
     return {
         prefix + name: kind
@@ -19,7 +19,7 @@ def knobs(spec: MissileSpec, trial: Trial) -> dict[str, Number]:
 
 
 def kind_of(name: Any, spec: MissileSpec, trial: Trial) -> Number:
-    known = knobs(spec, trial)
+    known = parameters(spec, trial)
     if checks.instance("A parameter's name", name, str) not in known:
         raise ValueError(
             f"{name!r} is not a number of this weapon or trial.{checks.suggestion(name, known)} "
@@ -29,7 +29,7 @@ def kind_of(name: Any, spec: MissileSpec, trial: Trial) -> Number:
 
 
 def turned(spec: MissileSpec, trial: Trial, values: dict[str, float]) -> tuple[MissileSpec, Trial]:
-    """Copies with these knobs set."""
+    """Copies with these parameters set."""
     for_trial: dict[str, Any] = {}
     for name, value in values.items():
         part, _, field = name.rpartition(".")
