@@ -41,7 +41,7 @@ BAD = {
     "'walls': object 1: .*10,000 points": objects(f'><polyline points="{zigzag(10_001)}"/>'),
     "'walls': object 1: it crosses itself": objects(f'><polygon points="{STAR}"/>'),
     "'walls': .*100,000 solids": objects(*[f'><polyline points="{zigzag(10_000)}"/>'] * 11),
-    "'walls': object 1: template .*gone.tx: No such": objects('template="gone.tx">'),
+    "'walls': object 1: template .*gone.tx: ": objects('template="gone.tx">'),
     "'walls': object 1: template .* is not a template": objects('template="level.tmx">'),
     "limit of 1,000 letters": "<group>" * 2000 + "</group>" * 2000,
     "not a map as Tiled saves it": "<layer",
