@@ -129,10 +129,8 @@ def _compare(
     numbers = checks.items("seeds", seeds, None, "whole numbers, such as range(8)")
     if not 1 <= len(numbers) <= MOST_SEEDS:
         raise ValueError(f"seeds must hold 1 to {MOST_SEEDS:,} numbers, not {len(numbers):,}.")
-    seeds, drives = (
-        tuple(dict.fromkeys(map(checks.seed, numbers))),
-        chosen("drives", drives, DRIVES),
-    )
+    seeds = tuple(dict.fromkeys(map(checks.seed, numbers)))
+    drives = chosen("drives", drives, DRIVES)
     run = map if executor is None else checks.instance("executor", executor, Executor).map
     report = (lambda *_: None) if progress is None else checks.function("progress", progress)
     played = 0

@@ -215,10 +215,8 @@ class World:
         the attribute that holds a sprite's box, or is "circle" for the spec's radius, or "mask" for
         its solid pixels. `health` names the sprite's attribute that is its health."""
         self._stepper.require_open("track()")
-        spec, hitbox = (
-            checks.instance("spec", spec, TargetSpec),
-            checks.instance("hitbox", hitbox, str),
-        )
+        spec = checks.instance("spec", spec, TargetSpec)
+        hitbox = checks.instance("hitbox", hitbox, str)
         target: Target = tracking.track(self._core, body, spec, hitbox, checked_name(health)).handle
         return target
 
@@ -552,11 +550,9 @@ class World:
         ignored = () if type(ignore) is tuple and not ignore else checked_ignore(self._core, ignore)
         firing.check_room(self._core, len(shots))
         salvo = firing.Salvo(self._core.traits_for(spec), owner)
-        salvo.lock, salvo.ignored, salvo.data = (
-            locks.lockable_for(self._core, target),
-            ignored,
-            data,
-        )
+        salvo.lock = locks.lockable_for(self._core, target)
+        salvo.ignored = ignored
+        salvo.data = data
         return [missile.handle for missile in firing.fire(self._core, shots, salvo)]
 
     def _checked_angle(self, angle: Angle) -> float:

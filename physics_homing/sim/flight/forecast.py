@@ -73,9 +73,8 @@ class Forecast:
             target.acceleration, target.acceleration_turn = ZERO, 0.0
         else:
             change = scaled(subtract(velocity, target.last_velocity), 1 / self._dt)
-            if distance(change, target.last_change) <= 0.3 * length(change) + 1e-6 * length(
-                velocity
-            ):
+            tolerance = 0.3 * length(change) + 1e-6 * length(velocity)
+            if distance(change, target.last_change) <= tolerance:
                 target.acceleration = change
                 target.acceleration_turn = (
                     angle_of(unrotated(change, target.last_change)) / self._dt

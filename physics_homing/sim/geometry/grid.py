@@ -148,10 +148,8 @@ class Grid:
         if x - radius < left or y - radius < low or x + radius > right or y + radius > high:
             left, low = min(left, x - radius), min(low, y - radius)
             self.extent = left, low, max(right, x + radius), max(high, y + radius)
-        entry.first_column, entry.last_column = (
-            self.column_at(x - radius),
-            self.column_at(x + radius),
-        )
+        entry.first_column = self.column_at(x - radius)
+        entry.last_column = self.column_at(x + radius)
         entry.first_row, entry.last_row = self.row_at(y - radius), self.row_at(y + radius)
         for row in range(entry.first_row, entry.last_row + 1):
             for column in range(entry.first_column, entry.last_column + 1):

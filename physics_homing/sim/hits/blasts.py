@@ -139,11 +139,9 @@ def _is_wreck(collider: Collider) -> bool:
 
 
 def _can_reach(sweep: Sweep, burst: Burst, blast: Blast, collider: Collider, side: object) -> bool:
-    shape, body, target = (
-        collider.shape,
-        collider.owner.body,
-        living_target(collider.lockable),
-    )
+    shape = collider.shape
+    body = collider.owner.body
+    target = living_target(collider.lockable)
     if _is_wreck(collider):
         sweep.wrecks_seen += 1
         return False

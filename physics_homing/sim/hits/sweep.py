@@ -33,9 +33,7 @@ class Sweep(StepUnderWay):
         self.placements: dict[MissileState, Placement] = {}
         self.has_stepped = False  # pymunk has moved the bodies
         self.now = 0.0  # the share of the step that the hits have got to
-        self.asked_about: MissileState | None = (
-            None  # the one whose contact the game is asked about
-        )
+        self.asked_about: MissileState | None = None  # the game is being asked about its contact
         self.interrupted: dict[MissileState, None] = {}  # others that the game has moved
         self.blast_grids: list[Grid] | None = None  # these three are for `blasts`
         self.wrecks_seen = 0
@@ -139,10 +137,8 @@ class Sweep(StepUnderWay):
         if shape.space is None and (collider is None or collider.needs_space):
             return inf, ZERO
         if collider is None:
-            moving, shifts = (
-                MovingShape(shape),
-                core.scenery.shifts(box_round(point, point, reach)),
-            )
+            moving = MovingShape(shape)
+            shifts = core.scenery.shifts(box_round(point, point, reach))
         else:
             moving = self.moving_shape(collider)
             centre = moving.trajectory.to_world(
@@ -157,10 +153,8 @@ class Sweep(StepUnderWay):
             return
         self.core.movers.update(True)
         grids = self.grids = self.core.movers.grids()
-        has_scenery, has_bounds = (
-            self.core.colliders.scenery_count > 0,
-            self.core.bounds is not None,
-        )
+        has_scenery = self.core.colliders.scenery_count > 0
+        has_bounds = self.core.bounds is not None
         self.passing, self.ending, soon = [], [], self.began + 2 * self.dt + 1e-6
         for missile in self.missiles:
             traits = missile.traits

@@ -17,19 +17,16 @@ from .pass_through import ENTERS, HITS, PASSES, can_hit, living_target
 from .passages import STEP_END, Obstacle, Passage, Touch
 from .sweep import Sweep, spared_side
 
-_GRAZE: Final = (
-    1e-6  # of its reach; a missile that is no deeper than this, and leaving, has not hit
-)
+# A share of its reach. A missile that is no deeper than this, and leaving, has not hit.
+_GRAZE: Final = 1e-6
 
 
 def start_search(sweep: Sweep, passage: Passage, end: float = STEP_END) -> None:
-    """Look along the rest of the path, from `flight.since` to the share `end` of the step."""
+    """Look along the rest of the path, from `passage.since` to the share `end` of the step."""
     missile, traits = passage.missile, passage.missile.traits
-    passage.latest, passage.searched_from, passage.found = (
-        min(sweep.last_moment(passage), end),
-        passage.since,
-        [],
-    )
+    passage.latest = min(sweep.last_moment(passage), end)
+    passage.searched_from = passage.since
+    passage.found = []
     for shape, shift in passage.scenery:
         body = properties.body_of(shape)
         if body is not None and deferred_work.holds(sweep.core.space, shape):
@@ -68,7 +65,7 @@ def is_still_valid(sweep: Sweep, passage: Passage, touch: Touch) -> bool:
 
 
 def consider(sweep: Sweep, passage: Passage, obstacle: Obstacle) -> None:
-    """Add the missile's first touch of this obstacle, if it has one, to `flight.found`."""
+    """Add the missile's first touch of this obstacle, if it has one, to `passage.found`."""
     missile, collider, traits = passage.missile, obstacle.collider, passage.missile.traits
     lockable = None if collider is None else collider.lockable
     target = obstacle.target = living_target(lockable)
@@ -120,9 +117,8 @@ def _first_touch(
         touch = Touch(obstacle, moving, when, add_scaled(start, move, when), reach)
         touch.gap, touch.normal = moving.closest(touch.centre, when)
         touch.point = add_scaled(touch.centre, touch.normal, -max(touch.gap, 0.0))
-        if (
-            moving.trajectory.turn and when > since and touch.gap > 0
-        ):  # a chord leaves it a little off
+        # A turn is swept as chords, which leave the centre a little off.
+        if moving.trajectory.turn and when > since and touch.gap > 0:
             touch.centre, touch.gap = add_scaled(touch.point, touch.normal, reach), reach
         relative = subtract(move, moving.trajectory.move_at(touch.point, when))
         is_leaving = relative != ZERO and dot(relative, touch.normal) >= -TINY * length(relative)

@@ -56,10 +56,8 @@ class Level:
         return self._obstacles[only]
 
     def _find_obstacles(self, only: pymunk.ShapeFilter) -> Obstacles:
-        rows, shapes = (
-            np.frombuffer(self._records, shape_records.RECORD),
-            self._static + self._still,
-        )
+        rows = np.frombuffer(self._records, shape_records.RECORD)
+        shapes = self._static + self._still
         stops = (rows["sensor"] == 0) & (rows["group"] != only.group)
         stops &= (rows["categories"] & only.mask != 0) & (rows["mask"] & only.categories != 0)
         boxes, areas = rows["box"], rows["area"]

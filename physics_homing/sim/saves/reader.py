@@ -211,10 +211,8 @@ class Reader:
         _require(row.team in self._core.teams, "a missile's team")
         missile.join(row.team, self._object(row.owner, pymunk.Body))
         missile.lock, missile.struck = self._lock(row.lock), dict(row.struck) or None
-        missile.ignored, missile.passing = (
-            self._parts(row.ignored),
-            self._parts(row.passing, pymunk.Shape),
-        )
+        missile.ignored = self._parts(row.ignored)
+        missile.passing = self._parts(row.passing, pymunk.Shape)
         missile.launcher = None if row.launcher is None else self._launcher(row.launcher)
         missile.handle.data = self._decoder.decode(row.data)
 

@@ -68,14 +68,11 @@ class Collider:
         self.lockable = owner.lockable  # or else the target that this shape is by itself
         self.centre = centre  # of a circle that holds it, in the body's frame
         self.radius = radius
+        self.is_dynamic = owner.body.body_type == pymunk.Body.DYNAMIC
         # pymunk moves overlapping bodies apart by a tenth of the overlap in a step, on top of their
         # velocity. So a dynamic shape is looked for in a larger circle.
-        self.search_radius = radius * (
-            1.2 if owner.body.body_type == pymunk.Body.DYNAMIC else 1 + 1e-6
-        )
-        self.pivot_distance = length(centre) + length(
-            owner.pivot
-        )  # the most that a radian's turn moves it
+        self.search_radius = radius * (1.2 if self.is_dynamic else 1 + 1e-6)
+        # The most that a turn of one radian moves the circle.
+        self.pivot_distance = length(centre) + length(owner.pivot)
         self.is_circle = isinstance(shape, pymunk.Circle)
-        self.is_dynamic = owner.body.body_type == pymunk.Body.DYNAMIC
         self.needs_space = needs_space  # False: it is hit even while it is not in the Space

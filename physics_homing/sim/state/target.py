@@ -32,8 +32,8 @@ class Lockable:
     """A point, a marker, a plain body, one shape of a body, or a target."""
 
     __slots__ = (
-        "acceleration", "acceleration_turn", "aim_offset", "alive", "body", "estimate",
-        "handle", "hidden", "is_sprite", "kind", "last_change", "last_position", "last_velocity",
+        "acceleration", "acceleration_turn", "aim_offset", "alive", "body", "estimate", "handle",
+        "hidden", "is_sprite", "kind", "last_change", "last_position", "last_velocity",
         "moves_each_step", "observed_in_step", "outer_radius", "part", "position", "present",
         "samples", "seen_at", "seen_in_step", "solid_radius", "stride", "velocity",
     )  # fmt: skip
@@ -91,9 +91,8 @@ class TargetState(Lockable):
         "drop_point", "drop_velocity", "due", "falling", "first_velocity", "flare", "full_health",
         "group", "has_mask", "has_whole_health", "health", "health_name", "hitbox", "home",
         "is_solid", "is_wall", "join_watch", "life", "life_began", "may_revive", "missile",
-        "motion",
-        "old_groups", "removed", "salt", "serial", "shape", "shapes", "side", "size", "source",
-        "spec", "stand_in", "team", "was_in_a_group", "was_killed", "waypoint",
+        "motion", "old_groups", "removed", "salt", "serial", "shape", "shapes", "side", "size",
+        "source", "spec", "stand_in", "team", "was_in_a_group", "was_killed", "waypoint",
     )  # fmt: skip
 
     def __init__(

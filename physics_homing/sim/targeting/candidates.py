@@ -114,10 +114,8 @@ class LockQuery:
         if self.missile is not None:
             return self.missile.handle
         missile = MissileState(-1, self.traits, NO_BODY, core.time)
-        missile.has_body, missile.end = (
-            False,
-            MissileEnd((self.position, self.angle, ZERO), 0.0, None),
-        )
+        missile.has_body = False
+        missile.end = MissileEnd((self.position, self.angle, ZERO), 0.0, None)
         missile.join(self.traits.spec.team, self.owner)
         return core.make_handle(core, missile)
 

@@ -28,11 +28,9 @@ def draw_overlay(surface: pygame.Surface, world: World, state: Snapshot, camera:
     surface.blit(glass, (0, 0))
     draw_forecasts(surface, world, camera)
     for missile, place, angle in flights(state, _MOST_LOCKS):
-        here, goal, seeker = (
-            camera.to_screen(place),
-            goal_of(world, missile, place),
-            missile.spec.seeker,
-        )
+        here = camera.to_screen(place)
+        goal = goal_of(world, missile, place)
+        seeker = missile.spec.seeker
         if goal is not None:
             pen.line(surface, pen.GREEN, here, camera.to_screen(goal))
         if seeker.range is not None or seeker.cone < math.pi:

@@ -75,9 +75,7 @@ class _Wall:
             properties.velocity_of(other), perpendicular((arm.x, arm.y)), properties.spin_of(other)
         )
         self.normal = scaled(contact.normal, -1.0 if is_first else 1.0)  # towards the target
-        self.rebound: float = (
-            dot(surface, self.normal) - point.bounce
-        )  # the least that it leaves at
+        self.rebound: float = dot(surface, self.normal) - point.bounce  # its least speed on leaving
         self.clearing: float = point.bias  # the least that the hidden push moves it out at
         self.impulse: float = point.jnAcc / body.mass  # what pymunk's solver gave it
         self.push: float = point.jBias / body.mass

@@ -34,11 +34,9 @@ class ShapeEntry(Entry):
         reach = collider.search_radius
         if collider.pivot_distance:
             offset_x, offset_y = rotated(collider.centre, from_angle(body.start_angle))
-            x, y, reach = (
-                x + offset_x,
-                y + offset_y,
-                reach + min(abs(body.turn), 2.0) * collider.pivot_distance,
-            )
+            x += offset_x
+            y += offset_y
+            reach += min(abs(body.turn), 2.0) * collider.pivot_distance
         x, y = x + move_x / 2 - self.shift[0], y + move_y / 2 - self.shift[1]
         across, down = reach + abs(move_x) / 2, reach + abs(move_y) / 2
         return box[0] - across <= x <= box[2] + across and box[1] - down <= y <= box[3] + down
