@@ -53,7 +53,8 @@ class CollectorPause:
 
     def __enter__(self) -> None:
         self._was_on = gc.isenabled()
-        gc.disable()
+        if self._was_on:  # if not, another thread may be about to end its own pause
+            gc.disable()
 
     def __exit__(self, *exception: object) -> None:
         if self._was_on:

@@ -156,3 +156,32 @@ def test_worlds_on_several_threads_keep_their_own_errors():
     assert [results[n][0] for n in range(4)] == [20] * 4
     assert [results[n][1] > 0 for n in range(4)] == [False, True, False, True]
     assert (sys.unraisablehook, gc.isenabled()) == (hook, True)
+
+
+def test_a_step_that_begins_as_another_threads_step_ends_leaves_the_collector_on(monkeypatch):
+    is_enabled, is_stepping, may_end = gc.isenabled, threading.Event(), threading.Event()
+
+    def steer_slowly(pursuit):
+        is_stepping.set()
+        may_end.wait(10)
+        return [0]
+
+    def answer_after_the_other_step():
+        answer = is_enabled()
+        if threading.current_thread() is not thread:
+            may_end.set()
+            thread.join()
+        return answer
+
+    world, other = ph.World(), ph.World()
+    other.add_target((500, 0))
+    other.fire((0, 0), 0, ph.MissileSpec(steering=steer_slowly))
+    thread = threading.Thread(target=other.step, args=[DT])
+    thread.start()
+    assert is_stepping.wait(10)
+    monkeypatch.setattr(gc, "isenabled", answer_after_the_other_step)
+    try:
+        world.step(DT)
+        assert (thread.is_alive(), is_enabled()) == (False, True)
+    finally:
+        gc.enable()
