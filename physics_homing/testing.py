@@ -84,9 +84,9 @@ class Like:
 
 def _comparable(name: str, wanted: Any) -> Any:
     """Refuses a value that this field can never hold."""
-    if name in ("point", "normal", "impulse") and hasattr(wanted, "__getitem__"):
-        return checks.pair(name, wanted) if not isinstance(wanted, tuple) else wanted
     kinds, words = _FIELDS.get(name, (Real, "a number"))
+    if kinds is tuple and hasattr(wanted, "__getitem__"):
+        return wanted if isinstance(wanted, tuple) else checks.pair(name, wanted)
     is_known = isinstance(wanted, _KNOWN) or (hasattr(wanted, "rect") and name != "target")
     if is_known and not isinstance(wanted, kinds):
         raise TypeError(f"{name} is {words}, so it can never match {checks.brief(wanted)}.")

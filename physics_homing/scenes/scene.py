@@ -243,9 +243,11 @@ class Scene:
         return events
 
     def _judged(self, goal: SceneGoal, events: list[Event]) -> Attempt:
-        wanted = sum(each.headcount for each in self.spec.targets if each.name == goal.destroy)
+        attempt = self._attempt or Attempt(
+            goal, sum(each.headcount for each in self.spec.targets if each.name == goal.destroy)
+        )
         dead = [event.target for event in events if isinstance(event, Destroyed)]
-        return (self._attempt or Attempt(goal, wanted)).after(
+        return attempt.after(
             self.world.timestep,
             [each.spec for each in dead if isinstance(each.spec, SceneTarget)],
             sum(each in self.players for each in dead),

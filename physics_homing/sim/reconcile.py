@@ -5,7 +5,7 @@ from .._vec import ZERO, add, add_scaled, from_angle, perpendicular, rotated, su
 from .core import Core
 from .hits import damage
 from .missiles import firing
-from .physics.raw import deferred_work
+from .physics.raw import bookkeeping, deferred_work
 from .state.target import MARKER, Lockable, TargetState
 
 
@@ -71,7 +71,7 @@ def _see(core: Core, thing: Lockable) -> None:
         return
     body = core.bodies.state_of.get(thing.body)
     thing.present = thing.alive or not isinstance(thing, TargetState)
-    if thing.part is not None and not deferred_work.holds(core.space, thing.part):
+    if thing.part is not None and not bookkeeping.has_shape(core.space, thing.part):
         thing.present = False
     if body is None or body.listed_in != core.bodies.listings:
         thing.present = False

@@ -91,14 +91,10 @@ class Forecast:
             point = add(offset, self.move_at(sample))
             if length(point) - slack > speed * sample * SAMPLE:
                 continue  # it is too far even in a straight line
-            late = time_to_reach(unrotated(point, heading), speed, traits.turn_rate, slack)
-            late -= sample * SAMPLE
+            late = self._lateness(missile, point, heading, sample)
             if late <= 0:
                 earlier = add(offset, self.move_at(sample - 1))
-                was_late = time_to_reach(
-                    unrotated(earlier, heading), speed, traits.turn_rate, slack
-                )
-                was_late -= (sample - 1) * SAMPLE
+                was_late = self._lateness(missile, earlier, heading, sample - 1)
                 if was_late <= 0:
                     break
                 share = was_late / (was_late - late) if was_late < 4 * SAMPLE else 1.0
@@ -110,6 +106,12 @@ class Forecast:
         while len(self._moves) <= sample:
             self._moves.append(self._move_after(len(self._moves) * SAMPLE))
         return self._moves[sample]
+
+    def _lateness(self, missile: MissileState, point: Vec, heading: Vec, sample: int) -> float:
+        """The seconds by which the missile would reach this point after the target does."""
+        traits, speed = missile.traits, max(missile.full_speed(), TINY)
+        local, slack = unrotated(point, heading), traits.radius + self._target.solid_radius
+        return time_to_reach(local, speed, traits.turn_rate, slack) - sample * SAMPLE
 
     def _move_after(self, time: float) -> Vec:
         target = self._target

@@ -9,7 +9,7 @@ from typing import Final
 from ..._vec import add, add_scaled, subtract
 from ..physics.handlers import contacts
 from ..physics.parts import MissileShape
-from ..physics.raw import deferred_work, properties
+from ..physics.raw import bookkeeping, deferred_work, properties
 from ..state.contact import Contact, Pose
 from . import touches
 from .passages import STEP_END, Passage, Placement, Touch
@@ -67,7 +67,7 @@ def _can_place(sweep: Sweep, passage: Passage, touch: Touch) -> bool:
     ):
         return False
     if (
-        not deferred_work.holds(sweep.core.space, shape)
+        not bookkeeping.has_shape(sweep.core.space, shape)
         or isinstance(shape, MissileShape)
         or missile.body.space is None
     ):

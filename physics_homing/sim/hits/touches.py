@@ -7,7 +7,7 @@ from typing import Final
 from ..._vec import TINY, ZERO, add, add_scaled, dot, length, subtract
 from ..geometry.arena import box_round
 from ..geometry.grid import Search
-from ..physics.raw import deferred_work, properties
+from ..physics.raw import bookkeeping, properties
 from ..physics.sweeping.movers import ShapeEntry
 from ..physics.sweeping.moving_shapes import MovingShape
 from ..targeting.locks import is_locked_on
@@ -29,7 +29,7 @@ def start_search(sweep: Sweep, passage: Passage, end: float = STEP_END) -> None:
     passage.found = []
     for shape, shift in passage.scenery:
         body = properties.body_of(shape)
-        if body is not None and deferred_work.holds(sweep.core.space, shape):
+        if body is not None and bookkeeping.has_shape(sweep.core.space, shape):
             consider(sweep, passage, Obstacle(shape, body, shift, None))
     here = passage.path.position_at(passage.since)
     box = box_round(here, passage.path.position_at(1.0), traits.radius + traits.fuse)
@@ -46,11 +46,9 @@ def next_touch(sweep: Sweep, passage: Passage) -> Touch | None:
             for entry in search.advance():
                 if isinstance(entry, ShapeEntry) and entry.is_in(search.box):
                     collider, shift = entry.collider, add(search.shift, entry.shift)
-                    if not collider.needs_space or deferred_work.holds(
-                        sweep.core.space, collider.shape
-                    ):
-                        body = collider.owner.body
-                        consider(sweep, passage, Obstacle(collider.shape, body, shift, collider))
+                    shape, body = collider.shape, collider.owner.body
+                    if not collider.needs_space or bookkeeping.has_shape(sweep.core.space, shape):
+                        consider(sweep, passage, Obstacle(shape, body, shift, collider))
         if not found:
             return None
         touch = heappop(found)[6]

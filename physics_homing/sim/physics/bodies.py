@@ -9,7 +9,7 @@ from mypy_extensions import mypyc_attr
 
 from ..._vec import Vec, add
 from ..state.body import BodyState
-from .raw import batch, bookkeeping, deferred_work, properties
+from .raw import batch, bookkeeping, properties
 from .raw.batch import ANGLE_AT, LOAD_SIZE, POSITION_AT, SPIN_AT, STATE_SIZE, VELOCITY_AT
 from .sweeping.movers import Movers
 
@@ -95,7 +95,7 @@ class Bodies:
             is_sound = isfinite(position[0] + position[1] + angle)
             if (state.is_static and has_moved) or not (is_sound and self.is_listed(state)):
                 return False
-            if not deferred_work.has_body(self.space, body):
+            if not bookkeeping.has_body(self.space, body):
                 return False
             state.position, state.angle = position, angle
             state.velocity, state.spin = properties.velocity_of(body), properties.spin_of(body)

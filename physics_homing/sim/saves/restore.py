@@ -7,7 +7,7 @@ from ..launching import launchers
 from ..missiles import firing
 from ..physics.handlers import contacts
 from ..physics.parts import link_sprite_body
-from ..physics.raw import batch, deferred_work, properties
+from ..physics.raw import batch, bookkeeping, properties
 from ..state.target import TARGET, Lockable, TargetState
 from ..targets import lives, sprite_bodies, sprite_lives, sprites
 from .capture import LAUNCHER_FIELDS, Capture, Values, fields_of
@@ -151,7 +151,7 @@ def _restore_missiles(core: Core, saved: Capture) -> None:
     for missile, copy in saved.missile_copies.items():
         has_changed = missile.traits is not copy.traits
         copy.copy_to(missile)
-        if missile.end is not None or not deferred_work.has_body(core.space, missile.body):
+        if missile.end is not None or not bookkeeping.has_body(core.space, missile.body):
             missile.end = None
             core.missile_bodies.launch(missile, (ZERO, 0.0, ZERO))
         if has_changed:

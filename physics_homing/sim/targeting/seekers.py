@@ -37,6 +37,8 @@ def update(core: Core, missiles: list[MissileState]) -> None:
 
 def pick_again(core: Core, missiles: list[MissileState]) -> None:
     """No route leads to these missiles' targets. Each takes another, if there is one."""
+    if not missiles:
+        return
     chooser = Chooser(core)
     picks: list[locks.Change] = []
     for missile in missiles:

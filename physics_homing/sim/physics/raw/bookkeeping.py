@@ -14,6 +14,14 @@ _BODY_ATTRIBUTES: Final = len(vars(pymunk.Body()))
 _CIRCLE_ATTRIBUTES: Final = {*vars(pymunk.Circle(None, 1)), "_space", "_sensor"}
 
 
+def has_body(space: pymunk.Space, body: pymunk.Body) -> bool:
+    return body in space._bodies
+
+
+def has_shape(space: pymunk.Space, shape: pymunk.Shape) -> bool:
+    return shape in space._shapes
+
+
 def existing_static_body(space: pymunk.Space) -> pymunk.Body | None:
     """`space.static_body`, without making it."""
     return space._static_body

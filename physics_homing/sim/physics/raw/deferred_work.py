@@ -43,14 +43,6 @@ def remove_now(space: pymunk.Space, part: Any) -> None:
         space._remove_constraint(part)
 
 
-def has_body(space: pymunk.Space, body: pymunk.Body) -> bool:
-    return body in space._bodies
-
-
-def holds(space: pymunk.Space, shape: pymunk.Shape) -> bool:
-    return shape in space._shapes
-
-
 def call_deferring(work: DeferredWork, callback: Any, arbiter: Any, space: Any, data: Any) -> None:
     """Call a handler, and keep what it defers in `work` and not in the Space."""
     adds, removals, callbacks = space._add_later, space._remove_later, space._post_step_callbacks

@@ -12,7 +12,7 @@ from ...state.missile import MissileState
 from ...state.target import NO_BODY, TARGET, Lockable, TargetState
 from ..bodies import Bodies
 from ..parts import MissileShape, StandIn
-from ..raw import bookkeeping, deferred_work, properties
+from ..raw import bookkeeping, properties
 
 
 @mypyc_attr(serializable=True)
@@ -82,7 +82,7 @@ class Colliders:
             is_enemy = isinstance(first.lockable, TargetState) and first.lockable.alive
             if body.is_static or not (is_enemy or body.spin or body.velocity != (0.0, 0.0)):
                 for collider in mover.colliders:
-                    if deferred_work.holds(self.bodies.space, collider.shape):
+                    if bookkeeping.has_shape(self.bodies.space, collider.shape):
                         collider.shape.cache_bb()
                         found.append(collider.shape)
         return found
