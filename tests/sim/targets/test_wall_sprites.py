@@ -108,6 +108,32 @@ def test_walls_survive_a_restore_a_copy_and_a_load(spec):
     assert first_hit(loaded) is None
 
 
+WALL_CHANGES = st.tuples(
+    st.sampled_from(["join", "join", "leave", "move", "new rect"]),
+    st.integers(0, 2),
+    st.integers(20, 180),
+)
+
+
+@given(st.lists(WALL_CHANGES, min_size=4, max_size=10), st.sampled_from(["rect", "mask"]))
+def test_walls_that_were_followed_are_hit_as_in_a_new_world(changes, hitbox):
+    """A wall is fitted again only when it looks changed. A new world has fitted none yet."""
+    world, walls, image = ph.World(), pygame.sprite.Group(), pygame.Surface((20, 20))
+    pool = [sprite((50 * n, 0), image=image) for n in (1, 2, 3)]
+    world.track_walls(walls, None, hitbox)
+    for change, index, x in changes:
+        wall = pool[index]
+        if change == "move":
+            wall.rect.x = x
+        elif change == "new rect":
+            wall.rect = pygame.Rect(x, -10, 20, 20)
+        else:
+            (walls.add if change == "join" else walls.remove)(wall)
+        fresh = ph.World()
+        fresh.track_walls(walls, None, hitbox)
+        assert first_hit(world) == first_hit(fresh)
+
+
 def test_a_wall_is_met_across_a_seam():
     world = ph.World(wrap=(150, 100))
     world.track_walls([sprite((0, 50))])
