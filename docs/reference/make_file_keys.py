@@ -23,7 +23,7 @@ def values(field):
         return f"up to {kind.most:,} tables"
     if isinstance(kind, Nested):
         return "a weapon's keys" if kind.classes == (MissileSpec,) else "a table"
-    return _schema.shown(kind).describe().replace(", or a Marker, Target or Body", "")
+    return _schema.shown(kind).describe().partition(", or a Marker")[0]  # a file holds no objects
 
 
 def default(field):
