@@ -135,13 +135,16 @@ def horde():
             game.spawn(chance)
         game.update(STEP, game.autopilot())
 
-    jobs = lambda: game.world.step(STEP), lambda: game.renderer.draw(SCREEN), showing(game.effects)
+    def draw_missiles():
+        game.missiles.update()
+        game.missiles.draw(SCREEN)
+
+    jobs = lambda: game.world.step(STEP), draw_missiles, showing(game.effects)
     parts = costs(play, *jobs, frames=600, warm_up=600).mean(axis=1)
+    step, missiles, effects = parts
     print(
-        "The horde example, 400 enemies: step {:.2f} ms, Renderer {:.2f}, Effects {:.2f}; ".format(
-            *parts
-        )
-        + f"{parts.sum() / 1000 / STEP:.0%} of a 60 fps frame"
+        f"The horde example, 400 enemies: step {step:.2f} ms, MissileGroup {missiles:.2f}, "
+        f"Effects {effects:.2f}; {parts.sum() / 1000 / STEP:.0%} of a 60 fps frame"
     )
 
 
