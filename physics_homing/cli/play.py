@@ -11,10 +11,12 @@ import os
 import re
 import sys
 import tempfile
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from .._files import write_whole
+from ..sim.running.interrupts import InterruptGuard
 from ._progress import progress
 from ._scene_flags import add_scene_arguments, chosen_scene, print_summary
 
@@ -52,7 +54,8 @@ def run(args: argparse.Namespace) -> int:
     others = {other: load_scene(other) for other in names[after:] + names[:after] if other != name}
     _check_picture("--screenshot", args.screenshot, ".png")
     _check_picture("--record", args.record, ".gif")
-    return _play({name: spec, **others}, args)
+    with _holding_ctrl_c() as stop_if_pressed:
+        return _play({name: spec, **others}, args, stop_if_pressed)
 
 
 def watch(specs: dict[str, MissileSpec], seed: int) -> int:
@@ -60,10 +63,29 @@ def watch(specs: dict[str, MissileSpec], seed: int) -> int:
     from ..scenes.race import race
 
     flags = dict.fromkeys(("seconds", "screenshot", "record", "mute", "json"))
-    return _play({"race": race(specs)}, argparse.Namespace(seed=seed, size=_SIZE, **flags))
+    args = argparse.Namespace(seed=seed, size=_SIZE, **flags)
+    with _holding_ctrl_c() as stop_if_pressed:
+        return _play({"race": race(specs)}, args, stop_if_pressed)
 
 
-def _play(tour: dict[str, SceneSpec], args: argparse.Namespace) -> int:
+@contextlib.contextmanager
+def _holding_ctrl_c() -> Iterator[Callable[[], None]]:
+    """Ctrl-C waits until the yielded function is called, or the block ends. Raised in one of
+    pymunk's finalizers it would be lost, and in an import it could change the exit status."""
+    held: list[BaseException] = []
+
+    def stop_if_pressed() -> None:
+        if held:
+            raise held[0]
+
+    with InterruptGuard(held):
+        yield stop_if_pressed
+    stop_if_pressed()
+
+
+def _play(
+    tour: dict[str, SceneSpec], args: argparse.Namespace, stop_if_pressed: Callable[[], None]
+) -> int:
     from ..view import Recorder  # isort: skip - it silences pygame's greeting
     import pygame
 
@@ -82,6 +104,7 @@ def _play(tour: dict[str, SceneSpec], args: argparse.Namespace) -> int:
         label = "Seconds recorded" if recorder else "Seconds played"
         with progress(label, show=not window.seen, lasting=bool(recorder)) as report:
             for gone in window.frames(playground, seconds, _GIF_FPS if recorder else None):
+                stop_if_pressed()
                 report(gone, seconds)
                 if recorder:  # the window may have been resized, and a GIF cannot be
                     recorder.add(pygame.transform.smoothscale(window.surface, args.size))

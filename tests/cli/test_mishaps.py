@@ -1,4 +1,4 @@
-"""A full disk, a closed pipe, an odd terminal, an early Ctrl-C and an old pymunk."""
+"""A full disk, a closed pipe, an odd terminal, an ill-timed Ctrl-C and an old pymunk."""
 
 import os
 import signal
@@ -91,6 +91,40 @@ def test_ctrl_c_while_the_package_loads_gives_status_130():
         process.send_signal(signal.SIGINT)
         assert process.communicate()[1] == b""
     assert process.returncode == 130
+
+
+PRESS = """
+import signal, sys, weakref
+from physics_homing.cli import main
+from physics_homing.view import Recorder
+
+def press_first(*args, usual=Recorder.{method}):
+    {press}
+    return usual(*args)
+
+Recorder.{method} = press_first
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.exit(main())
+"""
+IN_A_FINALIZER = "weakref.finalize(set(), signal.raise_signal, signal.SIGINT)"  # as pymunk has
+IN_EXEC = "exec('signal.raise_signal(signal.SIGINT)')"  # as importing a dataclass does
+
+
+@pytest.mark.parametrize(
+    ("method", "press", "files"),
+    [
+        ("add", IN_A_FINALIZER, []),
+        ("__enter__", IN_EXEC, []),
+        ("__exit__", IN_A_FINALIZER, ["a.gif"]),  # too late to discard it
+    ],
+    ids=["in a finalizer", "in exec", "while saving"],
+)
+def test_ctrl_c_ends_play_with_status_130_wherever_it_lands(method, press, files):
+    Path("press.py").write_text(PRESS.format(method=method, press=press))
+    words = [sys.executable, "-m", "press", *PLAY, "--record", "a.gif"]
+    done = subprocess.run(words, capture_output=True, text=True)
+    assert (done.returncode, sorted(os.listdir())) == (130, [*files, "press.py"])
+    assert "Traceback" not in done.stderr
 
 
 def test_an_old_pymunk_is_named_with_the_version_needed():
