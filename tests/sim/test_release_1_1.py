@@ -61,7 +61,7 @@ def test_a_save_goes_on_as_it_did(seed, rows):
 def test_pickled_specs_load_and_fire():
     loaded = pickle.loads((DATA / "specs.pickle").read_bytes())
     assert loaded == specs()
-    world = ph.World()
+    world = ph.World(seed=1)
     world.add_target((200, 0), loaded[-2])
     world.add_launcher((0, 0), loaded[0])
     assert any(isinstance(event, ph.Hit) for _ in range(120) for event in world.step(1 / 60))
