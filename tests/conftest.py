@@ -1,5 +1,8 @@
 import os
+import random
+import secrets
 
+import pytest
 from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
@@ -18,3 +21,10 @@ settings.register_profile(
     "deep", settings.get_profile("quick"), max_examples=1000, derandomize=False
 )
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "quick"))
+
+
+@pytest.fixture(autouse=True)
+def repeatable_seeds(request, monkeypatch):
+    """A world with no seed gets the same one in every run, except in a deep run."""
+    if settings().derandomize:
+        monkeypatch.setattr(secrets, "randbits", random.Random(request.node.name).getrandbits)
