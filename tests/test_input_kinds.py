@@ -195,6 +195,7 @@ def whole_game(send):
     return [described(event) for event in events], seen
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_whole_game_is_the_same_with_each_kind_of_value(kind):
     expected = whole_game(Sender({}))

@@ -21,6 +21,7 @@ def rows(result):
     return {(row.against, row.aids, row.drive): row for row in result.rows}
 
 
+@pytest.mark.slow
 def test_every_launch_is_a_hit_or_a_miss_with_a_reason(result):
     assert len(result.rows) == 9 * 2 * 3
     for row in json.loads(json.dumps(result.as_dict(), allow_nan=False))["rows"]:

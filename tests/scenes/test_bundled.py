@@ -101,6 +101,7 @@ def test_missiles_hunt_the_player(name):
         assert bool(of(ph.Expired, events)) == (name == "seek")
 
 
+@pytest.mark.slow
 def test_swarm_shares_thousands_among_all_targets():
     scene, events = played("swarm")
     assert len(scene.world.missiles) > 2000

@@ -43,6 +43,7 @@ def test_queries_change_nothing(seed):
     assert Watched(seed, ask_questions).play(50) == Game(seed).play(50)
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(st.integers(0, 10**6), st.sampled_from([12, 40, 300]))
 def test_the_kind_of_broad_phase_changes_nothing(seed, cell):

@@ -72,6 +72,7 @@ def test_the_shortest_path_used_as_a_yardstick_is_right():
     assert trials.shortest_time(100, 1, 100j) == pytest.approx(expected)
 
 
+@pytest.mark.slow
 def test_every_still_target_is_hit_by_nearly_the_shortest_path():
     plain, helped = trials.hit_times(CASES, assist=False), trials.hit_times(CASES)
     assert 0.65 < np.isfinite(plain).mean() < 0.8
