@@ -87,19 +87,18 @@ def _remedy(
     for before, drive, setting in sorted(lowest, key=lambda row: row[0].value)[:_MOST_TRIED]:
         if before.value == 1:
             break
-        results = []
-        for remedy in remedies(replace(weapon, drive=drive), scores[setting][drive].misses):
+        results, flown = [], replace(weapon, drive=drive)
+        for remedy in remedies(flown, scores[setting][drive].misses):
             with contextlib.suppress(ValueError):  # its flights would be too long for a trial
-                score = _tried(remedy, setting, spec, replace(weapon, drive=drive), trial)
+                score = _tried(remedy, setting, spec, flown, trial)
                 results.append((getattr(score, measure), remedy))
         # Of those that tie with the best, the first is an aid, which keeps the weapon's feel.
         best = max((after for after, _ in results), default=before)
-        good = [each for each in results if not advice.exceeds(best, each[0])]
-        for after, remedy in (each for each in good if advice.exceeds(each[0], before)):
-            whose = f'{drive} in "{setting.against}"'
-            gain = raises(
-                remedy.flag or remedy.in_python, measure, whose, before.value, after.value
-            )
+        for after, remedy in results:
+            if advice.exceeds(best, after) or not advice.exceeds(after, before):
+                continue
+            change, whose = remedy.flag or remedy.in_python, f'{drive} in "{setting.against}"'
+            gain = raises(change, measure, whose, before.value, after.value)
             return (
                 f"Nothing tried helps {' or '.join(passed)}, but {gain}." if passed else f"{gain}."
             )

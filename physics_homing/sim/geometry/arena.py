@@ -19,9 +19,17 @@ def box_round(start: Vec, end: Vec, margin: float) -> Box:
 
 
 def overlap(first: Box, second: Box) -> Box:
-    """If there is none, its least x or y is above its greatest."""
+    """If there is none, the result `is_empty`."""
     left, low = max(first[0], second[0]), max(first[1], second[1])
     return left, low, min(first[2], second[2]), min(first[3], second[3])
+
+
+def is_empty(box: Box) -> bool:
+    return not (box[0] <= box[2] and box[1] <= box[3])
+
+
+def contains(box: Box, point: Vec) -> bool:
+    return box[0] <= point[0] <= box[2] and box[1] <= point[1] <= box[3]
 
 
 def shifted(box: Box, shift: Vec) -> Box:

@@ -7,7 +7,7 @@ from .arena import Box
 
 
 def seen_part(box: Box, eye: Vec, heading: Vec, cosine: float) -> Box:
-    """A box round the points whose bearing has at least this cosine. If none, left > right."""
+    """A box round the points whose bearing has at least this cosine. If none, it is empty."""
     sine = sqrt(max(1 - cosine * cosine, 0.0))
     first, last = rotated(heading, (cosine, -sine)), rotated(heading, (-cosine, -sine))
     corners = [(box[0], box[1]), (box[2], box[1]), (box[2], box[3]), (box[0], box[3])]

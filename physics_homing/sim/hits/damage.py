@@ -34,7 +34,7 @@ def hurt(
         target.health -= amount
     if core.outbox.wants_damaged:
         core.emit("Damaged", target.handle, amount, missile)
-    if target.health <= amount * 1e-9:  # ten hits of 0.1 must kill, whatever the rounding
+    if target.health <= amount * sprite_lives.HEALTH_SLACK:
         kill(core, target, missile)
 
 

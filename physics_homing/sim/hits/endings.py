@@ -7,6 +7,7 @@ from math import inf
 
 from ..._vec import TINY, Vec, add_scaled, clamp, dot, length, subtract
 from ..core import Core
+from ..geometry.arena import contains
 from ..geometry.trajectory import Trajectory, entry_time, time_in_box
 from ..state.missile import MissileState
 from ..state.target import MARKER, POINT, Lockable
@@ -72,8 +73,7 @@ def _seen_from(
 
 def is_in_bounds(core: Core, point: Vec) -> bool:
     bounds = core.bounds
-    x, y = core.arena.inside(point)
-    return bounds is not None and bounds[0] <= x <= bounds[2] and bounds[1] <= y <= bounds[3]
+    return bounds is not None and contains(bounds, core.arena.inside(point))
 
 
 def exit_time(core: Core, missile: MissileState, path: Trajectory, since: float) -> float:

@@ -33,6 +33,11 @@ def pose_of(launcher: LauncherState) -> tuple[Vec, float]:
     return pivot, launcher.angle + angle
 
 
+def mount_velocity(launcher: LauncherState) -> Vec:
+    mount = launcher.mount
+    return (0.0, 0.0) if mount is None else checks.pair_in("mount.velocity", mount, "velocity")
+
+
 def turn(core: Core, launcher: LauncherState, dt: float) -> None:
     (pivot, barrel), sighted = pose_of(launcher), launcher.sighted
     if sighted is None:
@@ -66,8 +71,6 @@ def _way_to(core: Core, launcher: LauncherState, pivot: Vec, target: Lockable) -
     velocity = target.estimate if is_zero(target.velocity) else target.velocity
     if not (traits.has_phases or traits.has_thrust or launcher.spec.barrel):
         return led(offset, velocity, traits.speed, traits.lead)  # it flies straight and evenly
-    mount = launcher.mount
-    carried = (0.0, 0.0) if mount is None else checks.pair_in("mount.velocity", mount, "velocity")
-    drift = scaled(carried, traits.spec.launch.inherit)
+    drift = scaled(mount_velocity(launcher), traits.spec.launch.inherit)
     way = ballistics.way_to_meet(core, traits, offset, velocity, drift, launcher.spec.barrel)
     return add_scaled(offset, subtract(way, offset), traits.lead)

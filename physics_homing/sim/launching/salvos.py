@@ -12,7 +12,7 @@ from ..state.missile import MissileState
 from ..state.target import Lockable, TargetState
 from ..targeting import locks
 from . import barrel, magazines, sighting
-from .aiming import pose_of
+from .aiming import mount_velocity, pose_of
 from .sighting import if_seen
 
 _SHORTEST_COOLDOWN: Final = 0.001  # s, unless it is 0
@@ -69,10 +69,7 @@ def _catch_up(
     late = min(core.time - due, core.last_step)
     if late < _ON_TIME:
         return muzzle
-    velocity = missile.velocity
-    if launcher.mount is not None:
-        velocity = subtract(velocity, checks.pair_in("mount.velocity", launcher.mount, "velocity"))
-    return add_scaled(muzzle, velocity, late)
+    return add_scaled(muzzle, subtract(missile.velocity, mount_velocity(launcher)), late)
 
 
 def _hand_over_pick(core: Core, launcher: LauncherState, fired: list[MissileState]) -> None:

@@ -8,7 +8,7 @@ import pymunk
 
 from ..._vec import ZERO, Vec, add, dot, from_angle, length, subtract
 from ..core import Core
-from ..geometry.arena import Box, overlap
+from ..geometry.arena import Box, contains, is_empty, overlap
 from ..geometry.grid import Grid, Search
 from ..geometry.wedge import seen_part
 from ..physics.raw import properties
@@ -91,9 +91,9 @@ class LockQuery:
     def part_to_search(self, box: Box) -> Box:
         """A box round the part of this one that is in the cone and the arc."""
         cosine = self.cone_cosine if self.lock is None else self.keep_cone_cosine
-        if cosine > -1 and box[0] <= box[2] and box[1] <= box[3]:
+        if cosine > -1 and not is_empty(box):
             box = seen_part(box, self.position, self.heading, cosine)
-        if self._arc_cosine > -1 and box[0] <= box[2] and box[1] <= box[3]:
+        if self._arc_cosine > -1 and not is_empty(box):
             pivot = subtract(self.position, self._from_pivot)
             box = seen_part(box, pivot, self._arc_middle, self._arc_cosine)
         return box
@@ -121,8 +121,7 @@ class LockQuery:
 
 
 def _touches(target: TargetState, bounds: Box) -> bool:
-    x, y = target.position
-    if bounds[0] <= x <= bounds[2] and bounds[1] <= y <= bounds[3]:
+    if contains(bounds, target.position):
         return True
     for shape in target.shapes:
         corners = [properties.local_to_world(target.body, c) for c in properties.corners_of(shape)]
@@ -164,7 +163,7 @@ def _narrowed(query: LockQuery, grids: list[Grid], box: Box) -> tuple[list[Grid]
     needed, (left, low), (right, high) = [], query.position, query.position
     for grid in grids:
         part = query.part_to_search(overlap(box, grid.extent))
-        if part[0] <= part[2] and part[1] <= part[3]:
+        if not is_empty(part):
             needed.append(grid)
             left, low = min(left, part[0]), min(low, part[1])
             right, high = max(right, part[2]), max(high, part[3])

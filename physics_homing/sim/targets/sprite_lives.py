@@ -3,9 +3,14 @@
 These functions run the game's code.
 """
 
+from typing import Final
+
 from ..core import Core
 from ..state.target import TargetState
 from . import lives, sprites
+
+# Health below this share of the damage is none, so ten hits of 0.1 kill, whatever the rounding.
+HEALTH_SLACK: Final = 1e-9
 
 
 def is_killed(target: TargetState) -> bool:
@@ -41,7 +46,7 @@ def write_health(target: TargetState, health: float) -> None:
 def take_health(target: TargetState, amount: float) -> None:
     """The health is read back, since a property of the game's may refuse the change."""
     left = read_health(target) - amount
-    write_health(target, left if left > amount * 1e-9 else 0.0)
+    write_health(target, left if left > amount * HEALTH_SLACK else 0.0)
     target.health = read_health(target)
 
 

@@ -24,8 +24,8 @@ class MovingMask(MovingShape):
         gap, away = inf, (1.0, 0.0)
         for left, low, right, high in self._boxes:
             offset = x - clamp(x, left, right), y - clamp(y, low, high)
-            if length(offset) < gap:
-                gap, away = length(offset), offset
+            if (size := length(offset)) < gap:
+                gap, away = size, offset
         normal = normalized(away if gap else subtract((x, y), self._middle))
         return gap, rotated(
             normal if length(normal) else (1.0, 0.0), from_angle(self.trajectory.angle)
