@@ -45,8 +45,9 @@ def place_and_size(source: Any, hitbox: str, has_mask: bool = False) -> tuple[Ve
                 top, height = bottom, -height
     except (AttributeError, OverflowError, TypeError, ValueError):
         raise _not_a(source, name, box, "a pygame.Rect") from None
-    if has_mask and hasattr(source, "image"):  # a turned image may be larger than the rect
-        size = source.image.get_size()
+    image: Any = getattr(source, "image", None) if has_mask else None
+    if image is not None:  # a turned image may be larger than the rect
+        size = image.get_size()
         width, height = max(width, float(size[0])), max(height, float(size[1]))
     x, y = left + width / 2, top + height / 2
     if not (abs(x) + abs(y) <= _LARGEST and 0 <= width <= _LARGEST and 0 <= height <= _LARGEST):

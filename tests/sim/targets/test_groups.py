@@ -473,3 +473,18 @@ def test_a_health_is_written_only_when_it_changes():
     world.fire((0, 0), 0)
     run(world, 1)
     assert written == [0]
+
+
+def test_a_mask_that_changes_after_one_shot_has_passed_is_read_again():
+    world = ph.World()
+    enemy = sprite((120, 0), (40, 40), image=None, mask=pygame.mask.Mask((40, 40)))
+    enemy.mask.set_at((0, 0))  # 20 px off the line of fire
+    world.track(enemy, hitbox="mask")
+
+    def hits_of_a_shot():
+        world.fire((0, 0), 0, unguided())
+        return [hit.point.x for hit in only(ph.Hit, run(world, 1))]
+
+    assert hits_of_a_shot() == []
+    enemy.mask.fill()
+    assert hits_of_a_shot() == [pytest.approx(100)]
