@@ -48,14 +48,14 @@ class Hud:
             score = f"Hits {sum(battery.hits for battery in scene.batteries):,}"
         top = pen.write(surface, score, 26 * scale, pen.GOLD, True, topright=frame.topright)
         below = pen.write(surface, tally, 15 * scale, pen.DIM, topright=top.bottomright)
-        below = pen.write(surface, timings, 12 * scale, pen.DIM, topright=below.bottomright)
-        if not COMPILED and count >= _SWARM:
-            pen.write(surface, _PLAIN_NOTE, 12 * scale, pen.GOLD, topright=below.bottomright)
+        pen.write(surface, timings, 12 * scale, pen.DIM, topright=below.bottomright)
         corner, room = title.bottomleft, frame.width - 190 * scale
-        for line in pen.wrapped(scene.spec.about, 15 * scale, room):
-            corner = pen.write(surface, line, 15 * scale, pen.DIM, topleft=corner).bottomleft
-        for line in pen.wrapped(_goal_line(scene), 15 * scale, room):
-            corner = pen.write(surface, line, 15 * scale, pen.GOLD, topleft=corner).bottomleft
+        texts = [(scene.spec.about, 15, pen.DIM), (_goal_line(scene), 15, pen.GOLD)]
+        if not COMPILED and count >= _SWARM:
+            texts.append((_PLAIN_NOTE, 12, pen.GOLD))
+        for text, size, color in texts:
+            for line in pen.wrapped(text, size * scale, room):
+                corner = pen.write(surface, line, size * scale, color, topleft=corner).bottomleft
         return button
 
     def ending(self, scene: Scene) -> None:
