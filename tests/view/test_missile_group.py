@@ -85,3 +85,15 @@ def test_a_group_in_place_of_the_image_or_a_list_in_place_of_a_group_is_named():
         MissileGroup(ph.World(), pygame.sprite.Group())
     with pytest.raises(TypeError, match="groups must be pygame Groups"):
         MissileGroup(ph.World(), "missile", [])
+
+
+def test_missiles_that_share_a_picture_each_show_their_own_angle_and_size():
+    world = ph.World()
+    arrows, bundled = MissileGroup(world, arrow()), MissileGroup(world)
+    across, down = world.fire((0, 0), 0), world.fire((0, 0), math.pi / 2)
+    large = world.fire((0, 0), 0, ph.MissileSpec(radius=4 * across.spec.radius))
+    arrows.update(), bundled.update()
+    sizes = {each.missile: each.rect.size for each in arrows}
+    assert (sizes[across], sizes[down]) == ((40, 10), (10, 40))
+    widths = {each.missile: each.rect.width for each in bundled}
+    assert widths[large] / widths[across] == pytest.approx(4, rel=0.2)
