@@ -6,12 +6,8 @@ from typing import NamedTuple
 
 import pygame
 
-from ..._build import COMPILED
 from ...scenes import Scene
 from . import pen
-
-_SWARM = 300  # missiles
-_PLAIN_NOTE = "Plain Python build: a compiled one is much faster. See docs/shipping.md."
 
 
 class Hint(NamedTuple):
@@ -50,12 +46,9 @@ class Hud:
         below = pen.write(surface, tally, 15 * scale, pen.DIM, topright=top.bottomright)
         pen.write(surface, timings, 12 * scale, pen.DIM, topright=below.bottomright)
         corner, room = title.bottomleft, frame.width - 190 * scale
-        texts = [(scene.spec.about, 15, pen.DIM), (_goal_line(scene), 15, pen.GOLD)]
-        if not COMPILED and count >= _SWARM:
-            texts.append((_PLAIN_NOTE, 12, pen.GOLD))
-        for text, size, color in texts:
-            for line in pen.wrapped(text, size * scale, room):
-                corner = pen.write(surface, line, size * scale, color, topleft=corner).bottomleft
+        for text, color in ((scene.spec.about, pen.DIM), (_goal_line(scene), pen.GOLD)):
+            for line in pen.wrapped(text, 15 * scale, room):
+                corner = pen.write(surface, line, 15 * scale, color, topleft=corner).bottomleft
         return button
 
     def ending(self, scene: Scene) -> None:

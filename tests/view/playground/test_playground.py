@@ -11,13 +11,12 @@ from pathlib import Path
 
 import pygame
 import pytest
-from playground_player import SIZE
 
 import physics_homing as ph
 from physics_homing.scenes import Scene, SceneSpec, list_scenes, load_scene, load_weapon
 from physics_homing.scenes.files import save_changes
 from physics_homing.sim.readouts import diagrams
-from physics_homing.view.playground import history, hud, log, pen
+from physics_homing.view.playground import history, log, pen
 from physics_homing.view.playground.knobs import PAGES, Scale, knobs, tuned
 
 
@@ -319,29 +318,6 @@ def test_without_pygame_gui_the_panel_says_what_to_install(play, monkeypatch):
     player = play("heat-seeker")
     player.key(pygame.K_TAB)
     assert "pygame_gui" in player.app.notice and not player.app.tuning
-
-
-def test_the_swarm_says_so_when_the_build_is_plain(monkeypatch):
-    scene, pictures = Scene(load_scene("swarm"), seed=1), []
-    scene.run(0.6)
-    for compiled in (True, False):
-        monkeypatch.setattr(hud, "COMPILED", compiled)
-        surface = pygame.Surface(SIZE)
-        hud.Hud(surface).heading(scene, "")
-        pictures.append(pygame.image.tobytes(surface, "RGB"))
-    assert pictures[0] != pictures[1]
-
-
-def test_the_note_on_a_plain_build_covers_no_other_words_in_a_narrow_view(monkeypatch):
-    scene, pictures = Scene(load_scene("swarm"), seed=1), []
-    scene.run(0.6)
-    for compiled in (True, False):
-        monkeypatch.setattr(hud, "COMPILED", compiled)
-        pictures.append(pygame.Surface((800 - pen.PANEL_WIDTH, 600)))
-        hud.Hud(pictures[-1]).heading(scene, "frame 9.9 ms   step 9.9 ms")
-    without, with_note = map(pygame.surfarray.array3d, pictures)
-    note, words = (without != with_note).any(axis=2), without.max(axis=2) > 100
-    assert note.any() and words.any() and not (note & words).any()
 
 
 def test_the_panel_tunes_stages_and_children_and_each_weapon_keeps_its_tuning(play):
