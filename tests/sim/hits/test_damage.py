@@ -148,3 +148,24 @@ def test_a_flare_spares_its_team_and_frees_its_victims_when_it_burns_out():
     assert (ours.target, theirs.target, list(world.targets)) == (target, flare, [target])
     assert names(run(world, 0.3)) == ["LockLost", "Locked"]
     assert (theirs.target, flare.alive, flare.body.space) == (target, False, None)
+
+
+@pytest.mark.parametrize(
+    ("body_type", "pushes"), [(None, 1), (pymunk.Body.KINEMATIC, 1), (pymunk.Body.DYNAMIC, 2)]
+)
+def test_a_second_blast_in_a_step_pushes_only_a_wreck_that_is_the_games_dynamic_body(
+    body_type, pushes
+):
+    world, pushed = ph.World(), []
+    world.on(ph.Pushed, pushed.append)
+    if body_type is None:
+        world.add_target((0, 0))
+    else:
+        world.track(ball(world.space, (0, 0), body_type=body_type)[0])
+    shell = missile_spec(targeting="none", blast=ph.Blast(80, 1, impulse=5, falloff="none"))
+    world.add_wall((-50, 40), (50, 40))
+    for x in (-20, 20):
+        world.fire((x, 33), math.pi / 2, shell)
+    events = world.step(DT)
+    assert (len(only(ph.Hit, events)), len(only(ph.Destroyed, events))) == (2, 1)
+    assert len(pushed) == pushes

@@ -199,3 +199,23 @@ def test_missiles_and_targets_wrap_and_a_corner_is_no_hiding_place():
     run(world, 1)
     assert (*drifter.position, *missile.position) == pytest.approx((50, 100, 400, 290))
     assert not corner.alive
+
+
+@pytest.mark.parametrize("way", [(1, 0), (0, 1), (-1, 0), (0, -1)])
+@pytest.mark.parametrize("distance", [5, 1995])
+def test_a_tiny_fast_target_is_hit_at_each_end_of_its_step(way, distance):
+    """It moves 2,000 px in the step."""
+    world, way = ph.World(), pymunk.Vec2d(*way)
+    target = world.add_target((0, 0), ph.TargetSpec(radius=0.5), velocity=way * 2000 / DT)
+    world.fire(way * distance, 0, unguided(1, radius=1))
+    (hit,) = only(ph.Hit, world.step(DT))
+    assert hit.target is target
+    assert hit.point.get_distance(way * (distance - 1)) < 0.1
+
+
+def test_a_missile_that_is_not_yet_armed_hits_a_plain_body_that_it_was_fired_at():
+    world = ph.World()
+    body, _ = ball(world.space, (60, 0))
+    world.fire((0, 0), 0, missile_spec(arming=5), target=body)
+    (hit,) = only(ph.Hit, run(world, 0.5))
+    assert tuple(hit.point) == pytest.approx((50, 0))

@@ -187,3 +187,14 @@ def test_a_launchers_target_that_is_tracked_later_is_spared_once_dead():
     target = world.track(body)
     run(world, 4)
     assert (launcher.target, target.alive, world.fired) == (target, False, 1)
+
+
+def test_a_launcher_that_is_fired_by_hand_aims_where_a_body_is_now():
+    world = ph.World()
+    body, _ = ball(world.space, (200, 0))
+    world.track(body, TOUGH)
+    launcher = world.add_launcher((0, 0), ph.LauncherSpec(barrel=0))
+    world.step(DT)
+    body.position = 0, 200
+    (missile,) = launcher.fire()
+    assert missile.angle == pytest.approx(math.pi / 2)

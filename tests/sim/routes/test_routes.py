@@ -255,3 +255,14 @@ for _ in range(3):
         [sys.executable, "-X", "dev", "-c", program], capture_output=True, text=True
     )
     assert (done.returncode, done.stdout.split()) == (0, ["True"] * 3), done.stderr
+
+
+@pytest.mark.parametrize("y", [-150, -90, 90, 150])
+def test_a_route_takes_the_end_of_a_wall_that_is_shorter_from_the_start(y):
+    """The goal is a little nearer to one end, so the search comes round that end first."""
+    world, start, goal = ph.World(), (-60, y), (100, 10)
+    world.add_box((-5, -200, 5, 200))
+    points = world.route(start, goal, SHARP)
+    end = math.copysign(200, y)
+    least = math.dist(start, (-5, end)) + 10 + math.dist((5, end), goal)
+    assert least <= sum(map(math.dist, points, points[1:])) <= least + 30

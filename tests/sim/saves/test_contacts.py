@@ -108,3 +108,18 @@ def test_a_restored_missile_gets_its_joint_back():
     assert not world.space.constraints
     world.restore(saved)
     assert (list(world.space.constraints), run(world, 0.1)) == ([joint], [])
+
+
+@pytest.mark.parametrize("anchor_stays", [True, False])
+def test_a_restore_adds_no_joint_twice_and_none_whose_anchor_the_game_removed(anchor_stays):
+    world = ph.World()
+    missile = world.fire((0, 0), 0, ph.MissileSpec(drive="thrust"))
+    anchor, shape = ball(world.space, (-60, 0))
+    joint = pymunk.PinJoint(missile.body, anchor)
+    world.space.add(joint)
+    saved = world.save()
+    run(world, 0.1)
+    if not anchor_stays:
+        world.space.remove(joint, shape, anchor)
+    world.restore(saved)
+    assert list(world.space.constraints) == [joint] * anchor_stays

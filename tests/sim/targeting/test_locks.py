@@ -229,3 +229,11 @@ def test_a_chased_body_that_is_tracked_later_can_die():
     assert missile.target is target
     target.destroy()
     assert names(world.step(DT)) == ["Destroyed", "Explosion", "LockLost"]
+
+
+@pytest.mark.parametrize("targeting", ["nearest", "none", "owner"])
+def test_only_a_weapon_that_seeks_enemies_would_pick_one(targeting):
+    world = ph.World()
+    enemy, (owner, _) = world.add_target((200, 0)), ball(world.space, (-50, 0))
+    picked = world.can_lock((0, 0), 0, missile_spec(targeting=targeting), owner=owner)
+    assert picked is (enemy if targeting == "nearest" else None)
