@@ -139,7 +139,6 @@ def _has_a_shot(core: Core, launcher: LauncherState) -> bool:
         return False
     traits = launcher.traits
     is_own_pick = launcher.sighted is not launcher.aim
-    is_blind = not traits.seeks or traits.follows_owner
-    if is_blind or (is_own_pick and not traits.has_limits and traits.score is None):
+    if not traits.picks_targets or (is_own_pick and not traits.has_limits and traits.score is None):
         return True
     return sighting.pick_from_muzzle(core, launcher) is not None

@@ -83,6 +83,6 @@ def _hand_over_pick(core: Core, launcher: LauncherState, fired: list[MissileStat
         or sighting.keeps_targets(launcher)
         or (traits.priority == "random" and spec.salvo == 1)
     )
-    picks_one = traits.seeks and not (traits.spreads or traits.follows_owner)
+    picks_one = traits.picks_targets and not traits.spreads
     if may_differ and picks_one and isinstance(pick, TargetState):
         locks.switch(core, [(missile, pick) for missile in fired if missile.lock is None])

@@ -41,7 +41,7 @@ def pick(
             return None
         offset = core.arena.between(query.position, target.position)
         return only if query.allows(target, offset) and query.can_see(core, target) else None
-    errors, picks = core.outbox.errors, query.traits.seeks and not query.traits.follows_owner
+    errors, picks = core.outbox.errors, query.traits.picks_targets
     earlier, found = len(errors), Chooser(core).pick(query, True) if picks else None
     if len(errors) > earlier:
         raise errors.pop()

@@ -31,9 +31,9 @@ class Traits:
         "has_timers", "hunts_missiles", "hunts_targets", "is_kinematic", "keep_cone_cosine",
         "keeps_shape", "lag", "launch_acceleration", "launch_speed", "lead", "lifetime", "mass",
         "min_range", "min_speed", "moment", "navigate", "needs_sight", "needs_target", "orbit",
-        "pierce", "predicts_curves", "priority", "radius", "range", "reviews_locks", "score",
-        "seeks", "spec", "speed", "spin_acceleration", "spreads", "stage_within", "sticky", "swing",
-        "swing_rate", "turn_rate", "watches_lock",
+        "picks_targets", "pierce", "predicts_curves", "priority", "radius", "range",
+        "reviews_locks", "score", "seeks", "spec", "speed", "spin_acceleration", "spreads",
+        "stage_within", "sticky", "swing", "swing_rate", "turn_rate", "watches_lock",
     )  # fmt: skip
 
     def __init__(self, spec: MissileSpec, shape_filter: pymunk.ShapeFilter) -> None:
@@ -91,6 +91,7 @@ class Traits:
 
         self.seeks = spec.targeting != "none"
         self.follows_owner = spec.targeting == "owner"
+        self.picks_targets = self.seeks and not self.follows_owner
         self.spreads = spec.targeting == "spread"
         # Coming near its lock may end its stage or its flight.
         self.watches_lock = self.follows_owner or self.explodes_at_points or self.stage_within >= 0

@@ -103,11 +103,12 @@ class LockQuery:
         return self.can_see(core, target) and (self.can_reach is None or self.can_reach(target))
 
     def can_see(self, core: Core, target: Lockable) -> bool:
-        if not self.traits.needs_sight:
-            return True
+        return not self.traits.needs_sight or self.sight(core).can_see(self.position, target)
+
+    def sight(self, core: Core) -> Sight:
         if self._sight is None:
             self._sight = Sight(core, self.traits, self.owner, self.side, self.ignored)
-        return self._sight.can_see(self.position, target)
+        return self._sight
 
     def handle(self, core: Core) -> Any:
         """What a scoring function is given. A missile that is not fired looks like a spent one."""

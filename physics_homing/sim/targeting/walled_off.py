@@ -4,7 +4,6 @@ from ..core import Core
 from ..routes import plans
 from ..state.target import Lockable
 from .candidates import LockQuery
-from .sight import Sight
 
 
 class Reach:
@@ -12,7 +11,7 @@ class Reach:
 
     def __init__(self, core: Core, query: LockQuery, has_read_level: bool) -> None:
         self._core, self._traits, self._start = core, query.traits, query.position
-        self._sight = Sight(core, query.traits, query.owner, query.side, query.ignored)
+        self._sight = query.sight(core)
         self.has_read_level = has_read_level
         self.has_refused = False
 
