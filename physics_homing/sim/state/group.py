@@ -14,7 +14,7 @@ class Member:
     def __init__(self, sprite: Any, boxes: tuple[pymunk.Shape, ...] = ()) -> None:
         self.sprite = sprite
         self.boxes = boxes
-        self.look: object = None  # a copy of what the boxes were fitted to; None: fit them again
+        self.fitted_to: object = None  # a copy of its rect, and a mask's image; None: fit again
         self.index = 0  # where it last stood in the group
 
 
@@ -33,7 +33,7 @@ class GroupState:
 
         self.members: dict[int, Member] = {}  # by the sprite's `id`
         self.listed: list[Any] | None = None  # the sprites at the last look; None: look again
-        self.looks: list[object] | None = None  # each listed wall's `look`; None: list them again
+        self.fitted_to: list[object] | None = None  # that of each listed wall; None: list again
 
     def holds(self, sprite: Any) -> bool:
         """Whether the game's collection has this very sprite now, and not only an equal one."""
@@ -54,7 +54,7 @@ class GroupState:
         """A wall is plain scenery while it is not a living target, so fit its boxes again."""
         member = self.members.get(id(sprite))
         if member is not None and self.is_walls:
-            member.look = self.looks = None
+            member.fitted_to = self.fitted_to = None
 
 
 GROUP_CONSTANTS: Final = ("hitbox", "health_name", "kills", "is_walls")

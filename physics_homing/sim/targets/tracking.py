@@ -114,13 +114,16 @@ def add_group(core: Core, group: GroupState) -> None:
 
 
 def admit_all(core: Core, group: GroupState, is_first_look: bool) -> None:
-    """Take in a group's new members. If one is refused, none is taken."""
+    """Take in a group's new members. If one is refused, none is taken.
+
+    `is_first_look` is true in the game's own call to track them, and false for later joins.
+    """
     found, members = list(group.sprites), group.members
     new = {id(sprite): sprite for sprite in found if id(sprite) not in members}
     _admit(core, group, list(new.values()), is_first_look)
     for index, sprite in enumerate([] if group.is_pygame else found):
         members[id(sprite)].index = index
-    group.listed, group.looks = found, None
+    group.listed, group.fitted_to = found, None
 
 
 def _admit(core: Core, group: GroupState, new: list[Any], is_first_look: bool) -> None:
@@ -166,7 +169,7 @@ def _means_pixels(source: Any, hitbox: str) -> bool:
 
 
 def _track_source(
-    core: Core, reading: _Reading, spec: TargetSpec, group: GroupState | None, is_by_hand: bool
+    core: Core, reading: _Reading, spec: TargetSpec, group: GroupState | None, is_first_look: bool
 ) -> TargetState:
     source, name = reading.source, reading.health_name
     body, shape = target_bodies.make_target(spec, core.target_group, True, reading.size, True)
@@ -182,6 +185,7 @@ def _track_source(
     core.sources[id(source)] = target
     lives.enrol(core, target)
     # With no health, a newcomer was struck down since it joined. Any other was dead already.
-    if name and reading.health <= 0 and (is_by_hand or core.former.serial_of(source) is not None):
+    has_no_health = name != "" and reading.health <= 0
+    if has_no_health and (is_first_look or core.former.serial_of(source) is not None):
         lives.lie_dead(core, target)
     return target

@@ -22,15 +22,16 @@ def follow(core: Core) -> None:
         listed = group.listed
         if not group.is_walls or listed is None:
             continue
-        look_of = _rect_and_image if group.hitbox == "mask" else attrgetter(_box_name(group))
-        if group.looks is None or not _look_alike(look_of, listed, group.looks):
-            looks = []
+        read = _rect_and_image if group.hitbox == "mask" else attrgetter(_box_name(group))
+        if group.fitted_to is None or not _are_unchanged(read, listed, group.fitted_to):
+            fitted_to = []
             for sprite in listed:
                 member = group.members[id(sprite)]
-                if member.look is None or not _look_alike(look_of, [sprite], [member.look]):
+                before = member.fitted_to
+                if before is None or not _are_unchanged(read, [sprite], [before]):
                     member = fit(core, group, member)
-                looks.append(member.look)
-            group.looks = looks
+                fitted_to.append(member.fitted_to)
+            group.fitted_to = fitted_to
 
 
 def check_masks(core: Core, dt: float) -> None:
@@ -76,7 +77,7 @@ def fit(core: Core, group: GroupState, member: Member) -> Member:
             core.space.reindex_shape(shape)
             core.colliders.scenery_version += core.arena.wraps
     rect = copy.copy(getattr(sprite, _box_name(group), None))
-    member.look = (rect, getattr(sprite, "image", None)) if group.hitbox == "mask" else rect
+    member.fitted_to = (rect, getattr(sprite, "image", None)) if group.hitbox == "mask" else rect
     return member
 
 
@@ -111,8 +112,8 @@ def _rect_and_image(sprite: Any) -> object:
     return sprite.rect, getattr(sprite, "image", None)
 
 
-def _look_alike(look_of: Any, walls: list[Any], looks: list[object]) -> bool:
+def _are_unchanged(read: Any, walls: list[Any], fitted_to: list[object]) -> bool:
     try:
-        return list(map(look_of, walls)) == looks
+        return list(map(read, walls)) == fitted_to
     except (AttributeError, ValueError):  # `fit` names a missing rect, and reads a numpy one
         return False
