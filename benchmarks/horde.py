@@ -186,7 +186,7 @@ def masks():
 
 
 def growth():
-    for kind in (OursByGroup, Ours):
+    for kind in (OursByGroup, Ours, Loop):
         large, small = compared(settled(kind, 4000)[0], settled(kind, 400)[0])
         print(f"{kind.__name__}: ten times the sprites cost {large / small:.1f} times as much")
 
