@@ -39,6 +39,15 @@ def launchers(count, missile=None, tiles=0):
     return stepping(world)
 
 
+def walled_off(count):
+    """Each turret stands in a closed box, so every target is hidden from it."""
+    world, rng = field(count, missiles=0)
+    for x, y in rng.uniform(0, SIDE, (count, 2)):
+        world.add_walls((x - 8, y - 8, x + 8, y + 8), 2)
+        world.add_launcher((x, y), ph.LauncherSpec(automatic=True))
+    return stepping(world)
+
+
 def triggers(count):
     world, rng = field(missiles=0)
     spec = ph.LauncherSpec(missile=ph.MissileSpec(lifetime=0.1), cooldown=0)
@@ -143,6 +152,7 @@ CASES = {  # name: the maker, the larger count, and the steps to time
     "idle launchers": (launchers, 1000, 20),
     "turrets with an arc, and as many targets behind them": (turned_away(arc=1), 1000, 10),
     "turrets with a cone, and as many targets behind them": (turned_away(cone=1), 1000, 10),
+    "automatic turrets, and as many targets, all behind walls": (walled_off, 1000, 10),
     "missiles that take their next stage in one step": (next_stage, 50_000, 3),
     "launcher.fire() calls": (triggers, 100, 20),
     "flares": (flares, 1000, 20),

@@ -25,7 +25,6 @@ BOLT = ph.MissileSpec(
     speed=520,
     steering=ph.CrossProduct(9),
     targeting="spread",
-    team="hero",
     lifetime=2,
     knockback=90,
 )

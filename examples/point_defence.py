@@ -12,7 +12,6 @@ world.add_launcher((900, -200), ph.LauncherSpec(missile=rocket, automatic=True, 
 
 interceptor = ph.MissileSpec(
     speed=450,
-    team="blue",
     lead=1,
     fuse=6,
     targeting="spread",

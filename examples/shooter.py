@@ -17,9 +17,9 @@ SCREEN = pygame.Rect(0, 0, 560, 720)
 STARS, ENEMIES, MISSILES, PLAYER = range(4)  # layers, from the back
 BOSS_TIME = 12
 ROCKET = ph.MissileSpec(
-    speed=560, steering=ph.CrossProduct(6), launch=ph.Launch(speed=220), team="blue", lifetime=3
+    speed=560, steering=ph.CrossProduct(6), launch=ph.Launch(speed=220), lifetime=3
 )
-ORB = ph.MissileSpec(speed=190, steering=ph.CrossProduct(1.1), fuel=2, team="red", radius=4)
+ORB = ph.MissileSpec(speed=190, steering=ph.CrossProduct(1.1), fuel=2, radius=4)
 PODS = ph.LauncherSpec(missile=ROCKET, turn_rate=0, cooldown=0.4, salvo=2, fan=1.3, barrel=16)
 BOSS_GUN = ph.LauncherSpec(missile=ORB, automatic=True, cooldown=1.8, salvo=5, fan=2.4)
 

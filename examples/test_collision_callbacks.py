@@ -107,7 +107,7 @@ def test_a_missile_passes_an_invulnerable_enemy_and_hits_what_is_behind(speed):
     game = Game()
     game.invulnerable = True
     wall = game.world.add_wall((100, -50), (100, 50))
-    stage = Stage(game.world, also=[ph.Damaged])
+    stage = Stage(game.world)
     game.world.fire((-100, 0), 0, ph.MissileSpec(speed=speed, targeting="none"))
     assert stage.run_until(ph.Hit).shape is wall
     stage.assert_calls("begin", "pre_solve", "separate", shape=wall)

@@ -29,11 +29,11 @@ SHOT = ph.MissileSpec(
     lifetime=1.6,
     team="towers",
     explosion_radius=12,
-    seeker=ph.Seeker(range=190, line_of_sight=True),
+    seeker=ph.Seeker(range=190),
 )
 TOWERS = {  # name: colour, weapon, cooldown
     "dart": ((120, 205, 255), SHOT, 0.35),
-    "mortar": ((255, 170, 70), replace(SHOT, radius=5, blast=ph.Blast(70, 3, occluded=True)), 1.5),
+    "mortar": ((255, 170, 70), replace(SHOT, radius=5, blast=ph.Blast(70, 3)), 1.5),
     "chain": ((255, 235, 110), replace(SHOT, speed=600, steering=ph.Face(), pierce=3), 1.0),
     "frost": ((190, 160, 255), replace(SHOT, damage=0, blast=ph.Blast(55, 0.4)), 0.9),
 }

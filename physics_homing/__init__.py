@@ -36,7 +36,7 @@ from .steering.custom import RuleError, per_missile
 from .steering.pursuit import Pursuit
 from .steering.rules import CrossProduct, EasedTurn, Face, FixedTurn, Seek
 
-__version__ = "1.3.0"
+__version__ = "2.0.0"
 
 __all__ = [
     "COMPILED",

@@ -1,6 +1,7 @@
 """Warns of degrees given as radians, and of milliseconds given as seconds."""
 
 import inspect
+import math
 import warnings
 from types import FrameType
 
@@ -35,9 +36,13 @@ class UnitWatch:
     def __init__(self) -> None:
         self._warned: set[str] = set()
         self._last_time = 0.0
+        self._counts_whole_turns = False
 
     def angle(self, name: str, angle: float) -> None:
-        if abs(angle) >= 30 and angle % 5 == 0:
+        """A game that counts radians past a whole turn will reach a round number by chance."""
+        if angle % 5:
+            self._counts_whole_turns |= abs(angle) > math.tau
+        elif abs(angle) >= 30 and not self._counts_whole_turns:
             self._warn(name, angle, "rad")
 
     def time(self, name: str, seconds: float) -> None:

@@ -1,7 +1,6 @@
 """What a step reports. Events are frozen, and come in the order in which they happened."""
 
-from dataclasses import InitVar, dataclass, field, fields
-from typing import TYPE_CHECKING, Self
+from dataclasses import dataclass, field, fields
 
 import pymunk
 
@@ -9,13 +8,10 @@ from ._checks import brief
 from .sim.handles.missile import Missile
 from .sim.handles.target import Target
 
-_ZERO = pymunk.Vec2d(0, 0)
-
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """The base of all events. `world.on(Event, callback)` hears all but `Fired`, `Damaged` and
-    `Pushed`. Each of those is sent only while a callback is registered for its own class."""
+    """The base of all events. `world.on(Event, callback)` hears them all."""
 
     time: float = field(kw_only=True)
 
@@ -31,37 +27,19 @@ class Hit(Event):
     target: Target | None
     shape: pymunk.Shape
     point: pymunk.Vec2d
-    normal: pymunk.Vec2d = _ZERO
-
-
-class _WithMissileSlot(Event):
-    __slots__ = ("_missile",)
+    normal: pymunk.Vec2d
 
 
 @dataclass(frozen=True, slots=True)
-class Explosion(_WithMissileSlot):
+class Explosion(Event):
     """Something to draw and hear: one for each missile, and one for each target's death.
 
-    `missile` is the missile that exploded, or None for a target's death. `==`, `asdict` and
-    `pickle` leave it out, so the event is plain data.
+    `missile` is the missile that exploded, or None for a target's death.
     """
 
     point: pymunk.Vec2d
     radius: float
-    if TYPE_CHECKING:
-        missile: Missile | None = None
-    else:
-        missile: InitVar[Missile | None] = None
-
-        def __post_init__(self, missile: Missile | None) -> None:
-            object.__setattr__(self, "_missile", missile)
-
-    def __copy__(self) -> Self:
-        return self
-
-
-if not TYPE_CHECKING:
-    Explosion.missile = property(lambda self: getattr(self, "_missile", None))
+    missile: Missile | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -114,17 +92,14 @@ class Bounced(Event):
 
 @dataclass(frozen=True, slots=True)
 class Fired(Event):
-    """A missile was fired. Sent only while a callback is registered for this very class."""
+    """A missile was fired."""
 
     missile: Missile
 
 
 @dataclass(frozen=True, slots=True)
 class Damaged(Event):
-    """A target lost health, to a hit, a blast or the game's own call.
-
-    Sent only while a callback is registered for this very class.
-    """
+    """A target lost health, to a hit, a blast or the game's own call."""
 
     target: Target
     amount: float
@@ -133,10 +108,7 @@ class Damaged(Event):
 
 @dataclass(frozen=True, slots=True)
 class Pushed(Event):
-    """A knockback or a blast pushed a target. Use it to move a sprite.
-
-    Sent only while a callback is registered for this very class.
-    """
+    """A knockback or a blast pushed a target. Use it to move a sprite."""
 
     target: Target
     impulse: pymunk.Vec2d
@@ -190,9 +162,8 @@ EVENTS: dict[str, type[Event]] = {
 
 
 def field_names(kind: type) -> list[str]:
-    """Of an event class or another dataclass, with `Explosion.missile`."""
-    names = [*(each.name for each in fields(kind)), *getattr(kind, "__match_args__", ())]
-    return list(dict.fromkeys(names))
+    """Of an event class or another dataclass."""
+    return [each.name for each in fields(kind)]
 
 
 def check_kind(kind: object) -> None:

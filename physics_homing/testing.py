@@ -11,7 +11,7 @@
 import contextlib
 import itertools
 import math
-from collections.abc import Callable, Iterable, Iterator, Sized
+from collections.abc import Callable, Iterator, Sized
 from numbers import Real
 from typing import Any, TypeVar, overload
 
@@ -19,7 +19,7 @@ import pymunk
 
 from . import _checks as checks
 from ._fields import Spec
-from .events import Damaged, Event, Fired, Pushed, check_kind, field_names
+from .events import Event, check_kind, field_names
 from .sim.handles.checks import key_of
 from .sim.handles.missile import Missile
 from .sim.handles.target import Target
@@ -34,6 +34,7 @@ __all__ = ["HandlerCall", "Like", "Stage"]
 Record = Event | HandlerCall
 E = TypeVar("E", bound=Record)
 _MISSILE = MissileSpec()
+_USUAL_GAP = 20.0  # px
 _MOST_LINES = 30
 _TARGETS = Target | Missile | pymunk.Body | pymunk.Shape | None
 _KNOWN: Any = _TARGETS | Real | str | Sized | Spec  # any other value may be a matcher
@@ -45,13 +46,6 @@ _FIELDS: dict[str, tuple[Any, str]] = {
     "phase": (str, "a name"),
     **dict.fromkeys(["point", "normal", "impulse"], (tuple, "a pair of numbers")),
 }
-
-
-class _Default(int):
-    """A default that can be told from the same number, given."""
-
-
-_FROM_THE_LEFT, _USUAL_GAP = _Default(0), _Default(20)
 
 
 class Like:
@@ -106,8 +100,7 @@ class Stage:
 
     `step(dt)` is the game's own update, if that does more than `world.step`. An exception in a raw
     pymunk handler, which pymunk would swallow, is raised from `run` and `run_until`.
-    `events` holds the events so far, and `calls` the `HandlerCall`s. `Fired`, `Damaged` and
-    `Pushed` are recorded only if `also` names them.
+    `events` holds the events so far, and `calls` the `HandlerCall`s.
     """
 
     def __init__(
@@ -115,11 +108,7 @@ class Stage:
         world: World | pymunk.Space | None = None,
         *,
         step: Callable[[float], object] | None = None,
-        also: Iterable[type[Event]] = (),
     ) -> None:
-        self._also = checks.items("also", also, None, "a list of event classes")
-        for kind in self._also:
-            check_kind(kind)
         if step is not None and not callable(step):
             raise TypeError(f"step must be a function of dt, not {checks.brief(step)}.")
         self.world = world if isinstance(world, World) else World(world, seed=0)
@@ -130,16 +119,14 @@ class Stage:
         self._awaited = self._calls_awaited = 0  # how many `run_until` has passed
         self._log = HandlerLog(self.world, self._note_call)
         self.world.on(Event, self.events.append)
-        for kind in self._also:
-            self.world.on(kind, lambda event: None)
 
     def shoot(
         self,
         target: Any,
         spec: MissileSpec = _MISSILE,
         *,
-        angle: checks.Angle = _FROM_THE_LEFT,
-        gap: float = _USUAL_GAP,
+        angle: checks.Angle | None = None,
+        gap: float | None = None,
         owner: Any = None,
         data: Any = None,
     ) -> Missile:
@@ -148,18 +135,17 @@ class Stage:
         nearer. A Body is tracked if it is not yet; a Shape is not, so a wall stays scenery."""
         __tracebackhide__ = True
         checks.instance("spec", spec, MissileSpec)
-        angles = SIDES if angle is _FROM_THE_LEFT else [checks.angle("angle", angle)]
-        gaps: list[float | None] = [checks.number("gap", gap, 0)]
+        angles = SIDES if angle is None else [checks.angle("angle", angle)]
+        gaps = [None if gap is None else checks.number("gap", gap, 0)]
         if not isinstance(target, Target | Missile | pymunk.Body | pymunk.Shape):
             target = self._tracked(target)
         known, shape = self._known(target), target if isinstance(target, pymunk.Shape) else None
         with self._tracking(target, known) as aim:
             field = range_for(self.world, shape or key_of(aim), spec, owner)
             unarmed = spec.arming * spec.speed * (aim is not None)
-            if gap is _USUAL_GAP:
-                gaps = [unarmed + gap, unarmed + gap / 4, unarmed + gap / 100]
-                gaps = [None] if field.may_escape(gap) and not unarmed else gaps
-            if angle is _FROM_THE_LEFT and gaps[0] and field.may_escape(gaps[0]):
+            if gap is None and (unarmed or not field.may_escape(_USUAL_GAP)):
+                gaps = [unarmed + _USUAL_GAP * share for share in (1, 0.25, 0.01)]
+            if angle is None and gaps[0] and field.may_escape(gaps[0]):
                 angles = [(-field.velocity()).angle, *angles]  # it cannot outrun one from ahead
             start, heading = _clear_shot(field, angles, gaps)
         return self.world.fire(
@@ -275,9 +261,6 @@ class Stage:
         like = expected if isinstance(expected, Like) else Like(expected)
         if not callable(target := like._fields.get("target")):
             check_tracked(self.world, "Like's target", target)
-        if like._kind in (Fired, Damaged, Pushed) and like._kind not in self._also:
-            name = like._kind.__name__
-            raise ValueError(f"{name} is sent only on request: use Stage(..., also=[{name}]).")
         return like
 
     def _note_call(self, call: HandlerCall) -> None:

@@ -17,8 +17,17 @@ def missile_spec(**changes):
     return dataclasses.replace(ph.MissileSpec(steering=ph.CrossProduct(math.pi)), **changes)
 
 
-def run(world, seconds, dt=DT):
+def all_events(world, seconds, dt=DT):
     return [event for _ in range(round(seconds / dt)) for event in world.step(dt)]
+
+
+def outcomes(events):
+    """Without the three kinds that every shot and every hit brings with it."""
+    return [each for each in events if not isinstance(each, ph.Fired | ph.Damaged | ph.Pushed)]
+
+
+def run(world, seconds, dt=DT):
+    return outcomes(all_events(world, seconds, dt))
 
 
 def only(kind, events):

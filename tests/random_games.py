@@ -217,8 +217,6 @@ class Game:
 
     def _listen(self, chance):
         world = self.world
-        if chance.random() < 0.5:
-            world.on(ph.Fired, id), world.on(ph.Damaged, id)
         if chance.random() < 0.4:
             veto = {chance.choice(["begin", "pre_solve"]): self._veto}
             self.space.on_collision(world.collision_type, PLATFORM, **veto)

@@ -110,7 +110,7 @@ def weapons(send):
     rule.turn_limit, rule.needs_target = send.convert(8.0), send.convert(False)
     full = spec(
         ph.MissileSpec,
-        blast=spec(ph.Blast, impulse=8.0),
+        blast=spec(ph.Blast, impulse=8.0, occluded=True),
         split=spec(ph.Split, missile=child, after=1.0),
         then=spec(ph.Then, missile=child, after=2.0, within=8.0),
         launch=spec(ph.Launch, speed=64.0, inherit=1.0),
@@ -300,9 +300,8 @@ def test_a_sprites_alive_may_be_static_or_patched(monkeypatch):
     assert len(world.targets) == 0
 
 
-@pytest.mark.parametrize("declared", [{}, {"turn_limit": None}, {"turn_limit": 4}])
-def test_a_mock_serves_as_a_rule(declared):
-    world, rule = ph.World(), mock.Mock(return_value=np.zeros(1), **declared)
+def test_a_mock_of_a_function_serves_as_a_rule():
+    world, rule = ph.World(), mock.Mock(spec=lambda pursuit: 0, return_value=np.zeros(1))
     world.add_target((100, 0))
     world.fire((0, 0), 0, ph.MissileSpec(steering=rule))
     assert only(ph.Hit, run(world, 1))

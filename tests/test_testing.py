@@ -113,13 +113,13 @@ def test_the_games_global_handler_still_decides_and_is_left_in_place():
     stage.assert_none(ph.Hit)
 
 
-def test_fired_and_damaged_are_recorded_on_request():
-    stage = Stage(also=[ph.Fired, ph.Damaged])
+def test_fired_and_damaged_are_recorded():
+    stage = Stage()
     stage.shoot(stage.world.add_target((0, 0)))
     stage.run(1)
     stage.assert_events(ph.Fired, ph.Hit, Like(ph.Damaged, amount=1))
-    with pytest.raises(ValueError, match=r"also=\[Damaged\]"):
-        Stage().assert_none(ph.Damaged)
+    with pytest.raises(AssertionError):
+        stage.assert_none(ph.Damaged)
 
 
 @pytest.mark.parametrize("wall", [(440, 0, 459, 900), (300, 0, 450, 900), (455, 0, 465, 900)])

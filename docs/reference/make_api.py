@@ -6,9 +6,9 @@ import re
 from pathlib import Path
 
 import physics_homing as ph
-from physics_homing._fields import REQUIRED, Spec
+from physics_homing._fields import REQUIRED, Spec, params
 from physics_homing.events import field_names
-from physics_homing.specs.missile import BASIC_FIELDS, basic_first
+from physics_homing.specs.missile import BASIC_FIELDS
 
 INTRO = """# API reference
 
@@ -75,7 +75,7 @@ def entry(name):
                 kind.describe(),
                 doc,
             ]
-            for field, kind, default, doc in basic_first(thing)
+            for field, kind, default, doc in params(thing)
         ]
         heads, basic = ["Field", "Default", "Allowed", "Meaning"], len(BASIC_FIELDS)
         if thing is ph.MissileSpec:

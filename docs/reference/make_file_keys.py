@@ -6,9 +6,9 @@ from pathlib import Path
 import tomli_w
 
 from physics_homing import MissileSpec
-from physics_homing._fields import REQUIRED, Nested
+from physics_homing._fields import REQUIRED, Nested, params
 from physics_homing.scenes import SceneSpec, _schema
-from physics_homing.specs.missile import BASIC_FIELDS, basic_first
+from physics_homing.specs.missile import BASIC_FIELDS
 
 INTRO = """# Keys of scene and weapon files
 
@@ -40,7 +40,7 @@ def default(field):
 
 
 def tables(cls, heading="", path=""):
-    fields = basic_first(cls)
+    fields = params(cls)
     if heading:
         yield f"### {heading}\n\n{cls.__doc__.splitlines()[0]}\n"
     if fields:

@@ -1,6 +1,7 @@
 """The `physics-homing` command. Each module registers one subcommand."""
 
 import argparse
+import io
 import os
 import sys
 from collections.abc import Sequence
@@ -28,6 +29,8 @@ class _Parser(argparse.ArgumentParser):
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command line, and return its exit status."""
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")  # its greeting would spoil --json
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # the terminal's encoding may lack a letter
     try:
         status = _run(list(sys.argv[1:] if argv is None else argv))
         print(end="", flush=True)  # a closed pipe must show here, not as Python exits

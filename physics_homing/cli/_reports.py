@@ -33,15 +33,13 @@ def wrote(path: str) -> None:
     print(f"Wrote {path}", file=sys.stderr)
 
 
-def say(*things: Any) -> None:
-    """Printed by Python and not by rich, which exits with status 1 at a closed pipe and fails on
-    a character that the terminal's encoding lacks."""
+def show(*things: str | Table) -> None:
+    """Rich lays them out and Python prints them: rich exits with status 1 at a closed pipe."""
     console = Console(markup=False, highlight=False, width=None if sys.stdout.isatty() else 100)
-    for thing in things:
-        with console.capture() as captured:
+    with console.capture() as captured:
+        for thing in things:
             console.print(thing)
-        text, encoding = captured.get().replace("\u2026", "~"), console.encoding
-        print(text.encode(encoding, "replace").decode(encoding), end="")
+    print(captured.get(), end="")
 
 
 def _summary(result: Comparison) -> Iterator[str]:
@@ -81,7 +79,7 @@ def show_overview(result: Comparison) -> None:
         at_once = percent(fmean(row.first_pass_rate for row in rows if row.aids == "on"))
         table.add_row(against, *(percent(row.hit_rate) for row in rows), usual, at_once)
     table.caption = "The drives share the last column, with aids on. --full gives every measure."
-    say(table, *_advice(result))
+    show(table, *_advice(result))
 
 
 def show_games(title: str, result: GameComparison) -> None:
@@ -103,7 +101,7 @@ def show_games(title: str, result: GameComparison) -> None:
             describe_misses(row.misses),
             percent(row.first_pass_rate),
         )
-    say(table, *_advice(result))
+    show(table, *_advice(result))
 
 
 def _advice(result: Comparison | GameComparison) -> list[str]:
@@ -111,7 +109,7 @@ def _advice(result: Comparison | GameComparison) -> list[str]:
 
 
 def show_comparison(result: Comparison) -> None:
-    say(*_summary(result))
+    show(*_summary(result))
     for rule in dict.fromkeys(row.rule for row in result.rows):
         table = _table(
             f"{rule}, {result.trial.launches} launches a row, seed {result.trial.seed}",
@@ -134,8 +132,8 @@ def show_comparison(result: Comparison) -> None:
                 describe_misses(row.misses),
                 percent(row.first_pass_rate),
             )
-        say(table)
-    say(
+        show(table)
+    show(
         "Time and path are medians of the hits, and closest (between centres) of the misses. "
         "Reversals is the mean number of changes of turn. Gap is the median of the widest "
         "distance between the physics and kinematic missiles.\n"
@@ -145,31 +143,31 @@ def show_comparison(result: Comparison) -> None:
         table = _table(title, ["rule", "aids"], [*(f"{hz} Hz" for hz in STEP_RATES), "order"])
         for line in result.divergence:
             table.add_row(line.rule, line.aids, *(_figure(n, 2) for n in (*line.gaps, line.order)))
-        say(table, "An order of 1 means that the gap shrinks in proportion to the step.\n")
-    say(*_advice(result))
+        show(table, "An order of 1 means that the gap shrinks in proportion to the step.\n")
+    show(*_advice(result))
 
 
 def show_map(result: HitMap) -> None:
     turn = f"{result.turn_radius:.1f} px" if math.isfinite(result.turn_radius) else "none"
-    say(f"Turn radius: {turn}. Hit radius: {result.hit_radius:g} px.\n", result.verdict + "\n")
+    show(f"Turn radius: {turn}. Hit radius: {result.hit_radius:g} px.\n", result.verdict + "\n")
     panels = panels_of(result)
     table = Table(*panels, box=None, pad_edge=False)
     table.add_row(*(_letters(_LETTERS[cells]) for cells in panels.values()))
     edge = edge_of(result)
-    say(table, f"> missile   . hit   o orbited   x missed otherwise   ({edge:.0f} px each way)")
+    show(table, f"> missile   . hit   o orbited   x missed otherwise   ({edge:.0f} px each way)")
 
 
 def show_sweep(result: Sweep) -> None:
     x, y = result.x.in_degrees(), result.y.in_degrees()
     against = f"{trial.SITUATIONS[result.against]}, {result.launches} launches a cell"
     for title, grid in (("Hits", result.hit_rates), ("First-pass hits", result.first_pass_rates)):
-        say(f"{title} on {against}")
+        show(f"{title} on {against}")
         for start in range(0, len(x.values), 8):  # as many columns as a narrow terminal holds
             part = slice(start, start + 8)
             table = _table(f"across: {x.label}", [y.label], [f"{n:.4g}" for n in x.values[part]])
             for value, rates in zip(y.values[::-1], grid[::-1], strict=True):
                 table.add_row(f"{value:.4g}", *map(percent, rates[part]))
-            say(table)
+            show(table)
 
 
 def _table(title: str, words: list[str], figures: list[str]) -> Table:

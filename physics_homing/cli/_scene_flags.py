@@ -6,7 +6,6 @@ import argparse
 import contextlib
 import json
 import random
-import sys
 from typing import TYPE_CHECKING, Any
 
 from .. import _checks as checks
@@ -48,13 +47,7 @@ def print_summary(summary: dict[str, Any], as_json: bool) -> None:
     if as_json:
         print(json.dumps(summary, allow_nan=False))
     else:
-        say("\n".join(f"{key.replace('_', ' '):<11}{value}" for key, value in summary.items()))
-
-
-def say(text: str) -> None:
-    """Print, even where the terminal's encoding lacks a letter of a title."""
-    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-    print(text.encode(encoding, "replace").decode(encoding))
+        print("\n".join(f"{key.replace('_', ' '):<11}{value}" for key, value in summary.items()))
 
 
 def _seconds(text: str) -> float:

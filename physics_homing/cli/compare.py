@@ -29,15 +29,15 @@ def register(commands: Any) -> None:
         description="Fly the same seeded launches under each drive, rule and aids, and measure.",
     )
     group = parser.add_argument_group("what to compare (one or more of each)")
-    for names, choices, default in (
-        (("--drive", "--drives"), DRIVES, "all"),
-        (("--rule", "--rules"), flags.RULES, "the weapon's"),
-        (("--aids",), AIDS, "off on, where on is the assist and full lead"),
-        (("--against",), SITUATIONS, "all but dodging, zigzag and maze"),
+    for name, choices, default in (
+        ("--drive", DRIVES, "all"),
+        ("--rule", flags.RULES, "the weapon's"),
+        ("--aids", AIDS, "off on, where on is the assist and full lead"),
+        ("--against", SITUATIONS, "all but dodging, zigzag and maze"),
     ):
         help = f"{', '.join(choices)}. Default: {default}"
         group.add_argument(
-            *names, nargs="+", action="extend", choices=list(choices), metavar="NAME", help=help
+            name, nargs="+", action="extend", choices=list(choices), metavar="NAME", help=help
         )
     _compare_scene.add_flags(parser)
     flags.add_weapon_flags(parser)
@@ -130,14 +130,10 @@ def _watch(args: argparse.Namespace) -> int:
 def _csv(result: tuning.Comparison | tuning.GameComparison) -> str:
     """The rows of the JSON, with a column for each reason for a miss."""
     rows = result.as_dict()["rows"]
-    in_maze = any(row.get("against") == "maze" for row in rows)
-    reasons = [reason for reason in REASONS if in_maze or reason != "hit a wall"]
-    if isinstance(result, tuning.GameComparison):
-        reasons = list(GAME_REASONS)
+    reasons = GAME_REASONS if isinstance(result, tuning.GameComparison) else REASONS
     for row in rows:
         misses = row.pop("misses")
         row |= {reason.replace(" ", "_"): misses.get(reason, 0) for reason in reasons}
-        row["first_pass_rate"] = row.pop("first_pass_rate")  # a new column goes last
     text = io.StringIO()
     writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
     writer.writeheader()

@@ -4,8 +4,6 @@ import argparse
 import json
 from typing import Any
 
-from ._scene_flags import say
-
 
 def register(subparsers: Any) -> None:
     about = "list the bundled scenes"
@@ -23,5 +21,5 @@ def run(args: argparse.Namespace) -> int:
         spec, path = load_scene(name), asset_path("scenes", f"{name}.toml")
         rows.append({"name": name, "title": spec.title, "about": spec.about, "path": str(path)})
     lines = (f"{row['name']:<15}{row['about']}" for row in rows)
-    say(json.dumps(rows) if args.json else "\n".join(lines))
+    print(json.dumps(rows) if args.json else "\n".join(lines))
     return 0

@@ -100,7 +100,7 @@ def run(args: argparse.Namespace) -> int:
     elif isinstance(result, tuning.HitMap):
         reports.show_map(result)
     else:
-        reports.say(result.verdict)
+        reports.show(result.verdict)
     return 0 if weapon else _NO_ANSWER
 
 

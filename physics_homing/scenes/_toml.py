@@ -1,12 +1,12 @@
 """The one place that reads and writes a file: encodings, limits and the format version."""
 
-import codecs
 import re
 import tomllib
 import unicodedata
 from pathlib import Path
 from typing import Any
 
+import chardet
 import tomli_w
 
 from .. import _checks as checks
@@ -19,11 +19,11 @@ _MOST_ACCENTS = 200
 
 Table = dict[str, Any]
 
-_MARKS = (  # UTF-32's mark begins with UTF-16's, so it comes first
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+_ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig"),
+    *("utf-16", "utf-16-le", "utf-16-be"),
+    *("utf-32", "utf-32-le", "utf-32-be"),
+    "cp1252",  # Notepad's "ANSI"
 )
 _TEXT_OR_COMMENT = re.compile(
     r'"""(?:\\.|[^\\])*?(?:"{3,5}|\\?\Z)'
@@ -77,15 +77,12 @@ def write(table: Table, path: FilePath, overwrite: bool) -> None:
 
 
 def _decoded(data: bytes) -> str:
-    encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
-    if not encodings and b"\0" in data[:2]:
-        encodings = ["utf-16-le" if data[0] else "utf-16-be"]
-    for encoding in encodings or ("utf-8", "cp1252"):  # the second is Notepad's "ANSI"
-        try:
-            return data.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-    raise ValueError("this is not a text file. Save it as UTF-8.")
+    sample = data.rstrip(b"\x1a")  # DOS's end-of-file mark makes a short file look binary
+    found = chardet.detect(sample, include_encodings=_ENCODINGS, max_bytes=MOST_BYTES)
+    try:
+        return data.decode(found["encoding"] or "")
+    except (LookupError, UnicodeDecodeError):
+        raise ValueError("this is not a text file. Save it as UTF-8.") from None
 
 
 def _check_accents(text: str) -> None:

@@ -25,6 +25,7 @@ from .handles.checks import (
     checked_group,
     checked_ignore,
     checked_name,
+    checked_owner,
     checked_target,
     key_of,
     unwrapped,
@@ -67,7 +68,7 @@ class World:
     >>> target = world.add_target((200, 50))
     >>> missile = world.fire((0, 0), angle=0)
     >>> [type(event).__name__ for _ in range(60) for event in world.step(1 / 60)]
-    ['Locked', 'Hit', 'Explosion', 'Destroyed', 'Explosion']
+    ['Fired', 'Locked', 'Hit', 'Explosion', 'Damaged', 'Destroyed', 'Explosion']
     """
 
     def __init__(
@@ -242,7 +243,7 @@ class World:
         hitbox: str = "rect",
     ) -> None:
         """Make scenery of each sprite in a group, for shots, sight, cover and routes. Sprites may
-        come, go and move. With a `spec` they also break, and are then killed."""
+        come, go and move. With a `spec` they also break, but no missile picks one as a target."""
         self._stepper.require_open("track_walls()")
         tracking.add_group(self._core, checked_group(group, spec, hitbox, None, True, True))
         sprite_changes.look_between_steps(self._core)
@@ -357,7 +358,7 @@ class World:
         core, target = self._core, unwrapped(self._core, "target", target)[0]
         if target is not None:
             checked_target(core, "target", checks.instance("target", target, Target))
-        return queries.pick(core, pose, spec, checked_body(core, "owner", owner), target)
+        return queries.pick(core, pose, spec, *checked_owner(core, owner, spec), target)
 
     def route(
         self, start: Pair, goal: Any, spec: MissileSpec = _MISSILE
@@ -407,8 +408,7 @@ class World:
         self._core.colliders.forget()
 
     def on(self, kind: type[E], callback: Callable[[E], object]) -> None:
-        """Call `callback(event)` after each step. It may fire, add or destroy anything.
-        `Event` leaves out `Fired`, `Damaged` and `Pushed`, until those have callbacks too."""
+        """Call `callback(event)` after each step. It may fire, add or destroy anything."""
         check_kind(kind)
         self._callbacks.add("listeners", (kind, checks.function("callback", callback)))
 
@@ -545,11 +545,11 @@ class World:
         data: Any,
     ) -> list[Missile]:
         checks.instance("spec", spec, MissileSpec)
-        owner = checked_body(self._core, "owner", owner)
+        owner, team = checked_owner(self._core, owner, spec)
         target = checked_target(self._core, "target", target)
         ignored = () if type(ignore) is tuple and not ignore else checked_ignore(self._core, ignore)
         firing.check_room(self._core, len(shots))
-        salvo = firing.Salvo(self._core.traits_for(spec), owner)
+        salvo = firing.Salvo(self._core.traits_for(spec), owner, team)
         salvo.lock = locks.lockable_for(self._core, target)
         salvo.ignored = ignored
         salvo.data = data
@@ -590,4 +590,4 @@ def range_for(
 ) -> clear_shots.Range:
     """For `testing.Stage`."""
     world._stepper.require_idle("shoot()")
-    return clear_shots.Range(world._core, thing, spec, checked_body(world._core, "owner", owner))
+    return clear_shots.Range(world._core, thing, spec, *checked_owner(world._core, owner, spec))

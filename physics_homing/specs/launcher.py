@@ -40,7 +40,8 @@ class LauncherSpec(Spec):
     aim_tolerance: float | None = param(
         None,
         Number("rad", 0, math.pi),
-        "Automatic fire waits until the barrel is this near to its aim. None: it does not wait.",
+        "Automatic fire waits until the barrel is this near to its aim. "
+        "None: it waits only if its missile cannot steer.",
     )
     magazine: int | None = param(
         None, Whole(1, slider=(1, 40)), "It reloads after this many missiles. None: it never does."

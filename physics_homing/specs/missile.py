@@ -18,11 +18,9 @@ from .._fields import (
     Flag,
     Nested,
     Number,
-    Param,
     Spec,
     Whole,
     param,
-    params,
 )
 from ..steering.custom import SteeringRule, declared_limit, needs_target
 from ..steering.rules import RULES, CrossProduct
@@ -53,7 +51,12 @@ class Blast(Spec):
         Number("mass*px/s", -checks.LARGEST, slider=(-1000, 1000)),
         "The push at the centre. A negative value pulls.",
     )
-    occluded: bool = param(False, Flag(), "Solid shapes shelter what is behind them.")
+    occluded: bool | None = param(
+        None,
+        Flag(),
+        "True: every solid shape gives cover. False: nothing does. "
+        "None: static scenery and tracked walls do.",
+    )
     falloff: str = param(
         "linear",
         Choice(("linear", "none")),
@@ -180,14 +183,19 @@ class Seeker(Spec):
     range: float | None = param(
         None,
         Number("px", slider=(0, 1500)),
-        "The greatest distance to a target's centre. None: unlimited.",
+        "The greatest distance to a target's surface. None: unlimited.",
     )
     cone: float = param(
         math.pi,
         Number("rad", 0, math.pi, (0, math.pi)),
         "The greatest angle from the nose at which it gains a lock.",
     )
-    line_of_sight: bool = param(False, Flag(), "Scenery hides targets.")
+    line_of_sight: bool | None = param(
+        None,
+        Flag(),
+        "True: it never picks a target behind scenery. False: it ignores scenery. "
+        "None: it picks such a target only if no other is in the open.",
+    )
     sticky: bool = param(
         True,
         Flag(),
@@ -236,19 +244,22 @@ class Thrust(Spec):
 class MissileSpec(Spec):
     """A kind of missile. Make a variant with `dataclasses.replace`."""
 
+    # The basics.
     speed: float = param(300.0, Number("px/s", slider=(0, 1200)), "Full speed.")
     steering: SteeringRule = param(
         CrossProduct(4), Nested(RULES, "rule", or_function=True), "The steering rule."
     )
     drive: str = param("physics", Choice(DRIVES), "What moves the body.")
-    radius: float = param(3.0, Number("px", SMALLEST, slider=(1, 12)), "Its collision radius.")
-    lifetime: float = param(
-        10.0, Number("s", SMALLEST, slider=(0.5, 20)), "It explodes after this long."
-    )
     assist: bool = param(
         True, Flag(), "Help the rule to turn round, leave an orbit and hit on the first pass."
     )
     lead: float = param(0.0, Number("", 0, 1, (0, 1)), "0 chases; 1 aims at the meeting point.")
+    damage: float = param(1.0, Number(slider=(0, 10)), "Health taken by a direct hit.")
+    lifetime: float = param(
+        10.0, Number("s", SMALLEST, slider=(0.5, 20)), "It explodes after this long."
+    )
+
+    # What it follows.
     targeting: str | Callable[[Any, Any], float | None] = param(
         "nearest",
         Choice(("nearest", "spread", "none", "owner", *PRIORITIES), or_function=True),
@@ -256,58 +267,31 @@ class MissileSpec(Spec):
         "A function takes (missile, target) and returns a score, "
         "highest first, or None to pass.",
     )
-    damage: float = param(1.0, Number(slider=(0, 10)), "Health taken by a direct hit.")
-    blast: Blast | None = param(None, Nested((Blast,)), "Area damage, on top of a direct hit's.")
-    team: str | int | None = param(None, TEAM, "It passes through its team. None: no team.")
+    seeker: Seeker = param(Seeker(), Nested((Seeker,)), "The limits on its locks.")
+    team: str | int | None = param(None, TEAM, "It passes through its team. None: its owner's.")
     friendly_fire: bool = param(False, Flag(), "It can hit its team, but never locks on them.")
-    fuse: float = param(
-        0.0, Number("px", slider=(0, 100)), "A gap this small to a hostile target counts as a hit."
-    )
+
+    # How it flies.
+    launch: Launch = param(Launch(), Nested((Launch,)), "Launch speed, delay and spread.")
     fuel: float | None = param(
         None, Number("s", slider=(0, 20)), "It stops steering after this long. None: never."
     )
-    health: float | None = param(
-        None, Number("", SMALLEST, infinite=True), "With health, it can be shot down."
-    )
-    avoid_walls: float = param(
-        0.0, Number("px", slider=(0, 400)), "How far ahead it looks for scenery to steer round."
-    )
-    explosion_radius: float = param(
-        EXPLOSION_RADIUS, Number("px"), "The size of its `Explosion` when it has no blast."
-    )
-    launch: Launch = param(Launch(), Nested((Launch,)), "Launch speed, delay and spread.")
-    weave: Weave | None = param(None, Nested((Weave,)), "A swing from side to side.")
-    seeker: Seeker = param(Seeker(), Nested((Seeker,)), "The limits on its locks.")
     thrust: Thrust = param(Thrust(), Nested((Thrust,)), 'The limits of the "thrust" drive.')
-    collider: str = param(
-        "on_hit",
-        Choice(("on_hit", "always")),
-        'When its sensor shape is in the Space. "always" lets raycasts and trigger zones see it; '
-        '"on_hit" suits swarms.',
-    )
-    shape_filter: ShapeFilter | None = param(
-        None, _FILTER, "Its pymunk collision filter. None: the world's."
-    )
-    pierce: int = param(
-        0,
-        Whole(0, 1000, (0, 10)),
-        "It flies on through this many targets, and explodes on the next.",
-    )
-    bounces: int = param(0, Whole(0, 1000, (0, 10)), "It rebounds from scenery this many times.")
-    split: Split | None = param(None, Nested((Split,)), "Child missiles, released as it explodes.")
-    knockback: float = param(
-        0.0, Number("mass*px/s", slider=(0, 1000)), "The impulse of a direct hit, along its flight."
-    )
-    arming: float = param(
-        0.0, Number("s", slider=(0, 2)), "It passes through targets for this long after launch."
-    )
     predict: str = param(
         "straight",
         Choice(("straight", "curved")),
         'What `lead` assumes. "curved" follows the target\'s fall, its bounces and its turn.',
     )
     navigate: bool = param(False, Flag(), "It follows a route round the level.")
-    then: Then | None = param(None, Nested((Then,)), "Its next stage.")
+    min_speed: float | None = param(
+        None,
+        Number("px/s", SMALLEST, slider=(5, 300)),
+        "It may slow to this for a turn that it could not make. None: it never brakes.",
+    )
+    avoid_walls: float = param(
+        0.0, Number("px", slider=(0, 400)), "How far ahead it looks for scenery to steer round."
+    )
+    weave: Weave | None = param(None, Nested((Weave,)), "A swing from side to side.")
     curl: float = param(
         0.0,
         Number("rad/s", -checks.LARGEST, slider=(-math.tau, math.tau), usual=USUAL_SPIN),
@@ -318,37 +302,66 @@ class MissileSpec(Spec):
         Number("px", SMALLEST, slider=(10, 400)),
         "It circles its target at this distance. None: it closes in.",
     )
+
+    # What a hit does.
+    radius: float = param(3.0, Number("px", SMALLEST, slider=(1, 12)), "Its collision radius.")
+    blast: Blast | None = param(None, Nested((Blast,)), "Area damage, on top of a direct hit's.")
+    knockback: float = param(
+        0.0, Number("mass*px/s", slider=(0, 1000)), "The impulse of a direct hit, along its flight."
+    )
+    fuse: float = param(
+        0.0, Number("px", slider=(0, 100)), "A gap this small to a hostile target counts as a hit."
+    )
+    arming: float = param(
+        0.0, Number("s", slider=(0, 2)), "It passes through targets for this long after launch."
+    )
+    pierce: int = param(
+        0,
+        Whole(0, 1000, (0, 10)),
+        "It flies on through this many targets, and explodes on the next.",
+    )
     rehit: float | None = param(
         None,
         Number("s", SMALLEST, slider=(0.05, 3)),
         "Seconds before a piercing missile can hit the same target again. None: never.",
     )
+    bounces: int = param(0, Whole(0, 1000, (0, 10)), "It rebounds from scenery this many times.")
+    explosion_radius: float = param(
+        EXPLOSION_RADIUS, Number("px"), "The size of its `Explosion` when it has no blast."
+    )
+
+    # How its flight ends.
     on_expiry: str = param(
         "explode",
         Choice(("explode", "fizzle")),
         'How its lifetime ends. "fizzle" gives no explosion, blast or split.',
-    )
-    min_speed: float | None = param(
-        None,
-        Number("px/s", SMALLEST, slider=(5, 300)),
-        "It may slow to this for a turn that it could not make. None: it never brakes.",
     )
     on_arrival: str = param(
         "pass",
         Choice(("pass", "explode")),
         "What it does when it reaches the point or the Marker that it follows.",
     )
+    split: Split | None = param(None, Nested((Split,)), "Child missiles, released as it explodes.")
+    then: Then | None = param(None, Nested((Then,)), "Its next stage.")
+    health: float | None = param(
+        None, Number("", SMALLEST, infinite=True), "With health, it can be shot down."
+    )
+
+    # In the Space.
+    collider: str = param(
+        "on_hit",
+        Choice(("on_hit", "always")),
+        'When its sensor shape is in the Space. "always" lets raycasts and trigger zones see it; '
+        '"on_hit" suits swarms.',
+    )
+    shape_filter: ShapeFilter | None = param(
+        None, _FILTER, "Its pymunk collision filter. None: the world's."
+    )
 
     def __post_init__(self) -> None:
         super().__post_init__()
         declared_limit(self.steering)
         needs_target(self.steering)
-
-
-def basic_first(cls: type) -> list[Param]:
-    """A spec's fields, in the order for a reader: a missile's basic ones come first."""
-    is_missile = cls is MissileSpec
-    return sorted(params(cls), key=lambda field: is_missile and field.name not in BASIC_FIELDS)
 
 
 def explosion_radius(spec: MissileSpec) -> float:

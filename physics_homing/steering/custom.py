@@ -51,9 +51,7 @@ def per_missile(function: SteeringRule) -> SteeringRule:
 
 def _declared(rule: SteeringRule, name: str, otherwise: Any) -> Any:
     function = rule.function if isinstance(rule, PerMissile) else rule
-    value = getattr(function, name, otherwise)
-    is_made_up = callable(value) and hasattr(function, "any_name_at_all")  # as by a Mock
-    return otherwise if is_made_up else value
+    return getattr(function, name, otherwise)
 
 
 def declared_limit(rule: SteeringRule) -> float | None:

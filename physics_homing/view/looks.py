@@ -32,7 +32,7 @@ class Looks(Generic[L]):
         last, before = self._last, _rows_in(self._last, state)
         indices, is_known = np.zeros(len(before), np.intp), before >= 0
         if last is not None and len(last.serials):
-            is_known &= last._stages[before] == state._stages
+            is_known &= last.stage_began[before] == state.stage_began
             indices = self._indices[before]
         if not is_known.all():
             is_used = np.bincount(indices[is_known], minlength=1) > 0

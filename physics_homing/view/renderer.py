@@ -78,7 +78,7 @@ class Renderer:
         view = Viewport(surface, camera, self._world.wrap)
         state = snapshot_of(self._world, snapshot)
         # A launcher's team is unknown to the world until it first fires.
-        armed = [launcher.spec.missile.team for launcher in state.launchers]
+        armed = [launcher.team for launcher in state.launchers]
         teams = list(dict.fromkeys([*state.team_names, *armed]))
         colors = dict(zip(teams, self._team_colors.of(teams), strict=True))
         if self._walls is not None:
@@ -166,7 +166,7 @@ class Renderer:
                 hull = self._target_sprite(carriers[mount])
                 share = 1 if hull and hull._name == "turret_base" else _MOUNTED_SIZE
                 scale = min(radius_of(carriers[mount]) * share / sprite._radius, 1)
-            color = colors[launcher.spec.missile.team] if sprite._name else None
+            color = colors[launcher.team] if sprite._name else None
             if sprite._name == "turret" and mount is None:
                 shared_sprite("turret_base")._paint(view, place, np.zeros(1), scale, color)
             sprite._paint(view, place, state.launcher_angles[row : row + 1], scale, color)

@@ -111,8 +111,8 @@ def test_swarm_shares_thousands_among_all_targets():
 def test_dogfight_has_teams_walls_flares_and_missiles_shot_down():
     scene, events = played("dogfight")
     hits = [hit for hit in of(ph.Hit, events) if hit.target is not None]
-    assert {hit.missile.spec.team for hit in hits} == {"red", "blue"}
-    assert all(hit.missile.spec.team != hit.target.spec.team for hit in hits)
+    assert {hit.missile.team for hit in hits} == {"red", "blue"}
+    assert all(hit.missile.team != hit.target.spec.team for hit in hits)
     assert "flare" in {event.target.kind for event in of(ph.Locked, events)}
     assert scene.summary()["shot_down"] > 0 < scene.summary()["crashed"]
 

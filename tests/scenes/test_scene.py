@@ -126,8 +126,10 @@ def test_retuning_a_single_launcher_shows_at_once():
 
 
 def test_a_foreign_weapon_joins_the_launchers_team():
-    spec = load_scene("dogfight").with_weapon(ph.MissileSpec(speed=99))
-    assert spec.launchers[0].missile == ph.MissileSpec(speed=99, team="blue")
+    for name, team in (("dogfight", "blue"), ("maze", "player")):
+        scene = Scene(load_scene(name).with_weapon(ph.MissileSpec(speed=99, team="mine")))
+        (missile, *_) = scene.batteries[0].launchers[0].fire()
+        assert (missile.spec.speed, missile.team) == (99, team)
     with pytest.raises(ValueError, match="no launcher"):
         SceneSpec().with_weapon(ph.MissileSpec())
 

@@ -20,7 +20,8 @@ import physics_homing as ph
 world = ph.World()
 world.add_box((100, -50, 120, 50))
 world.fire((0, 0), 0, ph.MissileSpec(bounces=1))
-print([(type(e).__name__, tuple(e.normal)) for _ in range(60) for e in world.step(1 / 60)])
+events = [event for _ in range(60) for event in world.step(1 / 60)]
+print([(type(event).__name__, tuple(event.normal)) for event in events[1:]])
 """
 
 

@@ -48,7 +48,7 @@ def test_a_missile_that_a_flare_fools_at_launch_never_locks_on_the_target():
     flare = world.add_flare((100, 100), ph.FlareSpec(chance=1))
     world.fire((0, 0), 0)
     events = world.step(DT)
-    assert (names(events), events[0].target) == (["Locked"], flare)
+    assert (names(events), events[1].target) == (["Fired", "Locked"], flare)
 
 
 def test_a_respawn_avoids_places_near_missiles():

@@ -13,7 +13,7 @@ import weakref
 import numpy as np
 import pymunk
 import pytest
-from flying import DT, TOUGH, UNGUIDED, ball, names, only, run
+from flying import DT, TOUGH, UNGUIDED, ball, names, only, outcomes, run
 
 import physics_homing as ph
 from physics_homing.sim.missiles import firing
@@ -110,10 +110,10 @@ def test_a_failing_callback_reaches_the_caller_and_the_others_still_hear():
     world.fire((0, 0), 0)
     with pytest.raises(KeyError, match="mine"):
         run(world, 1)
-    assert names(heard) == ["Locked", "Hit", "Explosion"]
+    assert names(heard) == ["Fired", "Locked", "Hit", "Explosion", "Damaged"]
     world.off(ph.Hit, failing)
     world.fire((0, 0), 0)
-    assert names(run(world, 1)) == names(heard[3:]) == ["Locked", "Hit", "Explosion"]
+    assert names(run(world, 1)) == names(outcomes(heard[5:])) == ["Locked", "Hit", "Explosion"]
 
 
 @pytest.mark.parametrize("where", ["handler", "callback", "rule"])
@@ -261,7 +261,7 @@ def test_a_step_of_no_time_moves_nothing():
     world = ph.World()
     ball(world.space, (0, 0))
     missile = world.fire((0, 0), 0)
-    assert (world.step(0), world.time, missile.alive) == ([], 0, True)
+    assert (names(world.step(0)), world.time, missile.alive) == (["Fired"], 0, True)
 
 
 def test_a_contact_or_damage_function_can_be_taken_off_again():

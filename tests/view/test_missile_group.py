@@ -2,7 +2,7 @@ import math
 
 import pygame
 import pytest
-from flying import run, unguided
+from flying import outcomes, run, unguided
 from pygame_sprites import sprite
 
 import physics_homing as ph
@@ -66,7 +66,7 @@ def test_spritecollide_finds_it_and_killing_it_removes_the_missile():
     assert [
         each.missile for each in pygame.sprite.spritecollide(sprite((5, 5)), rockets, True)
     ] == [near]
-    assert (list(world.missiles), world.step(1 / 60)) == ([far], [])
+    assert (list(world.missiles), outcomes(world.step(1 / 60))) == ([far], [])
 
 
 def test_a_function_is_asked_in_each_update():

@@ -7,12 +7,14 @@ import pymunk
 
 from ... import _checks as checks
 from ..._fields import TEAM, Flag
+from ...specs.missile import MissileSpec
 from ...specs.motion import Marker
 from ...specs.target import TargetSpec
 from ..core import Core
 from ..physics.parts import hold
 from ..state.group import GroupState
 from ..state.target import TARGET, Team
+from ..targeting.teams import team_of_shot
 from ..targets import lives, sprites, tracking, wall_sprites
 
 T = TypeVar("T")
@@ -29,6 +31,10 @@ class Handle:
 
     @property
     def body(self) -> pymunk.Body:
+        raise NotImplementedError
+
+    @property
+    def team(self) -> Team:
         raise NotImplementedError
 
 
@@ -49,9 +55,11 @@ def unwrapped(core: Core, name: str, thing: Any) -> list[Any]:
         if group.is_walls and (member := group.members.get(id(thing))) is not None:
             member = member if member.boxes else wall_sprites.fit(core, group, member)
             return list(member.boxes) or [None]
-    if (serial := core.former.serial_of(thing)) is not None:
+    if (former := core.former.find(thing)) is not None:
         place = sprites.place_and_size(thing, "rect")[0] if hasattr(thing, "rect") else (0.0, 0.0)
-        return [lives.gone_target(core, TARGET, serial, TargetSpec(), place).handle]
+        return [
+            lives.gone_target(core, TARGET, former[0], TargetSpec(team=former[1]), place).handle
+        ]
     if (hasattr(thing, "rect") or hasattr(thing, "add_internal")) and not hasattr(thing, "__len__"):
         raise TypeError(
             f"{name} is {checks.brief(thing)}, a sprite that is not tracked: call "
@@ -93,6 +101,13 @@ def checked_body(core: Core, name: str, given: Any) -> pymunk.Body | None:
     raise TypeError(
         f"{name} must be a pymunk.Body, a Target or a tracked sprite, not {checks.brief(thing)}."
     )
+
+
+def checked_owner(core: Core, given: Any, spec: MissileSpec) -> tuple[pymunk.Body | None, Team]:
+    """The owner's body, and the team of a missile that it fires with this spec."""
+    thing = unwrapped(core, "owner", given)[0]
+    body = checked_body(core, "owner", thing if isinstance(thing, Handle) else given)
+    return body, team_of_shot(core, spec, body, thing.team if isinstance(thing, Handle) else None)
 
 
 def _held(thing: T) -> T:

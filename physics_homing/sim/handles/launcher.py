@@ -30,19 +30,22 @@ class Launcher:
 
     @property
     def spec(self) -> LauncherSpec:
-        """What it is. Set it to change weapons; the ammunition stays."""
+        """What it is. Set it to change weapons. `ammo` stays, and each keeps its own magazine."""
         return self._state.spec
 
     @spec.setter
     def spec(self, spec: LauncherSpec) -> None:
-        self._state.spec = checks.instance("spec", spec, LauncherSpec)
-        self._state.traits = self._core.traits_for(spec.missile)
-        magazines.refit(self._core, self._state)
+        launchers.change_spec(self._core, self._state, checks.instance("spec", spec, LauncherSpec))
 
     @property
     def mount(self) -> pymunk.Body | None:
         """The body that carries it and owns its missiles."""
         return self._state.mount
+
+    @property
+    def team(self) -> str | int | None:
+        """The team of the missiles that it fires: their spec's, or else its mount's."""
+        return aiming.team_of(self._core, self._state)
 
     @property
     def position(self) -> Vec2d:
@@ -115,7 +118,7 @@ class Launcher:
 
     def fire(self, targets: Iterable[Any] = ()) -> list[Missile]:
         """Fire a salvo, whose missiles take `targets` in turn. Returns the missiles that leave at
-        once: none, if it is not ready."""
+        once: none, if it is not ready. Call it in every frame to hold the trigger down."""
         core = self._core
         listed = list(targets) if isinstance(targets, Iterator) else targets
         listed = checks.items("targets", listed, None, "a list of targets")

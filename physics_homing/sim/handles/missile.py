@@ -13,7 +13,7 @@ from ..hits import explosions
 from ..missiles import firing, spec_changes
 from ..state.missile import MissileState
 from ..targeting import locks
-from .checks import Handle, checked_body, checked_target, checked_team
+from .checks import Handle, checked_owner, checked_target, checked_team
 
 
 class _Keep(enum.Enum):
@@ -73,7 +73,7 @@ class Missile(Handle):
 
     @property
     def team(self) -> str | int | None:
-        """Its team: its spec's, its parent's after a split, or the one that `redirect` gave it."""
+        """Its spec's team or its owner's, its parent's after a split, or one from `redirect`."""
         return self._state.team
 
     @property
@@ -159,12 +159,17 @@ class Missile(Handle):
         owner: Any = _UNCHANGED,
         team: str | int | None = _UNCHANGED,
     ) -> None:
-        """Turn it, move it or change its side. It drops a lock that is no longer hostile."""
+        """Turn it, move it or change its side. It drops a lock that is no longer hostile.
+        If its spec has no team, a new `owner` also gives it that owner's team."""
         core, state = self._core, self._state
         new_angle = None if angle is _UNCHANGED else checks.angle("angle", angle)
         place = None if position is _UNCHANGED else checks.pair("position", position)
-        body = state.owner if owner is _UNCHANGED else checked_body(core, "owner", owner)
-        side = state.team if team is _UNCHANGED else checked_team(team)
+        body, side = state.owner, state.team
+        if owner is not _UNCHANGED:
+            body, owners_team = checked_owner(core, owner, self.spec)
+            side = owners_team if self.spec.team is None else side
+        if team is not _UNCHANGED:
+            side = checked_team(team)
         if self.alive and (new_angle is not None or place is not None):
             firing.steer_to(core, state, place, new_angle)
         if self.alive and (owner is not _UNCHANGED or team is not _UNCHANGED):

@@ -31,16 +31,24 @@ class _Victim:
 
 
 class _Cover(Ray):
-    """Any solid shape shelters a body, but for the body's own and those that the missile passes."""
+    """A body's own shapes give it no cover, and nor do those that the missile passes through."""
 
-    def __init__(self, burst: Burst, victim: object) -> None:
+    def __init__(self, core: Core, burst: Burst, blast: Blast, victim: object) -> None:
         super().__init__(burst.traits.filter)
+        self.core = core
+        self.only_walls = blast.occluded is None
         self.spared: list[object] = [victim, *burst.ignored]
         if burst.owner is not None and burst.owner.body_type != pymunk.Body.STATIC:
             self.spared.append(burst.owner)
 
     def meets(self, shape: pymunk.Shape, share: float) -> int:
-        is_clear = shape.sensor or shape in self.spared or shape.body in self.spared
+        body = shape.body
+        is_clear = shape.sensor or shape in self.spared or body in self.spared
+        if self.only_walls and body is not None and not is_clear:
+            target = living_target(self.core.target_of(shape) or self.core.target_of(body))
+            is_clear = (
+                body.body_type != pymunk.Body.STATIC if target is None else not target.is_wall
+            )
         return BLOCKS if 0 < share < 1 - 1e-6 and not is_clear else IS_CLEAR
 
 
@@ -83,7 +91,7 @@ def push(
 
 
 def _report_push(core: Core, target: TargetState | None, impulse: Vec) -> None:
-    if core.outbox.wants_pushed and target is not None and impulse != (0.0, 0.0):
+    if target is not None and impulse != (0.0, 0.0):
         core.emit("Pushed", target.handle, pymunk.Vec2d(impulse[0], impulse[1]))
 
 
@@ -173,19 +181,29 @@ def _meet(
         return None
     point = add_scaled(centre, normal, -max(gap, 0.0))
     late = add_scaled(point, moving.trajectory.move, 1 - burst.when)  # rays see the end of the step
-    if blast.occluded and gap > 0:
+    if gap > 0 and _can_be_sheltered(sweep.core, blast):
         victim = collider.owner.body if collider.lockable is None else collider.lockable.key()
-        if _is_sheltered(sweep.core, burst, victim, subtract(late, centre)):
+        is_sheltered = _is_sheltered(sweep.core, burst, blast, victim, subtract(late, centre))
+        if is_sheltered and blast.occluded is None:  # its nearest point may be sunk in the floor
+            middle = moving.trajectory.to_world(
+                subtract(collider.centre, collider.owner.pivot), 1.0
+            )
+            is_sheltered = _is_sheltered(sweep.core, burst, blast, victim, subtract(middle, centre))
+        if is_sheltered:
             return None
     if gap > 1e-6 * blast.radius:
         return _Victim(collider, gap, late, subtract(point, centre))
     return _Victim(collider, gap, late, subtract(moving.trajectory.position_at(burst.when), point))
 
 
-def _is_sheltered(core: Core, burst: Burst, victim: object, offset: Vec) -> bool:
-    eye = add(burst.point, core.arena.between(burst.point, burst.missile_centre))
-    cover = core.scenery.first_block(eye, add(burst.point, offset), 0.0, _Cover(burst, victim))
-    return cover is not None
+def _can_be_sheltered(core: Core, blast: Blast) -> bool:
+    return core.scenery.can_hide_anything() if blast.occluded is None else blast.occluded
+
+
+def _is_sheltered(core: Core, burst: Burst, blast: Blast, victim: object, offset: Vec) -> bool:
+    start = add(burst.point, core.arena.between(burst.point, burst.missile_centre))
+    cover = _Cover(core, burst, blast, victim)
+    return core.scenery.first_block(start, add(burst.point, offset), 0.0, cover) is not None
 
 
 def _push_thrust_missiles(sweep: Sweep, burst: Burst, blast: Blast) -> None:
@@ -209,7 +227,8 @@ def _push_thrust_missiles(sweep: Sweep, burst: Burst, blast: Blast) -> None:
             way = sweep.core.arena.between(burst.point, sweep.end_of(missile))
             gap, body = length(way) - missile.traits.radius, missile.body
             if gap > blast.radius or (
-                blast.occluded and _is_sheltered(sweep.core, burst, body, way)
+                _can_be_sheltered(sweep.core, blast)
+                and _is_sheltered(sweep.core, burst, blast, body, way)
             ):
                 continue
             impulse = scaled(way, blast.impulse * _strength(blast, gap) / max(length(way), TINY))

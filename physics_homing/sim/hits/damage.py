@@ -32,8 +32,7 @@ def hurt(
         core.call_game(None, sprite_lives.take_health, target, amount)
     else:
         target.health -= amount
-    if core.outbox.wants_damaged:
-        core.emit("Damaged", target.handle, amount, missile)
+    core.emit("Damaged", target.handle, amount, missile)
     if target.health <= amount * sprite_lives.HEALTH_SLACK:
         kill(core, target, missile)
 

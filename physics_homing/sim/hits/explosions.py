@@ -49,8 +49,8 @@ def _split(
         room = max(split.missile.radius * 1.01 - parent.traits.radius, 0.0)
         position, middle = add_scaled(position, normal, room), angle_of(normal)
     offsets = firing.fan_angles(split.fan, split.count, split.count)
-    salvo = firing.Salvo(core.traits_for(split.missile), parent.owner)
-    salvo.team, salvo.ignored = parent.team, parent.ignored
+    salvo = firing.Salvo(core.traits_for(split.missile), parent.owner, parent.team)
+    salvo.ignored = parent.ignored
     salvo.data, salvo.launcher = parent.handle.data, parent.launcher
     try:
         return firing.fire(core, [(position, middle + offset) for offset in offsets], salvo)

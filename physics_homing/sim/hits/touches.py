@@ -72,10 +72,11 @@ def consider(sweep: Sweep, passage: Passage, obstacle: Obstacle) -> None:
         return
     reach, since = traits.radius, passage.since
     if effect == HITS and lockable is not None:
-        is_enemy = target is not None and is_hostile(target, missile.side, missile.owner)
+        unless_wall = target if target is not None and target.is_pickable else None
+        is_enemy = unless_wall is not None and is_hostile(unless_wall, missile.side, missile.owner)
         if is_enemy or is_locked_on(missile, lockable):
             reach += traits.fuse
-        if target is not None and traits.arming:
+        if unless_wall is not None and traits.arming:
             since = max(since, (missile.born + traits.arming - sweep.began) / sweep.dt)
     moving = MovingShape(obstacle.shape) if collider is None else sweep.moving_shape(collider)
     touch = _first_touch(passage, obstacle, moving, since, reach)

@@ -20,7 +20,8 @@ from ...steering.aim import led
 from ..core import Core
 from ..physics.raw import properties
 from ..state.launcher import LauncherState
-from ..state.target import Lockable
+from ..state.target import Lockable, Team
+from ..targeting.teams import team_of_shot
 from . import ballistics
 
 
@@ -31,6 +32,13 @@ def pose_of(launcher: LauncherState) -> tuple[Vec, float]:
     angle = properties.angle_of(launcher.mount)
     pivot = add(properties.position_of(launcher.mount), rotated(launcher.place, from_angle(angle)))
     return pivot, launcher.angle + angle
+
+
+def team_of(core: Core, launcher: LauncherState) -> Team:
+    """The team of the missiles that it would fire now."""
+    carrier = launcher.carrier
+    parts_team = carrier.team if carrier is not None and carrier.part is not None else None
+    return team_of_shot(core, launcher.spec.missile, launcher.mount, parts_team)
 
 
 def mount_velocity(launcher: LauncherState) -> Vec:

@@ -6,12 +6,9 @@ import pymunk
 
 from ..._vec import Vec, add, add_scaled, dot, subtract
 from ..core import Core
-from ..geometry.arena import box_round
-from ..geometry.grid import Search
 from ..hits.pass_through import HITS, can_hit, living_target
 from ..physics import target_bodies
 from ..physics.sweeping import moving_shapes
-from ..physics.sweeping.movers import ShapeEntry
 from ..physics.sweeping.moving_shapes import MovingShape
 from ..state.missile import MissileState
 from ..state.target import TargetState
@@ -23,18 +20,12 @@ def move_out(core: Core, missile: MissileState, pivot: Vec, muzzle: Vec) -> None
     for shape, shift in core.scenery.along(pivot, muzzle, traits.radius, traits.filter):
         if _stops(core, missile, shape, shape.body, None):
             first = min(first, _share_before(MovingShape(shape), add(pivot, shift), move, missile))
-    if core.movers.is_stale:
-        core.movers.update(False)
-    search = Search(core.movers.grids(), pivot, box_round(pivot, muzzle, traits.radius), None)
-    while search.distance < inf:
-        for entry in search.advance():
-            if isinstance(entry, ShapeEntry):
-                collider, start = entry.collider, add(pivot, add(search.shift, entry.shift))
-                target = living_target(collider.lockable)
-                is_there = not collider.needs_space or collider.shape.space is not None
-                if is_there and _stops(core, missile, collider.shape, collider.owner.body, target):
-                    still = moving_shapes.at_rest(collider)
-                    first = min(first, _share_before(still, start, move, missile))
+    for collider, shift in core.movers.near_line(pivot, muzzle, traits.radius):
+        target = living_target(collider.lockable)
+        is_there = not collider.needs_space or collider.shape.space is not None
+        if is_there and _stops(core, missile, collider.shape, collider.owner.body, target):
+            still = moving_shapes.at_rest(collider)
+            first = min(first, _share_before(still, add(pivot, shift), move, missile))
     place = core.arena.inside(add_scaled(pivot, move, first) if first < 1 else muzzle)
     if place != missile.position:
         missile.position = place
@@ -48,7 +39,7 @@ def _stops(
     body: pymunk.Body | None,
     target: TargetState | None,
 ) -> bool:
-    if body is None or (target is not None and missile.traits.arming):
+    if body is None or (target is not None and target.is_pickable and missile.traits.arming):
         return False
     return can_hit(core, missile, shape, body, target) == HITS
 

@@ -1,16 +1,22 @@
 """Adds and removes launchers, and decides when each fires."""
 
+from math import ceil
+from typing import Final
+
 import pymunk
 
-from ..._vec import TINY, Vec
+from ..._vec import Vec
 from ...specs.launcher import LauncherSpec
 from .. import reconcile
 from ..core import Core
 from ..state.launcher import LauncherState
 from ..state.missile import MissileState
 from ..state.target import Lockable, TargetState
+from ..targeting.choice import Chooser
 from ..targets import sprite_changes
-from . import aiming, magazines, salvos, sighting
+from . import aiming, magazines, salvos, sighting, trigger
+
+_LONGEST_FRAME: Final = 0.1  # s; after a longer one, the shots that were missed are not made up
 
 
 def add_launcher(
@@ -39,18 +45,21 @@ def is_ready(core: Core, launcher: LauncherState) -> bool:
 
 def update(core: Core, dt: float) -> None:
     """All of them turn before any fires, so none aims at a missile that is fired in this step."""
+    if not core.launchers:
+        return
     manned = [each for each in list(core.launchers.values()) if _check_mount(core, each)]
+    chooser, triggers = Chooser(core), []
     for launcher in manned:
-        sighting.choose(core, launcher)
+        sighting.choose(core, launcher, chooser)
         aiming.turn(core, launcher, dt)
-        sighting.update_lock(core, launcher)
-    triggers = [_is_automatic_and_due(core, each) and _has_a_shot(core, each) for each in manned]
+        sighting.update_lock(core, launcher, chooser)
+        triggers.append(trigger.is_pulled(core, launcher, chooser))
     for launcher, is_pulled in zip(manned, triggers):  # noqa: B905
         try:
             if launcher.salvo and not launcher.removed:
                 salvos.release(core, launcher)
             if is_pulled and not launcher.removed:
-                _fire_all_that_is_due(core, launcher)
+                _fire_all_that_is_due(core, launcher, core.last_step, [])
         except ValueError as error:
             core.outbox.errors.append(error)
 
@@ -68,27 +77,35 @@ def pull_trigger(
         sprite_changes.look_between_steps(core)
         reconcile.look_between_steps(core)
     if spec.turn_rate is None:
-        sighting.choose(core, launcher)
+        sighting.choose(core, launcher, Chooser(core))
         aiming.turn(core, launcher, 0.0)
-    salvos.start(core, launcher, core.time)
-    launcher.painted = tuple(targets)
-    return salvos.release(core, launcher)
+    # A game that holds the trigger down calls this once in each frame.
+    steps_a_frame = ceil(min(core.frames[2], _LONGEST_FRAME) / core.last_step) or 1
+    return _fire_all_that_is_due(core, launcher, steps_a_frame * core.last_step, targets)
 
 
-def _fire_all_that_is_due(core: Core, launcher: LauncherState) -> None:
+def _fire_all_that_is_due(
+    core: Core, launcher: LauncherState, since_last_chance: float, targets: list[Lockable]
+) -> list[MissileState]:
     """Each salvo counts from when it was due, or the rate of fire would depend on the step."""
-    has_cooldown = launcher.spec.cooldown > 0
+    has_cooldown, fired = launcher.spec.cooldown > 0, []
     while _is_loaded(core, launcher):
-        was_due_before = core.is_due(launcher.ready_at + core.last_step)
+        was_due_before = core.is_due(launcher.ready_at + since_last_chance)
         is_in_stream = not was_due_before and (has_cooldown or launcher.wait > 0)
         salvos.start(core, launcher, launcher.ready_at if is_in_stream else core.time)
-        salvos.release(core, launcher)
+        launcher.painted = tuple(targets)
+        fired += salvos.release(core, launcher)
         if not has_cooldown:
             break
+    return fired
 
 
-def _is_automatic_and_due(core: Core, launcher: LauncherState) -> bool:
-    return launcher.spec.automatic and launcher.ammo != 0 and core.is_due(launcher.ready_at)
+def change_spec(core: Core, launcher: LauncherState, spec: LauncherSpec) -> None:
+    """A new missile ends the salvo that is under way."""
+    old, launcher.spec, launcher.traits = launcher.spec, spec, core.traits_for(spec.missile)
+    if spec.missile != old.missile:
+        launcher.salvo, launcher.painted = (), ()
+    magazines.swap(core, launcher, old)
 
 
 def _is_loaded(core: Core, launcher: LauncherState) -> bool:
@@ -125,20 +142,3 @@ def _check_mount(core: Core, launcher: LauncherState) -> bool:
     if carrier is None and launcher.mount.space is not core.space:
         remove(core, launcher)
     return False
-
-
-def _has_a_shot(core: Core, launcher: LauncherState) -> bool:
-    tolerance = launcher.spec.aim_tolerance
-    if tolerance is not None and launcher.aim_error > tolerance + TINY:
-        return False
-    if launcher.spec.lock_time:
-        return sighting.lock_progress(core, launcher) == 1
-    if launcher.target is not None:
-        return launcher.target.can_be_followed()
-    if launcher.sighted is None:
-        return False
-    traits = launcher.traits
-    is_own_pick = launcher.sighted is not launcher.aim
-    if not traits.picks_targets or (is_own_pick and not traits.has_limits and traits.score is None):
-        return True
-    return sighting.pick_from_muzzle(core, launcher) is not None

@@ -12,7 +12,7 @@ from ..state.missile import MissileState
 from ..state.target import Lockable, TargetState
 from ..targeting import locks
 from . import barrel, magazines, sighting
-from .aiming import mount_velocity, pose_of
+from .aiming import mount_velocity, pose_of, team_of
 from .sighting import if_seen
 
 _SHORTEST_COOLDOWN: Final = 0.001  # s, unless it is 0
@@ -45,7 +45,7 @@ def release(core: Core, launcher: LauncherState) -> list[MissileState]:
     turn = count % max(len(painted), 1)
     launcher.painted = painted[turn:] + painted[:turn] if launcher.salvo else ()
     firing.check_room(core, count)
-    salvo, fired = firing.Salvo(launcher.traits, launcher.mount), []
+    salvo, fired = firing.Salvo(launcher.traits, launcher.mount, team_of(core, launcher)), []
     salvo.launcher = launcher
     for number, shot in enumerate(shots):
         own = painted[number % len(painted)] if painted else None
@@ -81,8 +81,9 @@ def _hand_over_pick(core: Core, launcher: LauncherState, fired: list[MissileStat
         spec.arc is not None
         or spec.lock_time > 0
         or sighting.keeps_targets(launcher)
+        or sighting.spares_allies(launcher)
         or (traits.priority == "random" and spec.salvo == 1)
     )
-    picks_one = traits.picks_targets and not traits.spreads
+    picks_one = traits.picks_targets and (not traits.spreads or sighting.spares_allies(launcher))
     if may_differ and picks_one and isinstance(pick, TargetState):
         locks.switch(core, [(missile, pick) for missile in fired if missile.lock is None])

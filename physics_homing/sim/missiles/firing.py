@@ -29,10 +29,10 @@ Shot = tuple[Vec, float]  # a position and an angle
 class Salvo:
     """What missiles that are fired together share."""
 
-    def __init__(self, traits: Traits, owner: pymunk.Body | None) -> None:
+    def __init__(self, traits: Traits, owner: pymunk.Body | None, team: Team) -> None:
         self.traits = traits
         self.owner = owner
-        self.team: Team = traits.spec.team
+        self.team = team
         self.lock: Lockable | None = None
         self.ignored: Ignored = ()
         self.data: Any = None
@@ -90,8 +90,7 @@ def _fire_one(core: Core, position: Vec, angle: float, drift: Vec, salvo: Salvo)
         missile.passing = _turret_shapes(core, missile, position)
     if spec.health is not None:
         lives.add_shootable(core, missile)
-    if core.outbox.wants_fired:
-        core.emit("Fired", missile.handle)
+    core.emit("Fired", missile.handle)
     if salvo.lock is not None:
         locks.give(core, missile, salvo.lock)
     return missile

@@ -59,6 +59,10 @@ class Scenery:
         state = None if body is None else self._bodies.state_of.get(body)
         return state is not None and state.is_scenery
 
+    def can_hide_anything(self) -> bool:
+        """False if every shape belongs to a missile or to a target that moves."""
+        return self._colliders.scenery_count > 0 or self._bodies.movers.hiding_count > 0
+
     def shapes(self) -> list[pymunk.Shape]:
         states = [state for state in self._bodies.rows if state.is_scenery]
         present = self._bodies.space.shapes

@@ -16,7 +16,7 @@ from ..physics.parts import SpriteBody, StandIn
 from ..physics.raw import handler_calls, properties, space_queries
 from ..physics.sweeping.colliders import aim_point, outline_of
 from ..state.missile import MissileState
-from ..state.target import NO_BODY, Lockable, TargetState
+from ..state.target import NO_BODY, Lockable, TargetState, Team
 from ..targets import sprite_changes
 
 # From the left first, then from the other sides, and then from between those.
@@ -32,12 +32,13 @@ class Range:
         thing: pymunk.Body | pymunk.Shape,
         spec: MissileSpec,
         owner: pymunk.Body | None,
+        team: Team,
     ) -> None:
         sprite_changes.follow_sources(core)
         reconcile.look(core)
         self._core, self._spec, self._bodies = core, spec, [NO_BODY]
         self._probe = MissileState(-1, core.traits_for(spec), NO_BODY, core.time)
-        self._probe.join(spec.team, owner)
+        self._probe.join(team, owner)
         target = self._probe.lock = core.target_of(thing)
         shapes = [thing] if isinstance(thing, pymunk.Shape) else self._shapes_of(target)
         self._shapes = shapes

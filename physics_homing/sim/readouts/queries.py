@@ -17,7 +17,7 @@ from ..handles.target import Target
 from ..physics.raw import properties
 from ..physics.sweeping.colliders import aim_point, outline_of
 from ..routes import plans
-from ..state.target import TargetState
+from ..state.target import TargetState, Team
 from ..targeting import locks
 from ..targeting.candidates import query_for_shot
 from ..targeting.choice import Chooser
@@ -29,18 +29,19 @@ def pick(
     pose: tuple[Vec, float],
     spec: MissileSpec,
     owner: pymunk.Body | None,
+    team: Team,
     only: Target | None,
 ) -> Target | None:
     """What a missile fired from here would lock on. With `only`: that, if it could."""
     sprite_changes.look_between_steps(core)
     reconcile.look_between_steps(core)
-    query = query_for_shot(core, core.traits_for(spec), pose, owner, True)
+    query = query_for_shot(core, core.traits_for(spec), pose, owner, team, True)
     if only is not None:
         target = core.target_of(key_of(only))
         if target is None or target.handle is not only or not target.can_be_followed():
             return None
         offset = core.arena.between(query.position, target.position)
-        return only if query.allows(target, offset) and query.can_see(core, target) else None
+        return only if query.allows(target, offset) and query.can_see(target) else None
     errors, picks = core.outbox.errors, query.traits.picks_targets
     earlier, found = len(errors), Chooser(core).pick(query, True) if picks else None
     if len(errors) > earlier:

@@ -1,11 +1,11 @@
 """The state as arrays for drawing, blended between the last two steps."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from ..._arrays import NO_ROWS, Floats, Ints, Mask
+from ..._arrays import Floats, Ints, Mask
 from ..core import Core
 from ..handles.launcher import Launcher
 from ..handles.missile import Missile
@@ -18,32 +18,29 @@ class Snapshot:
     """Copies, with a row for each missile, target or launcher. `targets` includes flares.
 
     Positions have shape (n, 2). `burning` is False once the fuel is gone. `teams` and
-    `target_teams` hold indices into `team_names`. A `Renderer` can draw one at any later time.
+    `target_teams` hold indices into `team_names`. `stage_began` is when each missile took its
+    present spec. A `Renderer` can draw a snapshot at any later time.
     """
 
+    time: float
+    team_names: list[str | int | None]
     missiles: list[Missile]
     positions: Floats
     angles: Floats
     serials: Ints
     burning: Mask
     teams: Ints
-    team_names: list[str | int | None]
+    stage_began: Floats
     targets: list[Target]
     target_positions: Floats
     target_angles: Floats
-    time: float = 0.0
-    target_teams: Ints = field(default_factory=NO_ROWS.copy)
-    target_health: Floats = field(default_factory=lambda: np.zeros(0))
-    target_hidden: Mask = field(default_factory=lambda: np.zeros(0, bool))
-    target_velocities: Floats = field(default_factory=lambda: np.zeros((0, 2)))
-    launchers: list[Launcher] = field(default_factory=list)
-    launcher_positions: Floats = field(default_factory=lambda: np.zeros((0, 2)))
-    launcher_angles: Floats = field(default_factory=lambda: np.zeros(0))
-
-    def __post_init__(self) -> None:
-        # When each missile took its spec. It tells `view` which looks to choose again.
-        self._stages: Floats
-        object.__setattr__(self, "_stages", np.zeros(len(self.serials)))
+    target_velocities: Floats
+    target_teams: Ints
+    target_health: Floats
+    target_hidden: Mask
+    launchers: list[Launcher]
+    launcher_positions: Floats
+    launcher_angles: Floats
 
 
 def take(core: Core, alpha: float) -> Snapshot:
@@ -54,13 +51,14 @@ def take(core: Core, alpha: float) -> Snapshot:
     missiles, of_missiles = _columns(blending.missile_rows(core, alpha), 7)
     targets, of_targets = _columns(blending.target_rows(core, alpha), 8)
     launchers, of_launchers = _columns(blending.launcher_rows(core, alpha), 3)
-    state = Snapshot(
+    return Snapshot(
         missiles=missiles,
         positions=of_missiles[:, :2].copy(),
         angles=of_missiles[:, 2].copy(),
         serials=of_missiles[:, 3].astype(np.int64),
         burning=of_missiles[:, 4].astype(bool),
         teams=of_missiles[:, 5].astype(np.int64),
+        stage_began=of_missiles[:, 6].copy(),
         team_names=list(core.teams),
         targets=targets,
         target_positions=of_targets[:, :2].copy(),
@@ -74,8 +72,6 @@ def take(core: Core, alpha: float) -> Snapshot:
         launcher_positions=of_launchers[:, :2].copy(),
         launcher_angles=of_launchers[:, 2].copy(),
     )
-    vars(state)["_stages"] = of_missiles[:, 6]
-    return state
 
 
 def _columns(rows: blending.Rows, width: int) -> tuple[list[Any], Floats]:

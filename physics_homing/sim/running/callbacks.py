@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from ... import _checks as checks
-from ...events import EVENTS, Contact, Damage, Damaged, Event, Fired, LockLost, Pushed
+from ...events import EVENTS, Contact, Damage, Event, LockLost
 from ...steering.custom import RuleError, name_of
 from ..state.outbox import Message, Outbox
 from .interrupts import InterruptGuard
@@ -60,9 +60,6 @@ class Callbacks:
 
     def update(self, **changes: Any) -> None:
         vars(self).update(changes)
-        self._outbox.wants_fired = any(kind is Fired for kind, _ in self.listeners)
-        self._outbox.wants_damaged = any(kind is Damaged for kind, _ in self.listeners)
-        self._outbox.wants_pushed = any(kind is Pushed for kind, _ in self.listeners)
         self._outbox.ask_contact = self._ask_contact if self.contact_hooks else None
         self._outbox.ask_damage = self._ask_damage if self.damage_hooks else None
 

@@ -1,6 +1,6 @@
-"""The document of a saved world, in format 3. msgspec checks every type and range against it.
+"""The document of a saved world, in format 4. msgspec checks every type and range against it.
 
-A document of format 2 differs only in lacking some of the fields that have defaults.
+A document of format 2 or 3 differs only in lacking some of the fields that have defaults.
 
 A field that has the name of an attribute in `sim/state` holds that attribute.
 """
@@ -204,6 +204,8 @@ class Launcher(Struct):
     keeps_until: Annotated[float, Meta(le=1e300)] = -inf
     locking: Lock | None = None
     lock_began: Size = 0.0
+    next_glance: Count = 0
+    stowed_magazines: tuple[tuple[Count, Size, Count, Amount], ...] = ()
 
 
 class Burst(Struct):

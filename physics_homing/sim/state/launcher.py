@@ -51,12 +51,18 @@ class LauncherState:
         self.locking: Lockable | None = None  # for `lock_time`
         self.lock_began = 0.0
         self.painted: tuple[Lockable, ...] = ()  # the rest of its salvo takes these in turn
-        self.aim_error = 0.0  # of the barrel, after this step's turn
+        self.next_glance = 0  # see `Chooser._glance_round`
+        # (magazine, reload_time, loaded, reloaded_at) of the other weapons that it has had.
+        self.stowed_magazines: tuple[tuple[int, float, int, float], ...] = ()
+
+        # These are worked out in each step.
+        self.aim_error = 0.0  # of the barrel, after its turn
+        self.is_blocked = False  # a shot at its own pick would be wasted on a wall or an ally
 
 
 # The fields that change in play. Saves copy them by name.
 LAUNCHER_NUMBERS: Final = (
     *("angle", "ammo", "loaded", "reloaded_at", "ready_at", "wait", "salvo", "salvos_fired"),
-    *("is_blind", "keeps_until", "lock_began"),
+    *("is_blind", "keeps_until", "lock_began", "next_glance", "stowed_magazines"),
 )
 LAUNCHER_LOCKS: Final = ("carrier", "aim", "target", "sighted", "locking")

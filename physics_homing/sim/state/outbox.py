@@ -20,9 +20,6 @@ class Outbox:
     def __init__(self) -> None:
         self.messages: list[Message] = []
         self.errors: list[BaseException] = []  # from the game's code; raised after the step
-        self.wants_fired = False
-        self.wants_damaged = False
-        self.wants_pushed = False
         self.ask_contact: Callable[..., str | None] | None = None
         self.ask_damage: Callable[..., float] | None = None
         self.calls_under_way = 0  # of the game's functions

@@ -9,18 +9,20 @@ class FormerSprites:
     """The sprites whose targets are gone, for as long as the game keeps them."""
 
     def __init__(self) -> None:
-        self._found: dict[int, tuple[object, int]] = {}  # by `id`: a weak reference and a serial
+        self._found: dict[
+            int, tuple[object, tuple[int, Any]]
+        ] = {}  # by `id`, with a weak reference
 
     def __reduce__(self) -> tuple[Any, ...]:
         return FormerSprites, ()
 
-    def add(self, sprite: Any, serial: int) -> None:
+    def add(self, sprite: Any, serial: int, team: str | int | None) -> None:
         found, key = self._found, id(sprite)
         with contextlib.suppress(TypeError):  # some objects take no weak reference
-            found[key] = weakref.ref(sprite, lambda _: found.pop(key, None)), serial
+            found[key] = weakref.ref(sprite, lambda _: found.pop(key, None)), (serial, team)
 
-    def serial_of(self, sprite: Any) -> int | None:
-        """That of its last target, or None if it had none."""
+    def find(self, sprite: Any) -> tuple[int, str | int | None] | None:
+        """The serial and the team of its last target, or None if it had none."""
         return self._found.get(id(sprite), (None, None))[1]
 
 

@@ -90,9 +90,9 @@ class TargetState(Lockable):
     __slots__ = (
         "drop_point", "drop_velocity", "due", "falling", "first_velocity", "flare", "full_health",
         "group", "has_mask", "has_whole_health", "health", "health_name", "hitbox", "home",
-        "is_solid", "is_wall", "join_watch", "life", "life_began", "may_revive", "missile",
-        "motion", "old_groups", "removed", "salt", "serial", "shape", "shapes", "side", "size",
-        "source", "spec", "stand_in", "team", "was_in_a_group", "was_killed", "waypoint",
+        "is_pickable", "is_solid", "is_wall", "join_watch", "life", "life_began", "may_revive",
+        "missile", "motion", "old_groups", "removed", "salt", "serial", "shape", "shapes", "side",
+        "size", "source", "spec", "stand_in", "team", "was_in_a_group", "was_killed", "waypoint",
     )  # fmt: skip
 
     def __init__(
@@ -131,6 +131,7 @@ class TargetState(Lockable):
         self.has_mask = False
         self.size = ZERO  # of its rect
         self.is_wall = False
+        self.is_pickable = True  # False for a wall that is in no tracked group of enemies
         self.health_name = ""  # its attribute that is the health; "" if the library keeps that
         self.has_whole_health = False
         self.full_health = 0.0  # what that attribute held at first; 0: its spec's health

@@ -31,8 +31,8 @@ class Traits:
         "has_timers", "hunts_missiles", "hunts_targets", "is_kinematic", "keep_cone_cosine",
         "keeps_shape", "lag", "launch_acceleration", "launch_speed", "lead", "lifetime", "mass",
         "min_range", "min_speed", "moment", "navigate", "needs_sight", "needs_target", "orbit",
-        "picks_targets", "pierce", "predicts_curves", "priority", "radius", "range",
-        "reviews_locks", "score", "seeks", "spec", "speed", "spin_acceleration", "spreads",
+        "picks_targets", "pierce", "predicts_curves", "prefers_sight", "priority", "radius",
+        "range", "reviews_locks", "score", "seeks", "spec", "speed", "spin_acceleration", "spreads",
         "stage_within", "sticky", "swing", "swing_rate", "turn_rate", "watches_lock",
     )  # fmt: skip
 
@@ -100,7 +100,8 @@ class Traits:
         self.hunts_targets = seeker.prey != "missiles"
         self.hunts_missiles = seeker.prey != "targets"
         self.sticky = seeker.sticky
-        self.needs_sight = seeker.line_of_sight
+        self.needs_sight = seeker.line_of_sight is True
+        self.prefers_sight = seeker.line_of_sight is None
         self.range = inf if seeker.range is None else seeker.range
         self.min_range = seeker.min_range
         self.grace = seeker.grace

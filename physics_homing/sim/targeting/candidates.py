@@ -13,8 +13,10 @@ from ..geometry.grid import Grid, Search
 from ..geometry.wedge import seen_part
 from ..physics.raw import properties
 from ..physics.sweeping.movers import ShapeEntry
+from ..physics.sweeping.moving_shapes import at_rest
+from ..state.launcher import LauncherState
 from ..state.missile import Ignored, MissileEnd, MissileState, side_of
-from ..state.target import MISSILE, NO_BODY, Lockable, TargetState
+from ..state.target import MISSILE, NO_BODY, Lockable, TargetState, Team
 from ..state.traits import Traits, least_cosine
 from .sight import Sight
 from .teams import is_hostile
@@ -26,13 +28,21 @@ class LockQuery:
     """A missile that looks for a target. It may be one that has not been fired."""
 
     def __init__(
-        self, traits: Traits, position: Vec, angle: float, owner: pymunk.Body | None, side: object
+        self,
+        core: Core,
+        traits: Traits,
+        position: Vec,
+        angle: float,
+        owner: pymunk.Body | None,
+        team: Team,
     ) -> None:
+        self.core = core
         self.traits = traits
         self.position = position
         self.angle = angle
         self.owner = owner
-        self.side = side
+        self.team = team
+        self.side = side_of(team, owner)
         self.missile: MissileState | None = None
         self.lock: Lockable | None = None
         self.ignored: Ignored = ()
@@ -43,9 +53,10 @@ class LockQuery:
         self._arc_cosine = NO_CONE
         self._arc_middle = 0.0, 0.0
         self._from_pivot = 0.0, 0.0
-        self.bounds: Box | None = None
         self.draw = 0  # for "random": queries with the same number make the same pick
         self.can_reach: Any = None  # None, or a further test of a target that it sees
+        self.spares_allies = False  # a target with an ally in the line of fire counts as blocked
+        self.launcher: LauncherState | None = None  # the one that asks this in every step
 
     def use_cones(self) -> None:
         if self.traits.has_cone:
@@ -62,14 +73,16 @@ class LockQuery:
         traits, distance, is_held = self.traits, length(offset), target is self.lock
         if not (traits.hunts_missiles if target.kind == MISSILE else traits.hunts_targets):
             return False
-        if distance > traits.range or (distance < traits.min_range and not is_held):
+        if distance - target.outer_radius > traits.range:
+            return False
+        if distance < traits.min_range and not is_held:
             return False
         cosine = self.keep_cone_cosine if is_held else self.cone_cosine
         if dot(offset, self.heading) < cosine * distance:
             return False
         if self.ignored and (target.body in self.ignored or target.key() in self.ignored):
             return False
-        if not target.can_be_followed():
+        if not (target.is_pickable and target.can_be_followed()):
             return False
         is_pierced = self.missile is not None and self.missile.has_struck(target)
         if is_pierced or not is_hostile(target, self.side, self.owner):
@@ -78,10 +91,23 @@ class LockQuery:
             way = add(offset, self._from_pivot)
             if dot(way, self._arc_middle) < self._arc_cosine * length(way):
                 return False
-        if self.bounds is not None and not _touches(target, self.bounds):
+        if not is_in_bounds(self.core, target):
+            return False
+        if distance - target.solid_radius > traits.range and not self._is_in_range(target, offset):
             return False
         for shape in target.shapes:  # it picks only what its filter lets it hit
             if properties.may_collide(traits.filter, shape, target.kind != MISSILE):
+                return True
+        return False
+
+    def _is_in_range(self, target: TargetState, offset: Vec) -> bool:
+        here = subtract(target.position, offset)  # on the target's side of any seam
+        for shape in target.shapes:
+            collider = self.core.colliders.collider_of(shape)
+            if (
+                collider is not None
+                and at_rest(collider).closest(here, 0.0)[0] <= self.traits.range
+            ):
                 return True
         return False
 
@@ -98,31 +124,33 @@ class LockQuery:
             box = seen_part(box, pivot, self._arc_middle, self._arc_cosine)
         return box
 
-    def can_pick(self, core: Core, target: Lockable) -> bool:
+    def can_pick(self, target: Lockable) -> bool:
         """The costly tests, for a target that `allows` has passed."""
-        return self.can_see(core, target) and (self.can_reach is None or self.can_reach(target))
+        return self.can_see(target) and (self.can_reach is None or self.can_reach(target))
 
-    def can_see(self, core: Core, target: Lockable) -> bool:
-        return not self.traits.needs_sight or self.sight(core).can_see(self.position, target)
+    def can_see(self, target: Lockable) -> bool:
+        return not self.traits.needs_sight or self.sight().can_see(self.position, target)
 
-    def sight(self, core: Core) -> Sight:
+    def sight(self) -> Sight:
         if self._sight is None:
-            self._sight = Sight(core, self.traits, self.owner, self.side, self.ignored)
+            self._sight = Sight(self.core, self.traits, self.owner, self.side, self.ignored)
         return self._sight
 
-    def handle(self, core: Core) -> Any:
+    def handle(self) -> Any:
         """What a scoring function is given. A missile that is not fired looks like a spent one."""
         if self.missile is not None:
             return self.missile.handle
-        missile = MissileState(-1, self.traits, NO_BODY, core.time)
+        missile = MissileState(-1, self.traits, NO_BODY, self.core.time)
         missile.has_body = False
         missile.end = MissileEnd((self.position, self.angle, ZERO), 0.0, None)
-        missile.join(self.traits.spec.team, self.owner)
-        return core.make_handle(core, missile)
+        missile.join(self.team, self.owner)
+        return self.core.make_handle(self.core, missile)
 
 
-def _touches(target: TargetState, bounds: Box) -> bool:
-    if contains(bounds, target.position):
+def is_in_bounds(core: Core, target: TargetState) -> bool:
+    """False only if the world has bounds, and the target is wholly outside them."""
+    bounds = core.bounds
+    if bounds is None or contains(bounds, target.position):
         return True
     for shape in target.shapes:
         corners = [properties.local_to_world(target.body, c) for c in properties.corners_of(shape)]
@@ -137,9 +165,9 @@ def _touches(target: TargetState, bounds: Box) -> bool:
 def query_for(core: Core, missile: MissileState) -> LockQuery:
     # The first look is along the barrel, so launch spread cannot spoil a shot that was allowed.
     angle = missile.angle - (missile.jitter if missile.born == core.time else 0.0)
-    query = LockQuery(missile.traits, missile.position, angle, missile.owner, missile.side)
+    query = LockQuery(core, missile.traits, missile.position, angle, missile.owner, missile.team)
     query.missile, query.lock, query.ignored = missile, missile.lock, missile.ignored
-    query.bounds, query.draw = core.bounds, missile.serial
+    query.draw = missile.serial
     if core.is_due(missile.born + missile.traits.grace):
         query.use_cones()
     return query
@@ -150,10 +178,11 @@ def query_for_shot(
     traits: Traits,
     pose: tuple[Vec, float],
     owner: pymunk.Body | None,
+    team: Team,
     with_cones: bool,
 ) -> LockQuery:
-    query = LockQuery(traits, pose[0], pose[1], owner, side_of(traits.spec.team, owner))
-    query.bounds, query.draw = core.bounds, core.missiles_made
+    query = LockQuery(core, traits, pose[0], pose[1], owner, team)
+    query.draw = core.missiles_made
     if with_cones and not traits.grace:
         query.use_cones()
     return query
@@ -171,12 +200,21 @@ def _narrowed(query: LockQuery, grids: list[Grid], box: Box) -> tuple[list[Grid]
     return needed, (left, low, right, high)
 
 
-class Candidates:
-    """The targets that a query allows within a distance, nearest first and then oldest first."""
+class Ranking:
+    """Hands out targets, best first."""
 
-    def __init__(
-        self, core: Core, query: LockQuery, limit: float, only_first: bool = False
-    ) -> None:
+    def next(self) -> TargetState | None:
+        raise NotImplementedError
+
+
+class Candidates(Ranking):
+    """The targets that a query allows, nearest first and then oldest first.
+
+    Their centres are within `farthest`. With `only_first`, each find narrows the search.
+    """
+
+    def __init__(self, query: LockQuery, farthest: float = inf, only_first: bool = False) -> None:
+        core, limit = query.core, min(farthest, query.traits.range)
         if core.movers.is_stale:
             core.movers.update(False)
         grids = [core.movers.targets] if query.traits.hunts_targets else []
@@ -192,8 +230,9 @@ class Candidates:
         self._search = Search(grids, query.position, box, query.side)
         self._arena = arena
         self._query = query
-        self._limit = limit
-        self._only_first = only_first  # then each find narrows the search
+        self._limit = limit  # of the distance to a surface
+        self._farthest = farthest
+        self._only_first = only_first
         self._found: list[tuple[float, int, TargetState]] = []  # a heap
         self._seen: set[TargetState] = set()
         self.distance = 0.0  # of the latest one
@@ -208,7 +247,7 @@ class Candidates:
                 if isinstance(target, TargetState):
                     x, y = self._arena.between(self._query.position, target.position)
                     distance = sqrt(x * x + y * y)
-                    if distance <= self._limit:
+                    if distance <= self._farthest:
                         self._consider(target, (x, y), distance)
         if not found:
             return None
@@ -220,4 +259,4 @@ class Candidates:
             self._seen.add(target)
             heappush(self._found, (distance, target.serial, target))
             if self._only_first:
-                self._limit = distance
+                self._farthest, self._limit = distance, min(distance, self._limit)

@@ -1,77 +1,43 @@
-"""The ways to pick a target: the nearest, the least claimed, a priority, and the best score."""
+"""Picks a target: the best one in the open, or the one that the game's function scores highest."""
 
-from heapq import heapify, heappop, heappush
-from math import copysign, inf, isinf, isnan
+from math import inf, isnan
 from typing import Any, Final
 
 from ... import _checks as checks
-from ..._vec import TINY, length
 from ...steering.custom import RuleError, name_of
 from ..core import Core
+from ..state.launcher import LauncherState
 from ..state.target import FLARE, Lockable, TargetState
-from . import priorities
-from .candidates import Candidates, LockQuery
+from .candidates import Candidates, LockQuery, Ranking
+from .line_of_fire import BLOCKED, OPEN, obstruction
+from .rankings import BETTER, ByPriority, Claims, LeastClaimed, is_better, nearest_first
 from .walled_off import Reach
 
-_BETTER: Final = 0.2  # by this share, before a missile that is not sticky swaps; less would flicker
+# A pick that is made again in every step tests only a few lines of fire. Otherwise a level full of
+# turrets and hidden targets would cost the product of their numbers.
+_MOST_TESTS: Final = 8  # of the best targets
+_MOST_GLANCES: Final = 4  # at other targets
+_MOST_LOOKED_AT: Final = 32  # to find those among allies, and targets that are out of range
 
 
-def best(core: Core, query: LockQuery) -> Lockable | None:
-    """It takes "spread" for "nearest"."""
-    if query.traits.score is not None:
-        return _best_scored(core, query)
-    return _first_in_priority(core, query) if query.traits.priority else _nearest(core, query)
-
-
-def has_a_score(core: Core, query: LockQuery, target: TargetState) -> bool:
+def has_a_score(query: LockQuery, target: TargetState) -> bool:
     """False if the game's scoring function passes this target over."""
-    return query.traits.score is None or _ask_for_scores(core, query, [target]) is not None
+    return query.traits.score is None or _ask_for_scores(query, [target]) is not None
 
 
-def _nearest(core: Core, query: LockQuery) -> Lockable | None:
-    """A missile that has a lock gets only a target that is clearly nearer."""
-    limit = query.traits.range
-    if query.lock is not None:
-        held = length(core.arena.between(query.position, query.lock.position))
-        limit = min(limit, held * (1 - _BETTER))
-    candidates = Candidates(core, query, limit, not (query.traits.needs_sight or query.can_reach))
-    while True:
-        target = candidates.next()
-        if target is None or query.can_pick(core, target):
-            return target
-
-
-def _first_in_priority(core: Core, query: LockQuery) -> Lockable | None:
-    """A tie goes to its present lock, and then to the nearest."""
-    candidates, priority = Candidates(core, query, query.traits.range), query.traits.priority
-    ranked: list[tuple[float, int, TargetState]] = []
+def _best_scored(query: LockQuery) -> Lockable | None:
+    candidates, visible = Candidates(query), []
     while (target := candidates.next()) is not None:
-        value = priorities.score(core, priority, target, candidates.distance, query.draw)
-        if target is query.lock:
-            ranked.append((-value * (1 + copysign(_BETTER, value)), -1, target))
-        else:
-            ranked.append((-value, len(ranked), target))
-    heapify(ranked)
-    while ranked:
-        first = heappop(ranked)[2]
-        if query.can_pick(core, first):
-            return first
-    return None
-
-
-def _best_scored(core: Core, query: LockQuery) -> Lockable | None:
-    candidates, visible = Candidates(core, query, query.traits.range), []
-    while (target := candidates.next()) is not None:
-        if query.can_pick(core, target):
+        if query.can_pick(target):
             visible.append((target.serial, target))
     targets = [target for _, target in sorted(visible)]
-    return _ask_for_scores(core, query, targets) if targets else None
+    return _ask_for_scores(query, targets) if targets else None
 
 
-def _ask_for_scores(core: Core, query: LockQuery, targets: list[TargetState]) -> Lockable | None:
+def _ask_for_scores(query: LockQuery, targets: list[TargetState]) -> Lockable | None:
     """If the game's function fails, the missile keeps its lock, and the step raises the error."""
-    found: Lockable | None = core.outbox.call_or(
-        query.lock, _best_score, query.traits.score, query.handle(core), targets, query.lock
+    found: Lockable | None = query.core.outbox.call_or(
+        query.lock, _best_score, query.traits.score, query.handle(), targets, query.lock
     )
     return found
 
@@ -92,22 +58,31 @@ def _best_score(
         except Exception as error:
             raise RuleError(f"The targeting function {name_of(score)} failed: {error!r}") from error
         if target is held:
-            value += _BETTER * abs(value)
+            value += BETTER * abs(value)
         if value > best_value:
             found, best_value = target, value
     return found
 
 
 class Chooser:
-    """Picks for the missiles of one step. It keeps count of what "spread" has claimed."""
+    """Picks for the missiles or the launchers of one step."""
 
     def __init__(self, core: Core) -> None:
+        self.obstruction = OPEN  # of the latest pick; see `line_of_fire`
         self._core = core
-        self._claims: dict[Lockable | None, float] | None = None  # the damage on its way to each
-        self._most_health = 1.0  # an indestructible target counts as having this much
-        self._last: LockQuery | None = None
+        self._claims: Claims | None = None
+        self._least_claimed: LeastClaimed | None = None
         self._has_read_level = False
-        self._queue: list[tuple[float, float, int, TargetState]] = []  # share, distance, serial
+        self._all_targets: list[TargetState] = []
+
+    def best(self, query: LockQuery) -> Lockable | None:
+        """It ignores routes, and takes "spread" for "nearest"."""
+        if query.traits.score is None:
+            ranking = ByPriority(query) if query.traits.priority else nearest_first(query)
+            return self._least_obstructed(query, ranking)
+        found = _best_scored(query)
+        self.obstruction = obstruction(query, found) if found and query.launcher else OPEN
+        return found
 
     def pick(self, query: LockQuery, takes_any: bool) -> Lockable | None:
         """With `navigate` it skips targets that are walled off, unless `takes_any` and all are."""
@@ -118,50 +93,69 @@ class Chooser:
         found, query.can_reach = self._pick(query), None
         self._has_read_level = reach.has_read_level
         if found is None and takes_any and reach.has_refused:
-            self._last = None
             return self._pick(query)
         return found
 
     def _pick(self, query: LockQuery) -> Lockable | None:
-        return self._least_claimed(query) if query.traits.spreads else best(self._core, query)
+        if not query.traits.spreads:
+            return self.best(query)
+        claims = self._claims = self._claims or Claims(self._core)
+        ranking = self._least_claimed
+        if ranking is None or not _have_same_choices(ranking.query, query):
+            ranking = self._least_claimed = LeastClaimed(query, claims)
+        found = self._least_obstructed(query, ranking)
+        claims.add(found, query.traits.damage)
+        ranking.put_back(claims)
+        return found
 
-    def _least_claimed(self, query: LockQuery) -> Lockable | None:
-        """The target with the least share of its health claimed. The nearer wins a tie."""
-        claims = self._count_claims() if self._claims is None else self._claims
-        # A salvo that may pick the same targets shares its first missile's list of them.
-        if self._last is None or not _have_same_choices(self._last, query):
-            candidates, self._queue = Candidates(self._core, query, query.traits.range), []
-            while (target := candidates.next()) is not None:
-                share = claims.get(target, 0.0) / self._health_of(target)
-                self._queue.append((share, candidates.distance, target.serial, target))
-            heapify(self._queue)
-        self._last = query
-        while self._queue:
-            _, distance, serial, least = heappop(self._queue)
-            if query.can_pick(self._core, least):
-                claims[least] = claims.get(least, 0.0) + max(query.traits.damage, TINY)
-                share = claims[least] / self._health_of(least)
-                heappush(self._queue, (share, distance, serial, least))
-                return least
-        return None
+    def _least_obstructed(self, query: LockQuery, ranking: Ranking) -> TargetState | None:
+        """The best of the targets that have the least in their way."""
+        tests_left = _MOST_TESTS if query.launcher or query.lock else len(self._core.targets)
+        found: TargetState | None = None
+        self.obstruction = BLOCKED + 1
+        while tests_left and self.obstruction != OPEN:
+            target = ranking.next()
+            if target is None:
+                break
+            if query.can_pick(target):
+                tests_left, in_the_way = tests_left - 1, obstruction(query, target)
+                if in_the_way < self.obstruction:
+                    found, self.obstruction = target, in_the_way
+        if found is None or self.obstruction == OPEN:
+            return found
+        if query.lock is not None:
+            return None if obstruction(query, query.lock) < self.obstruction else found
+        if query.launcher is not None and not tests_left:
+            return self._glance_round(query, query.launcher, found)
+        return found
 
-    def _health_of(self, target: TargetState) -> float:
-        return self._most_health if isinf(target.health) else target.health
+    def _glance_round(
+        self, query: LockQuery, launcher: LauncherState, found: TargetState
+    ) -> TargetState:
+        """A launcher whose best targets are all hidden tests a few of the others in each step.
 
-    def _count_claims(self) -> dict[Lockable | None, float]:
-        """A missile that is gone claims nothing, and a harmless one claims a little."""
-        claims: dict[Lockable | None, float] = {}
-        for missile in self._core.missiles.values():
-            if self._core.is_burning(missile):
-                damage = max(missile.traits.damage, TINY)
-                claims[missile.lock] = claims.get(missile.lock, 0.0) + damage
-        healths = [
-            target.health
-            for target in self._core.targets.values()
-            if target.kind != FLARE and target.can_be_followed() and not isinf(target.health)
-        ]
-        self._claims, self._most_health = claims, max(healths) if healths else 1.0
-        return claims
+        The one that it has sighted is always among them, so in time it settles on the best.
+        """
+        targets = self._all_targets = self._all_targets or list(self._core.targets.values())
+        others = [launcher.sighted] if isinstance(launcher.sighted, TargetState) else []
+        others = [each for each in others if each is not found and _is_allowed(query, each)]
+        for _ in range(min(_MOST_LOOKED_AT, len(targets))):
+            launcher.next_glance = (launcher.next_glance + 1) % len(targets)
+            if _is_allowed(query, targets[launcher.next_glance]):
+                others.append(targets[launcher.next_glance])
+            if len(others) >= _MOST_GLANCES:
+                break
+        for target in others:
+            in_the_way = obstruction(query, target) if query.can_pick(target) else BLOCKED + 1
+            is_tied = in_the_way == self.obstruction
+            if in_the_way < self.obstruction or (is_tied and is_better(query, target, found)):
+                found, self.obstruction = target, in_the_way
+        return found
+
+
+def _is_allowed(query: LockQuery, target: TargetState) -> bool:
+    offset = query.core.arena.between(query.position, target.position)
+    return target.kind != FLARE and query.allows(target, offset)
 
 
 def _have_same_choices(first: LockQuery, second: LockQuery) -> bool:

@@ -8,13 +8,15 @@ from ..routes import plans
 from ..state.missile import MissileState
 from ..state.target import Lockable, TargetState
 from . import locks
-from .candidates import LockQuery, query_for
+from .candidates import LockQuery, is_in_bounds, query_for
 from .choice import Chooser
 
 
 def update(core: Core, missiles: list[MissileState]) -> None:
     held: list[MissileState] = []  # those with a lock that they may lose or swap
     seeking: list[MissileState] = []
+    if core.bounds is not None:
+        _lose(core, [missile for missile in missiles if _pick_is_out_of_bounds(core, missile)])
     for missile in missiles:
         if missile.lock is None:
             seeking.append(missile)
@@ -75,6 +77,13 @@ def drop_broken_locks(core: Core) -> None:
         _lose(core, lost)
 
 
+def _pick_is_out_of_bounds(core: Core, missile: MissileState) -> bool:
+    lock = missile.lock
+    if not isinstance(lock, TargetState) or is_in_bounds(core, lock):
+        return False
+    return not (missile.was_given_lock or missile.is_going_home())
+
+
 def _review(core: Core, missiles: list[MissileState]) -> None:
     """Drop the locks that have left their seekers' limits, and swap those that can be bettered."""
     chooser = Chooser(core)
@@ -105,7 +114,7 @@ def _holds(
     if missile.traits.has_keep_cone and not missile.explodes_on_arrival:
         holds = dot(offset, query.heading) >= query.keep_cone_cosine * length(offset)
     if holds and is_roving and isinstance(lock, TargetState):
-        holds = query.allows(lock, offset) and query.can_see(core, lock)
+        holds = query.allows(lock, offset) and query.can_see(lock)
     # On its way round a wall, a missile cannot see or face its target.
     return holds or (missile.traits.navigate and plans.is_on_detour(core, missile, offset))
 

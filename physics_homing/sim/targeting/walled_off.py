@@ -11,7 +11,7 @@ class Reach:
 
     def __init__(self, core: Core, query: LockQuery, has_read_level: bool) -> None:
         self._core, self._traits, self._start = core, query.traits, query.position
-        self._sight = query.sight(core)
+        self._sight = query.sight()
         self.has_read_level = has_read_level
         self.has_refused = False
 

@@ -180,7 +180,7 @@ def remove(core: Core, target: TargetState) -> None:
     if target.is_sprite:
         core.repair_copy()
         del core.sources[id(target.source)]
-        core.former.add(target.source, target.serial)
+        core.former.add(target.source, target.serial, target.team)
     core.bodies.changed[target.key()] = None
     if target.alive:
         end_life(core, target)

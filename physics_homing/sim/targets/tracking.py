@@ -136,6 +136,8 @@ def _admit(core: Core, group: GroupState, new: list[Any], is_first_look: bool) -
         spec = reading.spec
         if spec is not None and id(reading.source) not in core.sources:
             _track_source(core, reading, spec, group, is_first_look)
+        for walls in core.groups:
+            walls.refit(reading.source)
 
 
 class _Reading:
@@ -143,7 +145,7 @@ class _Reading:
 
     def __init__(self, source: Any, spec: TargetSpec | None, hitbox: str, health_name: str) -> None:
         self.source, self.spec, self.health_name = source, spec, health_name
-        self.has_mask = _means_pixels(source, hitbox)
+        self.has_mask = hitbox == "mask"
         self.hitbox = "rect" if self.has_mask else hitbox
         if self.has_mask:
             check_mask(source)
@@ -158,14 +160,6 @@ def _read_member(group: GroupState, sprite: Any) -> _Reading | None:
     if spec is not None:
         check_spec(checks.instance(f"the spec for {checks.brief(sprite)}", spec, TargetSpec))
     return _Reading(sprite, spec, group.hitbox, group.health_name)
-
-
-def _means_pixels(source: Any, hitbox: str) -> bool:
-    """False if "mask" is the name of a rect, as any other hitbox is."""
-    if hitbox != "mask":
-        return False
-    mask = getattr(source, "__dict__", {}).get("mask")
-    return not (hasattr(mask, "left") or hasattr(mask, "__len__"))
 
 
 def _track_source(
@@ -186,6 +180,6 @@ def _track_source(
     lives.enrol(core, target)
     # With no health, a newcomer was struck down since it joined. Any other was dead already.
     has_no_health = name != "" and reading.health <= 0
-    if has_no_health and (is_first_look or core.former.serial_of(source) is not None):
+    if has_no_health and (is_first_look or core.former.find(source) is not None):
         lives.lie_dead(core, target)
     return target

@@ -13,6 +13,7 @@ from ..geometry.arena import Box, box_round, shifted
 from ..geometry.pixels import pixels_of
 from ..physics import target_bodies
 from ..state.group import GroupState, Member
+from ..state.target import TargetState
 from . import sprite_bodies, sprites
 
 
@@ -65,6 +66,7 @@ def fit(core: Core, group: GroupState, member: Member) -> Member:
     sprite, target = member.sprite, core.sources.get(id(member.sprite))
     if target is not None:
         sprite_bodies.set_wall(core, target, True)
+        _set_pickable(core, target)
     is_scenery = target is None or not (target.alive or target.was_killed)
     boxes = _boxes_of(group, sprite) if is_scenery else []
     if len(boxes) != len(member.boxes):
@@ -87,8 +89,17 @@ def remove(core: Core, member: Member) -> None:
     target = core.sources.get(id(member.sprite))
     if target is not None:
         sprite_bodies.set_wall(core, target, False)
+        _set_pickable(core, target)
         for group in core.groups:
             group.refit(member.sprite)
+
+
+def _set_pickable(core: Core, target: TargetState) -> None:
+    """A wall that breaks is picked only if the game has also tracked it as an enemy."""
+    key, group = id(target.source), target.group
+    is_pickable = group is None or any([not g.is_walls and key in g.members for g in core.groups])  # noqa: C419
+    if is_pickable != target.is_pickable:
+        target.is_pickable, core.bodies.changed[target.body] = is_pickable, None
 
 
 def _take_out(core: Core, member: Member) -> None:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import pygame
 import pymunk
 
-from ...events import Event, Locked, LockLost, field_names
+from ...events import Event, Fired, Locked, LockLost, field_names
 from ...sim.handles.missile import Missile
 from ...sim.handles.target import Target
 from ...sim.readouts.handler_log import HandlerCall, HandlerLog
@@ -28,7 +28,7 @@ class Line(NamedTuple):
 
 
 class Log:
-    """`lines` holds the latest calls and events. Locks are left out: no contact causes one."""
+    """`lines` holds the latest calls and events. Shots and locks are left out of it."""
 
     def __init__(self, world: World) -> None:
         self._world = world
@@ -75,7 +75,7 @@ class Log:
         return f"{type(line).__name__}  {names}"
 
     def _add(self, record: HandlerCall | Event) -> None:
-        if not isinstance(record, Locked | LockLost):
+        if not isinstance(record, Fired | Locked | LockLost):
             self.lines.append(
                 Line(record.time, isinstance(record, HandlerCall), self._text(record))
             )

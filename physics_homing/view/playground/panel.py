@@ -167,6 +167,10 @@ class Panel:
         elif isinstance(kind, Choice):
             now = knob.value if isinstance(knob.value, str) else "a function"
             self._menu(name, rect, list(kind.options), now, tune)
+        elif not isinstance(kind, Nested) and knob.field.default is None:
+            states = {"automatic": None, "on": True, "off": False}
+            now = next(text for text, state in states.items() if state is knob.value)
+            self._menu(name, rect, list(states), now, lambda text: tune(states[text]))
         elif not isinstance(kind, Nested):
             self._switch(name, rect, knob.value, lambda _: tune(not knob.value))
         elif len(kind.classes) > 1:

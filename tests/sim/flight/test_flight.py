@@ -86,8 +86,8 @@ def test_fuel_ends_steering_and_the_lifetime_ends_the_flight():
     turns = np.diff([state[2] for state in path(world, missile, 5)])
     assert turns[119] != 0
     assert not turns[120:].any()
-    assert names(events + run(world, 2)) == ["Locked", "Expired", "Explosion"]
-    assert events[1].time == pytest.approx(3)
+    assert names(events + run(world, 2)) == ["Fired", "Locked", "Expired", "Explosion"]
+    assert events[2].time == pytest.approx(3)
 
 
 def test_it_accelerates_to_full_speed():

@@ -10,7 +10,7 @@ import numpy as np
 import pymunk
 import pytest
 from busy_world import play
-from flying import DT, TOUGH, ball, box, names, only, path, run
+from flying import DT, TOUGH, ball, box, names, only, outcomes, path, run
 
 import physics_homing as ph
 from physics_homing.lab.maze import Maze
@@ -154,7 +154,7 @@ def test_a_small_teleport_in_metres_sweeps_nothing():
     world.before_step(DT)
     world.space.step(DT)
     body.position = 3, 0
-    assert (world.after_step(), missile.alive) == ([], True)
+    assert (outcomes(world.after_step()), missile.alive) == ([], True)
 
 
 def test_it_aims_at_a_weak_point_and_loses_it_with_the_target():

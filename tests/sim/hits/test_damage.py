@@ -2,7 +2,7 @@ import math
 
 import pymunk
 import pytest
-from flying import DT, ball, box, missile_spec, names, only, run
+from flying import DT, ball, box, missile_spec, names, only, outcomes, run
 
 import physics_homing as ph
 
@@ -51,7 +51,7 @@ def test_a_blast_reaches_the_surface_once():
     events = bomb(world, (205, 0), ph.Blast(60, 12, 240))
     assert target.health == pytest.approx(100 - 12 * 55 / 60)
     assert boss.velocity == pytest.approx((-240 * 55 / 60, 0))
-    assert events[1].radius == 60
+    assert only(ph.Explosion, events)[0].radius == 60
 
 
 def test_a_blast_falls_off_spares_allies_and_crosses_the_seam():
@@ -85,7 +85,7 @@ def test_destroying_a_missile_sets_off_its_blast():
     world = ph.World()
     target = world.add_target((30, 0))
     world.fire((0, 0), 0, missile_spec(blast=ph.Blast(60, 5), targeting="none")).destroy()
-    assert names(world.step(DT)) == ["Explosion", "Destroyed", "Explosion"]
+    assert names(outcomes(world.step(DT))) == ["Explosion", "Destroyed", "Explosion"]
     assert not target.alive
 
 

@@ -3,7 +3,7 @@
 import math
 
 import pytest
-from flying import DT, TOUGH, UNGUIDED, names, only, run, unguided
+from flying import DT, TOUGH, UNGUIDED, names, only, outcomes, run, unguided
 
 import physics_homing as ph
 
@@ -51,7 +51,7 @@ def test_a_shot_that_crosses_the_bounds_in_one_step_fizzles_at_the_far_edge():
     world = ph.World(bounds=(-10, -10, 102, 50))
     world.add_wall((120, -50), (120, 50))
     missile = world.fire((-20, 0), 0, unguided(speed=60_000))
-    assert names(world.step(DT)) == ["Expired"]
+    assert names(outcomes(world.step(DT))) == ["Expired"]
     assert missile.position == pytest.approx((102, 0))
 
 

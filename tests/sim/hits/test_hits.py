@@ -3,7 +3,19 @@ import math
 import numpy as np
 import pymunk
 import pytest
-from flying import DT, TOUGH, UNGUIDED, ball, box, missile_spec, names, only, run, unguided
+from flying import (
+    DT,
+    TOUGH,
+    UNGUIDED,
+    ball,
+    box,
+    missile_spec,
+    names,
+    only,
+    outcomes,
+    run,
+    unguided,
+)
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -135,7 +147,7 @@ def test_nothing_is_hit_after_the_lifetime_within_a_long_step():
     world = ph.World()
     world.add_target((250, 0))
     world.fire((0, 0), 0, missile_spec(lifetime=0.5))
-    assert names(world.step(1)) == ["Locked", "Expired", "Explosion"]
+    assert names(outcomes(world.step(1))) == ["Locked", "Expired", "Explosion"]
 
 
 def test_a_fuse_bursts_near_a_target_but_not_near_a_wall():

@@ -7,7 +7,7 @@ from collections import Counter
 import numpy as np
 import pymunk
 import pytest
-from flying import DT, TOUGH, ball, box, names, only, run, unguided
+from flying import DT, TOUGH, all_events, ball, box, names, only, run, unguided
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -265,16 +265,16 @@ def test_armour_comes_before_a_lethal_blow_and_every_victim_is_reported():
     assert (death.target, death.missile.launcher) == (knight, tower)
 
 
-def test_fired_and_damaged_are_sent_only_to_those_who_ask_for_them():
-    world = ph.World()
+@pytest.mark.parametrize("listened_to", [None, ph.Event, ph.Fired, ph.Damaged])
+def test_every_event_is_sent_whoever_listens(listened_to):
+    world, heard = ph.World(), []
     world.add_target((50, 0), ph.TargetSpec(health=9))
-    world.on(ph.Event, lambda event: None)
-    world.fire((0, 0), 0)
-    assert names(run(world, 0.5)) == ["Locked", "Hit", "Explosion"]
-    world.on(ph.Fired, id), world.on(ph.Damaged, id)
+    if listened_to:
+        world.on(listened_to, heard.append)
     missile = world.fire((0, 0), 0, ph.MissileSpec(fuel=2))
-    events = run(world, 0.5)
+    events = all_events(world, 0.5)
     assert names(events) == ["Fired", "Locked", "Hit", "Explosion", "Damaged"]
+    assert heard == (only(listened_to, events) if listened_to else [])
     assert all(event.missile is missile for event in events)
     assert (missile.age, missile.fuel) == pytest.approx((7 * DT, 2 - 7 * DT))
 
@@ -386,7 +386,7 @@ def test_every_missile_ends_once_and_hits_no_life_twice(specs, seed):
     enemy = ph.TargetSpec(health=3, motion=ph.Drift(150), respawn=ph.Respawn(0, (30, 30, 270, 270)))
     for place in rng.uniform(30, 270, (8, 2)):
         world.add_target(place, enemy)
-    world.on(ph.Fired, id), world.on(ph.Event, events.append)
+    world.on(ph.Event, events.append)
     world.on_contact(lambda contact: rng.choice([None, None, None, "pass", "bounce", "explode"]))
     for spec in specs:
         world.fire_many(rng.uniform(10, 290, (4, 2)), rng.uniform(0, 7, 4), spec)

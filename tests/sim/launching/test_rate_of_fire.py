@@ -47,8 +47,9 @@ def test_a_stream_from_a_moving_mount_is_even():
 
 
 def test_a_late_shot_does_not_skip_a_wall():
-    world, _ = gun(cooldown=0.01, ammo=9)
+    world, launcher = gun(cooldown=0.01, ammo=9)
     world.add_wall((6, -50), (6, 50), 1)
+    launcher.aim = 99, 0
     assert len(only(ph.Hit, run(world, 1, 0.1))) == 9
 
 

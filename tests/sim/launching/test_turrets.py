@@ -121,19 +121,27 @@ def test_a_shell_takes_the_low_arc():
     assert launcher.angle == pytest.approx(-math.asin(400 * 500 / 600**2) / 2, abs=0.01)
 
 
-@pytest.mark.parametrize(("rate", "by_hand", "automatic"), [(60, 60, 72), (30, 50, 71)])
-def test_a_held_trigger_is_rounded_to_steps_and_automatic_fire_is_not(rate, by_hand, automatic):
-    def shots(is_automatic):
-        world = ph.World()
-        spec = ph.LauncherSpec(missile=UNGUIDED, cooldown=0.07, automatic=is_automatic)
-        launcher = world.add_launcher((0, 0), spec)
-        launcher.aim = 99, 0
-        for _ in range(5 * rate):
-            is_automatic or launcher.fire()
-            world.step(1 / rate)
-        return world.fired
+@pytest.mark.parametrize("automatic", [False, True])
+@pytest.mark.parametrize("fps", [20, 30, 60, 144])
+def test_a_held_trigger_gives_the_rate_that_the_cooldown_states(fps, automatic):
+    world = ph.World()
+    spec = ph.LauncherSpec(missile=UNGUIDED, cooldown=0.07, automatic=automatic)
+    launcher = world.add_launcher((0, 0), spec)
+    launcher.aim = 99, 0
+    for _ in range(5 * fps):
+        automatic or launcher.fire()
+        world.advance(1 / fps)
+    assert world.fired in (71, 72)
 
-    assert (shots(False), shots(True)) == (by_hand, automatic)
+
+def test_a_trigger_that_was_let_go_saves_no_shots_up():
+    world = ph.World()
+    launcher = world.add_launcher((0, 0), ph.LauncherSpec(missile=UNGUIDED, cooldown=0.07))
+    launcher.fire()
+    run(world, 1)
+    assert len(launcher.fire()) == 1
+    run(world, 4 * DT)
+    assert launcher.fire() == []
 
 
 def test_a_whole_turn_of_fan_gives_an_even_ring():

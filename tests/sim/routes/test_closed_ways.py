@@ -1,5 +1,7 @@
 """Targets that are walled off, and slits that a missile only just fits."""
 
+import dataclasses
+
 import pytest
 from flying import DT, only, run
 
@@ -29,7 +31,8 @@ def test_a_missile_with_routes_picks_a_target_that_it_can_reach():
 def test_it_picks_again_when_a_long_search_finds_no_way():
     world = ph.World()
     caged, free = walled_in(world, 81), world.add_target((-700, 0))
-    world.fire((-200, 0), 1, ROUTED)
+    ignores_walls = dataclasses.replace(ROUTED, seeker=ph.Seeker(line_of_sight=False))
+    world.fire((-200, 0), 1, ignores_walls)
     events = run(world, 8)
     assert [event.target for event in only(ph.Locked | ph.Hit, events)] == [caged, free, free]
 

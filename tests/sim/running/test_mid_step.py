@@ -2,7 +2,7 @@
 
 import pymunk
 import pytest
-from flying import DT, ball, names, only, run
+from flying import DT, ball, names, only, outcomes, run
 
 import physics_homing as ph
 
@@ -35,7 +35,7 @@ def test_between_the_halves_a_missile_is_destroyed_or_moved_from_where_it_is():
     first.destroy()
     second.redirect(position=(0, 5000))
     world.space.step(DT)
-    assert names(world.after_step()) == ["Explosion"]
+    assert names(outcomes(world.after_step())) == ["Explosion"]
     assert (*first.position, *second.position) == pytest.approx((5, 0, 150, 5000))
 
 

@@ -3,7 +3,6 @@
 import copy
 import dataclasses
 import functools
-import pickle
 
 import pymunk
 import pytest
@@ -13,19 +12,13 @@ from random_games import Game, Sprite
 import physics_homing as ph
 
 
-def test_an_explosion_is_plain_data_that_still_knows_its_missile():
+def test_an_explosion_has_its_missile_as_an_ordinary_field():
     world = ph.World()
-    world.on_contact(lambda contact: None)  # so the world cannot be pickled
     missile = world.fire((0, 0), 0)
     missile.destroy()
-    (event,) = world.step(DT)
-    assert dataclasses.asdict(event) == {"time": 0, "point": (0, 0), "radius": 24}
-    assert pickle.loads(pickle.dumps(event)) == event == ph.Explosion((0, 0), 24, time=0)
-    assert len(pickle.dumps(event)) < 200
-    for same in (event, copy.copy(event), dataclasses.replace(event, radius=1)):
-        assert same.missile is missile
-    assert ph.Explosion((0, 0), 1, missile, time=0).missile is missile
-    assert ph.Explosion((0, 0), 1, time=0).missile is None
+    (event,) = only(ph.Explosion, world.step(DT))
+    assert event == ph.Explosion((0, 0), 24, missile, time=0) != ph.Explosion((0, 0), 24, time=0)
+    assert "missile" in [each.name for each in dataclasses.fields(event)]
 
 
 def test_two_worlds_on_one_space_are_both_restored():

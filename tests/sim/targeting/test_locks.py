@@ -4,7 +4,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from flying import DT, TOUGH, ball, missile_spec, names, only, run
+from flying import DT, TOUGH, ball, missile_spec, names, only, outcomes, run
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -79,7 +79,7 @@ def test_firing_at_the_dead_loses_the_lock_at_once():
     dead, living = world.add_target((100, 0)), world.add_target((0, 900))
     dead.remove()
     missile = world.fire((0, 0), 0, target=dead)
-    assert names(world.step(DT)) == ["Locked", "LockLost", "Locked"]
+    assert names(outcomes(world.step(DT))) == ["Locked", "LockLost", "Locked"]
     assert missile.target is living
 
 
@@ -118,7 +118,7 @@ def test_it_holds_one_enemy(sticky):
     events = []
     for step in range(30):
         first.body.position, second.body.position = (199 + step % 2 * 2, 0), (step % 2 * 2 - 201, 0)
-        events += world.step(DT)
+        events += outcomes(world.step(DT))
     assert [event.target for event in events] == [first]
     second.body.position = (-100, 0)
     assert names(world.step(DT)) == ([] if sticky else ["LockLost", "Locked"])
@@ -185,7 +185,7 @@ def test_a_missile_can_be_redirected():
     missile = world.fire((0, 0), 0, target=(-50, -50))
     assert missile.target == (-50, -50)
     missile.target = None
-    assert [event.target for event in world.step(DT)] == [near]
+    assert [event.target for event in outcomes(world.step(DT))] == [near]
     missile.target = far
     events = run(world, 4)
     assert names(events[:3]) == ["LockLost", "Locked", "Hit"]
@@ -205,7 +205,8 @@ def test_a_big_search_finds_the_true_nearest(wrap, reach):
     gaps = np.abs(starts[:, None] - sites)
     distance = np.linalg.norm(np.minimum(gaps, 4000 - gaps) if wrap else gaps, axis=2)
     distance[:, ::3] = distance[:, 1] = np.inf
-    expected = [targets[row.argmin()] if row.min() < (reach or 1e9) else None for row in distance]
+    farthest = (reach or 1e9) + ph.TargetSpec().radius
+    expected = [targets[row.argmin()] if row.min() < farthest else None for row in distance]
     assert [locks.get(missile) for missile in swarm] == expected
 
 

@@ -5,7 +5,7 @@ import types
 
 import pygame
 import pytest
-from flying import DT, TOUGH, UNGUIDED, names, only, run
+from flying import DT, TOUGH, UNGUIDED, all_events, names, only, run
 from pygame_sprites import sprite
 
 import physics_homing as ph
@@ -210,12 +210,9 @@ def test_an_arcade_sprite_is_hit_respawned_and_killed():
     assert not target.alive
 
 
-def test_pushed_reports_a_knock_and_a_blast_only_to_those_who_ask():
-    def pushes(asks):
-        world = ph.World()
-        world.track(sprite((110, 0)), ph.TargetSpec(health=9))
-        world.on(ph.Pushed if asks else ph.Event, id)
-        world.fire((0, 0), 0, ph.MissileSpec(knockback=80, blast=ph.Blast(50, 0, 30)))
-        return [value for push in only(ph.Pushed, run(world, 1)) for value in push.impulse]
-
-    assert (pushes(True), pushes(False)) == (pytest.approx([80, 0, 30, 0]), [])
+def test_pushed_reports_a_knock_and_a_blast():
+    world = ph.World()
+    world.track(sprite((110, 0)), ph.TargetSpec(health=9))
+    world.fire((0, 0), 0, ph.MissileSpec(knockback=80, blast=ph.Blast(50, 0, 30)))
+    pushes = [value for push in only(ph.Pushed, all_events(world, 1)) for value in push.impulse]
+    assert pushes == pytest.approx([80, 0, 30, 0])

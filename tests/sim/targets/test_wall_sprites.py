@@ -5,7 +5,7 @@ import math
 
 import pygame
 import pytest
-from flying import DT, TOUGH, names, only, run, unguided
+from flying import DT, TOUGH, names, only, outcomes, run, unguided
 from hypothesis import given
 from hypothesis import strategies as st
 from pygame_sprites import armed, sources, sprite
@@ -66,7 +66,7 @@ def test_a_missile_goes_on_ignoring_a_wall_that_moves(spec):
     world.fire((100, 0), 0, unguided(), owner=wall)
     for _ in range(40):
         wall.rect.y += 1
-        assert world.step(DT) == []
+        assert outcomes(world.step(DT)) == []
 
 
 def test_a_wall_with_a_spec_breaks_and_is_killed():

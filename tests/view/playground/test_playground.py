@@ -253,6 +253,7 @@ def test_the_log_shows_handler_calls_before_the_events_and_drawing_changes_nothi
     assert [line.text for line in shown.lines] == [
         *(f"{what}  {missile}, target 0" for what in ("begin", "pre_solve", "separate", "Hit")),
         f"Explosion  {missile}",
+        f"Damaged  target 0, {missile}",
     ]
     assert len({line.time for line in shown.lines}) == 1
     plain.run(watched.app.scene.world.time)
@@ -287,7 +288,7 @@ def test_a_weapons_key_picks_it_also_when_the_demo_has(play):
     for key, index in ((pygame.K_1, 0), (pygame.K_4, 3), (pygame.K_4, 3)):
         player.key(key)
         assert player.app.scene.switched_on == {index}
-    assert (player.weapon.split.count, player.weapon.pierce, player.weapon.team) == (7, 0, "player")
+    assert (player.weapon.split.count, player.weapon.pierce) == (7, 0)
 
 
 def test_reset_gives_back_the_picked_weapon_untuned(play):

@@ -7,8 +7,8 @@ from math import inf
 from typing import Any, Final
 
 from ...._vec import Vec, add, from_angle, length, rotated
-from ...geometry.arena import Arena, Box
-from ...geometry.grid import Entry, Grid
+from ...geometry.arena import Arena, Box, box_round
+from ...geometry.grid import Entry, Grid, Search
 from ...state.body import BodyState, Collider
 from ...state.target import FLARE, MISSILE, TargetState
 
@@ -50,6 +50,8 @@ class Mover:
         self.colliders = colliders
         self.entries: list[ShapeEntry] = []
         self.grid: Grid | None = None
+        target = colliders[0].lockable
+        self.can_hide = body.is_static or not (isinstance(target, TargetState) and target.alive)
         self.left = self.low = self.least_angle = inf
         self.right = self.high = self.most_angle = -inf
 
@@ -60,6 +62,7 @@ class Movers:
         self.targets = Grid(arena, [])  # those that a missile may pick
         self.missiles = Grid(arena, [])  # likewise
         self.others = Grid(arena, [])
+        self.hiding_count = 0  # of those that can hide a target, as scenery does
         self.is_stale = True  # the bodies have been read since the last update
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -70,12 +73,25 @@ class Movers:
         return [grid for grid in (self.targets, self.missiles, self.others) if grid.count]
 
     def add(self, key: object, colliders: list[Collider]) -> None:
-        self.all[key], self.is_stale = Mover(colliders[0].owner, colliders), True
+        mover = self.all[key] = Mover(colliders[0].owner, colliders)
+        self.hiding_count, self.is_stale = self.hiding_count + mover.can_hide, True
 
     def remove(self, key: object) -> None:
         mover = self.all.pop(key, None)
         if mover is not None:
+            self.hiding_count -= mover.can_hide
             _withdraw(mover)
+
+    def near_line(self, start: Vec, end: Vec, radius: float) -> list[tuple[Collider, Vec]]:
+        """The shapes that may be near a line, each with the shift to its side of any seam."""
+        if self.is_stale:
+            self.update(False)
+        search, found = Search(self.grids(), start, box_round(start, end, radius), None), []
+        while search.distance < inf:
+            for entry in search.advance():
+                if isinstance(entry, ShapeEntry):
+                    found.append((entry.collider, add(search.shift, entry.shift)))
+        return found
 
     def update(self, in_step: bool) -> None:
         """Have the entries hold each body where it is, or `in_step`, all along its path."""
@@ -118,7 +134,7 @@ class Movers:
         grid, is_missile, target = self.others, False, mover.colliders[0].lockable
         if isinstance(target, TargetState) and target.alive and target.kind != FLARE:
             side, is_missile = target.side, target.kind == MISSILE
-            if not target.hidden:
+            if target.is_pickable and not target.hidden:
                 grid = self.missiles if is_missile else self.targets
         mover.grid = grid
         for collider in mover.colliders:
