@@ -45,7 +45,6 @@ ROCKET = ph.MissileSpec(
     team="red",
     navigate=True,
     min_speed=60,
-    collider="always",  # so that the laser's ray finds it
 )
 
 

@@ -95,7 +95,7 @@ def test_a_trigger_zone_hears_a_missile_once(speed):
     game = Game()
     zone = game.add_line(-100, ZONE, sensor=True)
     stage = Stage(game.world)
-    spec = ph.MissileSpec(speed=speed, collider="always")
+    spec = ph.MissileSpec(speed=speed)
     stage.shoot(game.crate, spec, angle=math.pi / 2, gap=150)
     stage.run_until(ph.Hit)
     stage.assert_calls("begin", "separate", shape=zone, phase=lambda name: name != "pre_solve")

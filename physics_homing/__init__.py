@@ -29,7 +29,7 @@ from .sim.readouts.snapshot import Snapshot
 from .sim.saves.saved_world import SavedWorld
 from .sim.world import World
 from .specs.launcher import LauncherSpec
-from .specs.missile import Blast, Launch, MissileSpec, Seeker, Split, Then, Thrust, Weave
+from .specs.missile import Blast, Launch, MissileSpec, Seeker, Solid, Split, Then, Thrust, Weave
 from .specs.motion import Bounce, Circling, Drift, Flee, Follow, Marker, Waypoints
 from .specs.target import FlareSpec, Respawn, TargetSpec
 from .steering.custom import RuleError, per_missile
@@ -79,6 +79,7 @@ __all__ = [
     "Seek",
     "Seeker",
     "Snapshot",
+    "Solid",
     "Split",
     "Target",
     "TargetSpec",

@@ -20,7 +20,8 @@ class Event:
 class Hit(Event):
     """A missile struck `shape` at `point`, on its surface. `target` is None for scenery.
 
-    `normal` points out of the shape.
+    `normal` points out of the shape. `impulse` is what the struck body took: that of a `Solid`
+    missile's collision, plus any `knockback`.
     """
 
     missile: Missile
@@ -28,6 +29,7 @@ class Hit(Event):
     shape: pymunk.Shape
     point: pymunk.Vec2d
     normal: pymunk.Vec2d
+    impulse: pymunk.Vec2d = pymunk.Vec2d(0, 0)  # noqa: RUF009 - a Vec2d is immutable
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,7 +110,7 @@ class Damaged(Event):
 
 @dataclass(frozen=True, slots=True)
 class Pushed(Event):
-    """A knockback or a blast pushed a target. Use it to move a sprite."""
+    """A knockback, a blast or a solid hit pushed a target. Use it to move a sprite."""
 
     target: Target
     impulse: pymunk.Vec2d

@@ -117,6 +117,7 @@ def weapons(send):
         weave=spec(ph.Weave),
         seeker=spec(ph.Seeker, range=2048.0, keep_cone=3.0, line_of_sight=True),
         thrust=spec(ph.Thrust),
+        solid=spec(ph.Solid, elasticity=1.0, friction=1.0),
         shape_filter=pymunk.ShapeFilter(9, 1, 255),
         targeting=lambda missile, target: send.convert(float(target.serial)),
         **{"team": "red", "fuel": 4.0, "health": 2.0, "orbit": 8.0, "rehit": 1.0, "lead": 1.0},
@@ -171,7 +172,7 @@ def whole_game(send):
     send(launcher.fire, [(300, 64)])
     extras = {"owner": first, "ignore": [wall], "data": None}
     missile = send(world.fire, (32, 200), 0.5, full, target=(600, 300), **extras)
-    send.set(missile, spec=full, target=(600, 200))
+    send.set(missile, spec=full, time_scale=2.0, target=(600, 200))
     send(missile.redirect, angle=0.25, position=(40, 200), owner=first, team="green")
     send(missile.damage, 0.5)
     for spec in (full, *others):

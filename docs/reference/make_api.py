@@ -29,7 +29,7 @@ SECTIONS = {
         "Fired Damaged Pushed"
     ),
     "Questions for the game": "Contact Damage",
-    "Missile specs": "MissileSpec Blast Split Then Launch Weave Seeker Thrust LauncherSpec",
+    "Missile specs": "MissileSpec Blast Solid Split Then Launch Weave Seeker Thrust LauncherSpec",
     "Target specs": "TargetSpec Respawn FlareSpec Drift Bounce Circling Waypoints Follow Flee",
     "Steering": "CrossProduct FixedTurn EasedTurn Seek Face Pursuit per_missile RuleError",
 }

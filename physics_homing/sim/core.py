@@ -6,6 +6,7 @@ from typing import Any, Final
 import pymunk
 from mypy_extensions import mypyc_attr
 
+from .._vec import scaled
 from ..specs.missile import MissileSpec
 from .geometry.arena import Arena, Box
 from .geometry.pixels import Pixels, pixels_of
@@ -15,7 +16,7 @@ from .physics.handlers.collision_handler import CollisionHandler
 from .physics.handlers.sensors import Sensors
 from .physics.missile_bodies import MissileBodies
 from .physics.parts import CopyFlag, link_sprite_body
-from .physics.raw import batch, deferred_work
+from .physics.raw import batch, deferred_work, properties
 from .physics.raw.solver_memory import SolverMemory
 from .physics.scenery import Scenery
 from .physics.sweeping.colliders import Colliders
@@ -37,7 +38,7 @@ STREAMS: Final = ("launch", "targets", "flares")
 FRAME_NUMBERS: Final = ("owed", "frames")  # these depend on the frame rate
 # The fields that change in play and hold only numbers. Saves copy them by name.
 CORE_NUMBERS: Final = (
-    *("time", "steps", "substeps", "last_step", "bounds", *FRAME_NUMBERS),
+    *("time", "steps", "substeps", "last_step", "drag", "fall", "bounds", *FRAME_NUMBERS),
     *("missiles_made", "targets_made", "lives_made", "launchers_made"),
 )
 
@@ -63,6 +64,8 @@ class Core:
         self.steps = 0
         self.substeps = 1  # the game's calls of `space.step` in the last step; each clears forces
         self.last_step = 1 / 60  # its length
+        self.drag = 1.0  # in that step, pymunk multiplied a free body's velocity by this
+        self.fall = 0.0, 0.0  # and then added this
         self.bounds: Box | None = None
         self.owed: float | None = None  # the time that `advance` has yet to step
         # The time in the frames since the last step, the same but one frame earlier, and the last
@@ -91,7 +94,6 @@ class Core:
         self.groups: list[GroupState] = []
         self.former = FormerSprites()
         self.pixels: dict[TargetState, Pixels] = {}  # the masks that have been read in this step
-        self.shares_space = False  # the game has given the Space, or has asked for it
         self.shootable_count = 0  # of the `targets` that are missiles with health
         self.spent: list[MissileState] = []  # in this step, or since the last
         self.to_refit: dict[MissileState, None] = {}  # see `spec_changes.refit`
@@ -123,6 +125,10 @@ class Core:
     def tick(self, dt: float, substep: float) -> None:
         self.time, self.steps = self.time + dt, self.steps + 1
         self.last_step, self.substeps = dt, round(dt / substep) or 1
+        kept: float = self.space.damping ** (dt / self.substeps)  # in one substep
+        self.drag = kept**self.substeps
+        share = 1.0 if kept == 1 else (1 - self.drag) / (1 - kept) / self.substeps
+        self.fall = scaled(properties.gravity_of(self.space), dt * share)
 
     def emit(self, kind: EventName, *fields: Any) -> None:
         self.outbox.messages.append((kind, self.time, fields))

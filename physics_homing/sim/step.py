@@ -6,7 +6,7 @@ from .flight import guidance
 from .hits import blasts, expiry, parting, placing, resolve
 from .hits.sweep import Sweep
 from .launching import launchers
-from .missiles import firing, spec_changes
+from .missiles import firing, pushes, spec_changes
 from .physics.raw import deferred_work
 from .routes import plans
 from .targeting import flares, locks, seekers
@@ -18,6 +18,7 @@ def before_physics(core: Core, dt: float) -> Sweep:
     core.handler.prepare()
     core.outbox.call(sprite_changes.follow_sources, core)
     reconcile.read_space(core)
+    pushes.take_in(core, dt)
     wall_sprites.check_masks(core, dt)
     spec_changes.advance(core)
     launchers.update(core, dt)
@@ -47,7 +48,7 @@ def after_physics(core: Core, sweep: Sweep, substep: float, game_stepped: bool) 
     """`substep` is the length of pymunk's last step. A game may take several between the halves."""
     core.tick(sweep.dt, substep)
     placing.put_back(sweep)
-    pushes = movement.solve_contacts(core)
+    overlaps = movement.solve_contacts(core)
     sweep.follow_true_motion(game_stepped)
 
     blasts.land_pending(sweep)
@@ -55,7 +56,7 @@ def after_physics(core: Core, sweep: Sweep, substep: float, game_stepped: bool) 
     expiry.end_flights(sweep)
     flares.burn_out(core)
     launchers.finish_reloads(core)
-    movement.settle(pushes, substep)
+    movement.settle(overlaps, substep)
     wrapping.wrap(core, sweep)
     finish_edits(core)
     parting.end_step(sweep)

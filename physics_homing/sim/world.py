@@ -37,8 +37,9 @@ from .handles.missile import Missile
 from .handles.target import Target
 from .hits import damage
 from .launching import launchers
-from .missiles import firing
+from .missiles import firing, spec_changes
 from .physics.parts import BoxBody
+from .physics.raw import sleep
 from .readouts import clear_shots, queries, snapshot
 from .readouts.snapshot import Snapshot
 from .running.callbacks import Callbacks
@@ -47,7 +48,7 @@ from .saves import restore
 from .saves.capture import Capture
 from .saves.saved_world import SavedCapture, SavedWorld
 from .targeting import locks
-from .targets import estimates, lives, sprite_bodies, sprite_changes, tracking
+from .targets import estimates, lives, sprite_changes, tracking
 
 E = TypeVar("E", bound=Event)
 
@@ -104,7 +105,7 @@ class World:
         checks.instance("space", space, pymunk.Space)
         self._core = Core(space, seed, arena, collision_type, shape_filter, make_handle)
         self._core.bounds, self._core.last_step = area, self._timestep
-        self._core.shares_space, self._units = is_given, UnitWatch()
+        self._core.edits.is_shared, self._units = is_given, UnitWatch()
         self._callbacks = Callbacks(self._core.outbox)
         self._stepper = Stepper(self._core, self._callbacks)
 
@@ -117,16 +118,18 @@ class World:
     def __getstate__(self) -> dict[str, Any]:
         self._stepper.require_idle("copy or pickle")
         self._core.flush()
-        return {"space": self._core.space} | vars(self)  # pymunk must copy a Space before its parts
+        space = self._core.space  # first, because pymunk must copy a Space before its parts
+        return {"space": space, "idle": sleep.read(space)} | vars(self)
 
     def __setstate__(self, values: dict[str, Any]) -> None:
-        vars(self).update({name: value for name, value in values.items() if name != "space"})
+        vars(self).update(values)
+        sleep.write(vars(self).pop("space"), vars(self).pop("idle"))
         self._callbacks.update()
 
     @property
     def space(self) -> pymunk.Space:
         """The Space that holds the bodies."""
-        sprite_bodies.share_space(self._core)
+        spec_changes.share_space(self._core)
         return self._core.space
 
     @property

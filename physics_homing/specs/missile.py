@@ -65,6 +65,25 @@ class Blast(Spec):
 
 
 @dataclass(frozen=True)
+class Solid(Spec):
+    """Makes each hit a collision between rigid bodies, which passes on momentum and spin."""
+
+    mass: float = param(
+        1.0, Number("", SMALLEST, slider=(0.1, 20)), "The missile's mass, under every drive."
+    )
+    elasticity: float = param(
+        0.5,
+        Number("", 0, 1, (0, 1)),
+        "The share of its speed that a rebound keeps. It is multiplied by the struck shape's.",
+    )
+    friction: float = param(
+        0.5,
+        Number("", 0, 100, (0, 2)),
+        "How much it grips a surface. It is multiplied by the struck shape's.",
+    )
+
+
+@dataclass(frozen=True)
 class Split(Spec):
     """Child missiles that leave when their parent explodes, with its owner, team and launcher."""
 
@@ -153,7 +172,11 @@ class Launch(Spec):
         "The largest random error of aim, to either side.",
     )
     inherit: float = param(0.0, Number("", 0, 1), "The share of its owner's velocity added.")
-    fade: float = param(1.0, Number("s", SMALLEST), "The added velocity falls to 37% in this time.")
+    fade: float = param(
+        1.0,
+        Number("s", SMALLEST),
+        "Inherited velocity, and what a push adds, fall to 37% in this time.",
+    )
     speed_spread: float = param(
         0.0,
         Number("", 0, 1, (0, 1)),
@@ -236,7 +259,7 @@ class Thrust(Spec):
         math.radians(3600), Number("rad/s^2"), "The greatest torque, divided by the moment."
     )
     grip: float = param(7.0, Number("1/s", slider=(0, 30)), "How fast it cancels a slide.")
-    mass: float = param(1.0, Number("", SMALLEST), "Its mass, for blasts and knocks.")
+    mass: float = param(1.0, Number("", SMALLEST), "Its mass, unless it has a `Solid`.")
     follow_arc: bool = param(False, Flag(), "Out of fuel, its nose turns to face the way it falls.")
 
 
@@ -306,6 +329,9 @@ class MissileSpec(Spec):
     # What a hit does.
     radius: float = param(3.0, Number("px", SMALLEST, slider=(1, 12)), "Its collision radius.")
     blast: Blast | None = param(None, Nested((Blast,)), "Area damage, on top of a direct hit's.")
+    solid: Solid | None = param(
+        None, Nested((Solid,)), "With a `Solid`, it pushes what it hits by its own momentum."
+    )
     knockback: float = param(
         0.0, Number("mass*px/s", slider=(0, 1000)), "The impulse of a direct hit, along its flight."
     )
@@ -349,10 +375,10 @@ class MissileSpec(Spec):
 
     # In the Space.
     collider: str = param(
-        "on_hit",
-        Choice(("on_hit", "always")),
-        'When its sensor shape is in the Space. "always" lets raycasts and trigger zones see it; '
-        '"on_hit" suits swarms.',
+        "always",
+        Choice(("always", "on_hit")),
+        'When its shape is in a Space that the game can see. "always" lets raycasts and trigger '
+        'zones see it. "on_hit" is faster for a swarm.',
     )
     shape_filter: ShapeFilter | None = param(
         None, _FILTER, "Its pymunk collision filter. None: the world's."
@@ -366,8 +392,3 @@ class MissileSpec(Spec):
 
 def explosion_radius(spec: MissileSpec) -> float:
     return spec.blast.radius if spec.blast else spec.explosion_radius
-
-
-def keeps_shape(spec: MissileSpec) -> bool:
-    """Whether it has a sensor shape for its whole flight."""
-    return spec.collider == "always" or spec.health is not None

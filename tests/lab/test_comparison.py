@@ -36,11 +36,12 @@ def test_the_aids_cure_targets_astern_and_inside(rows, drive):
 
 
 @pytest.mark.parametrize("against", ["gravity", "knock"])
-def test_only_thrust_is_pushed_off_course(rows, against):
+def test_thrust_feels_gravity_and_a_knock_and_physics_only_the_knock(rows, against):
     for drive in ("physics", "kinematic", "thrust"):
         calm, pushed = (rows[name, "off", drive].example.path[:40] for name in ("still", against))
         shift = np.abs(calm - pushed).max()
-        assert shift > 5 if drive == "thrust" else shift < 1e-6
+        is_moved = drive == "thrust" or (drive, against) == ("physics", "knock")
+        assert shift > 5 if is_moved else shift < 1e-6
 
 
 def test_the_gap_shrinks_in_proportion_to_the_step(result):

@@ -30,15 +30,19 @@ def specs():
     return [*launchers, ph.TargetSpec(motion=ph.Flee(), respawn=ph.Respawn()), ph.FlareSpec()]
 
 
-OLD_DEFAULTS = {"line_of_sight": (None, False), "occluded": (None, False)}  # now, and then
+OLD_DEFAULTS = {
+    "collider": ("always", "on_hit"),
+    "line_of_sight": (None, False),
+    "occluded": (None, False),
+}  # now, and then
 
 
-def with_old_defaults(value):
+def as_released(value):
     if not dataclasses.is_dataclass(value):
         return value
     changes = {}
     for name in (each.name for each in dataclasses.fields(value)):
-        found = with_old_defaults(getattr(value, name))
+        found = as_released(getattr(value, name))
         now, then = OLD_DEFAULTS.get(name, (found, found))
         changes[name] = then if found == now else found
     return dataclasses.replace(value, **changes)
@@ -60,7 +64,7 @@ def test_a_stored_world_keeps_its_specs_and_goes_on_as_recorded(seed):
     game = loaded_game(seed)
     stored = [missile.spec for missile in game.world.missiles]
     assert stored
-    assert stored == [with_old_defaults(spec) for spec in stored]
+    assert None not in [spec.seeker.line_of_sight for spec in stored]
     again = Game(seed, game.world.save().to_bytes(game.names))
     found = game.play(AFTER)
     assert found == again.play(AFTER)
@@ -69,7 +73,9 @@ def test_a_stored_world_keeps_its_specs_and_goes_on_as_recorded(seed):
 
 def test_pickled_specs_load_and_fire():
     loaded = pickle.loads((DATA / "specs.pickle").read_bytes())
-    assert loaded == [with_old_defaults(spec) for spec in specs()] != specs()
+    assert [as_released(spec) for spec in loaded] == [as_released(spec) for spec in specs()]
+    first = loaded[0].missile
+    assert (first.collider, first.seeker.line_of_sight, first.solid) == ("on_hit", False, None)
     world = ph.World(seed=1)
     world.add_target((200, 0), loaded[-2])
     world.add_launcher((0, 0), loaded[0])

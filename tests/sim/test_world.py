@@ -94,7 +94,10 @@ def test_callbacks_may_destroy_twice_and_fire_again():
     world.on(ph.Hit, on_hit)
     world.fire((0, 0), 0)
     assert names(run(world, 1)) == ["Locked", "Hit", "Explosion", "Destroyed", "Explosion"]
-    assert (list(world.space.bodies), list(world.space.shapes)) == ([second[0].body], [])
+    assert (list(world.space.bodies), list(world.space.shapes)) == (
+        [second[0].body],
+        [second[0].shape],
+    )
     assert second[0].position.x > target.position.x + 50
 
 

@@ -11,7 +11,7 @@ from ..core import Core
 from ..routes import following
 from ..state.missile import MissileState
 from ..state.target import MARKER, POINT, Lockable, TargetState
-from . import avoidance
+from . import avoidance, drones
 from .forecast import Forecast
 
 # A missile that has turned this far while off its line has passed its target and come round.
@@ -36,15 +36,17 @@ def aim_offset(
     has_lapped = missile.turned > _LAP and traits.assist and not is_zero(lock.velocity)
     chased = offset if traits.assist else (0.0, 0.0)
     if traits.orbit:
+        if missile.is_going_home():
+            offset = drones.carry(core, missile, lock, position, dt)
         offset, chased = _round_the_target(missile, lock, offset, heading, dt), ZERO
     elif (has_lapped or traits.predicts_curves) and lock.kind != POINT:
         if lock not in forecasts:
-            forecasts[lock] = Forecast(core, lock, dt)
+            forecasts[lock] = Forecast(core, lock, dt / missile.rate)
             forecasts[lock].observe()
         meeting, chased = forecasts[lock].meeting_point(missile, offset, heading), ZERO
         offset = add_scaled(offset, subtract(meeting, offset), 1.0 if has_lapped else lead)
     elif lead:
-        offset = led(offset, lock.lead_velocity(), missile.full_speed(), lead)
+        offset = led(offset, lock.lead_velocity(), missile.full_speed() * missile.rate, lead)
     if traits.swing:
         phase = missile.weave_phase + traits.swing_rate * (core.time - missile.born)
         offset = woven(offset, traits.swing * sin(phase), traits.calm)
@@ -79,6 +81,7 @@ def _round_the_target(
 ) -> Vec:
     """A far point along the course that it should have in the middle of its next move."""
     traits, speed, velocity = missile.traits, missile.current_speed, lock.lead_velocity()
+    velocity = ZERO if missile.is_going_home() else scaled(velocity, 1 / missile.rate)
     later = add_scaled(offset, add_scaled(velocity, heading, -speed), (1 + traits.lag) * dt)
     turn_radius = max(speed / traits.turn_rate, 4 * speed * dt)
     course = orbit_course(later, heading, velocity, speed, traits.orbit, turn_radius)

@@ -40,7 +40,8 @@ def apply(core: Core, missile: MissileState, chase: Chase, spin: float) -> None:
     elif traits.is_kinematic:  # it turns, and then moves
         missile.drive(missile.driven_velocity(missile.angle + spin * chase.dt), spin)
     else:  # it moves along its nose, while pymunk turns it
-        missile.drive(add_scaled(missile.drift, chase.heading, speed), spin)
+        missile.drive(add_scaled(missile.drift, chase.heading, speed), spin + missile.spin_drift)
+        missile.has_coasted, missile.skips_push = True, False
 
 
 def turn_limit(missile: MissileState, limit: float) -> float:
@@ -87,7 +88,7 @@ def _thrust(core: Core, missile: MissileState, chase: Chase, spin: float) -> Non
     """Torque chases the wanted spin. Force bends the path after the nose, and cancels any slip."""
     traits, dt, is_burning = missile.traits, chase.dt, core.is_burning(missile)
     most_twist = traits.spin_acceleration
-    if is_burning or not traits.follows_arc:
+    if is_burning or missile.was_pushed or not traits.follows_arc:  # it rolls after a solid hit
         most_spin = turn_limit(missile, abs(spin))
         if traits.assist and missile.lock is not None:
             # Slow enough to stop turning by the time that it faces the target.
@@ -107,5 +108,5 @@ def _thrust(core: Core, missile: MissileState, chase: Chase, spin: float) -> Non
         )
         change = add_scaled(change, missile.velocity, 1 - kept)
         force = scaled(capped(scaled(change, 1 / dt), traits.acceleration), traits.mass)
-    torque = twist * traits.moment
-    core.bodies.push(missile, scaled(force, float(core.substeps)), torque * core.substeps)
+    torque, share = twist * traits.moment, core.substeps * missile.rate * missile.rate
+    core.bodies.push(missile, scaled(force, share), torque * share)

@@ -7,7 +7,7 @@ is left alone for as long as an arc within its limit can still touch the target 
 from math import copysign
 from typing import Final
 
-from ..._vec import TINY, Vec, add_scaled, dot, is_zero, length, unrotated
+from ..._vec import TINY, Vec, add_scaled, dot, is_zero, length, scaled, unrotated
 from ...steering.aim import led
 from ...steering.assist import STILL
 from ...steering.chase import Chase
@@ -55,7 +55,7 @@ def _meeting_point(missile: MissileState, heading: Vec, speed: float, dt: float)
     lock, offset, traits = missile.lock, missile.chased_offset, missile.traits
     if lock is None or offset == (0.0, 0.0):
         return 0.0, 0.0
-    velocity = lock.lead_velocity()
+    velocity = scaled(lock.lead_velocity(), 1 / missile.rate)
     if length(velocity) <= STILL * speed:
         return 0.0, 0.0
     lag = traits.lag * dt

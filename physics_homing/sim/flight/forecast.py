@@ -84,7 +84,7 @@ class Forecast:
 
     def meeting_point(self, missile: MissileState, offset: Vec, heading: Vec) -> Vec:
         """From the missile to the first point of the forecast that it can reach in time."""
-        traits, speed = missile.traits, max(missile.full_speed(), TINY)
+        traits, speed = missile.traits, max(missile.full_speed() * missile.rate, TINY)
         slack = traits.radius + self._target.solid_radius
         seconds = 1.6 * length(offset) / speed + tau / traits.turn_rate
         for sample in range(1, max(ceil(min(seconds / SAMPLE, float(_MOST_SAMPLES))), 2) + 1):
@@ -109,9 +109,9 @@ class Forecast:
 
     def _lateness(self, missile: MissileState, point: Vec, heading: Vec, sample: int) -> float:
         """The seconds by which the missile would reach this point after the target does."""
-        traits, speed = missile.traits, max(missile.full_speed(), TINY)
+        traits, speed = missile.traits, max(missile.full_speed() * missile.rate, TINY)
         local, slack = unrotated(point, heading), traits.radius + self._target.solid_radius
-        return time_to_reach(local, speed, traits.turn_rate, slack) - sample * SAMPLE
+        return time_to_reach(local, speed, traits.turn_rate * missile.rate, slack) - sample * SAMPLE
 
     def _move_after(self, time: float) -> Vec:
         target = self._target

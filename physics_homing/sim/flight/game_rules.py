@@ -37,7 +37,8 @@ def ask_all(core: Core, questions: list[Question]) -> list[Question]:
     by_rule: dict[object, list[Question]] = {}
     for question in questions:
         if question.is_asked:
-            by_rule.setdefault(_key_of(question.missile.traits.spec.steering), []).append(question)
+            key = _key_of(question.missile.traits.spec.steering), question.chase.dt
+            by_rule.setdefault(key, []).append(question)
     for group in by_rule.values():
         _ask(core, group[0].missile.traits.spec.steering, group)
     return questions

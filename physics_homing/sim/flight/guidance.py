@@ -3,14 +3,15 @@
 from typing import Final
 
 from ..._trig import exp
-from ..._vec import ZERO, add_scaled, clamp, from_angle, length, scaled
+from ..._vec import ZERO, add_scaled, clamp, from_angle, length, subtract
+from ...steering.aim import leaning
 from ...steering.assist import assisted, without_overshoot
 from ...steering.chase import Chase, Formula
 from ...steering.cross_product import CrossProductFormula, would_miss
 from ...steering.other_formulas import SeekFormula
 from ..core import Core
 from ..state.missile import MissileState
-from . import braking, drives, first_pass, game_rules
+from . import braking, drives, first_pass, game_rules, time_scale
 from .aim_point import Forecasts, aim_offset
 
 # Having stepped in, the assist holds on until the plain rule would pass this well inside the hit
@@ -21,10 +22,15 @@ _SURE_HIT: Final = 0.5
 def steer(core: Core, missiles: list[MissileState], dt: float) -> None:
     forecasts: Forecasts = {}
     questions: list[game_rules.Question] = []
+    rescaled: list[MissileState] = []
     for missile in missiles:
         if missile.end is not None:
             continue
-        chase, formula = _chase_of(core, missile, forecasts, dt, questions), missile.traits.formula
+        if missile.is_rescaled:
+            time_scale.begin_step(missile)
+            rescaled.append(missile)
+        chase = _chase_of(core, missile, forecasts, dt * missile.rate, questions)
+        formula = missile.traits.formula
         if formula is not None:
             spin = formula.spin(chase)
             if missile.lock is None:
@@ -46,6 +52,8 @@ def steer(core: Core, missiles: list[MissileState], dt: float) -> None:
             spin = _assisted(missile, chase, spin, question.turn_limit, False)
             spin = first_pass.tightened(missile, chase, spin, question.turn_limit)
         drives.apply(core, missile, chase, spin)
+    for missile in rescaled:
+        time_scale.end_step(core, missile, dt)
 
 
 def _chase_of(
@@ -61,13 +69,16 @@ def _chase_of(
     heading, top_speed = from_angle(angle), missile.full_speed()
     offset = aim_offset(core, missile, position, heading, forecasts, dt)
     is_steering = True
-    if traits.has_phases or missile.has_changed:
+    if traits.has_phases or missile.has_changed or missile.was_pushed:
         top_speed, is_steering = _launch_speed(core, missile, dt), _is_steering(core, missile)
         if not is_steering:
             offset = missile.chased_offset = ZERO
         # Only a rule that is in use may hold it below its top speed.
         if offset == ZERO and (traits.needs_target or not is_steering):
             missile.current_speed = top_speed
+        if missile.was_pushed and not traits.has_thrust and (traits.assist or traits.navigate):
+            slip = subtract(missile.drift, missile.carried)
+            offset = leaning(offset, slip, missile.current_speed)
     if traits.min_speed and is_steering:
         top_speed = braking.top_speed(core, missile, heading, offset, top_speed, dt)
     if traits.has_thrust:
@@ -80,10 +91,12 @@ def _chase_of(
 
 
 def _launch_speed(core: Core, missile: MissileState, dt: float) -> float:
-    """Its top speed at this age. Its inherited velocity fades meanwhile."""
+    """Its top speed at this age. Its drift fades meanwhile."""
     traits, age = missile.traits, core.time - missile.born
     if age > 0:
-        missile.drift = scaled(missile.drift, exp(-dt / traits.fade))
+        kept = exp(-dt / traits.fade)
+        missile.drift = add_scaled(missile.carried, subtract(missile.drift, missile.carried), kept)
+        missile.spin_drift *= kept
     if not core.is_burning(missile):
         return missile.current_speed
     gained = traits.launch_acceleration * (core.time - missile.stage_began)
@@ -121,6 +134,6 @@ def _assisted(
 ) -> float:
     traits, lock = missile.traits, missile.lock
     radius = traits.radius + missile.lock_radius
-    speed = 0.0 if lock is None else length(lock.velocity)
+    speed = 0.0 if lock is None else length(lock.velocity) / missile.rate
     limit = drives.turn_limit(missile, limit) if traits.has_thrust else limit
     return assisted(chase, spin, limit, radius, traits.lag, speed, urgent)

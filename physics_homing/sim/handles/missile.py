@@ -83,7 +83,7 @@ class Missile(Handle):
 
     @property
     def age(self) -> float:
-        """The seconds since it was fired. It stops counting once the missile is spent."""
+        """The seconds since it was fired, by its `time_scale`. It stops when it is spent."""
         end = self._state.end
         return end.age if end else self._core.time - self._state.born
 
@@ -96,6 +96,17 @@ class Missile(Handle):
             if fuel is None
             else max(fuel - self.age + self._state.stage_began - self._state.born, 0.0)
         )
+
+    @property
+    def time_scale(self) -> float:
+        """The rate at which its speed, its turning and its clocks run, from 0 to 100. Set it for
+        slow motion: from the next step on, it flies the same path at that rate."""
+        return self._state.time_scale
+
+    @time_scale.setter
+    def time_scale(self, rate: float) -> None:
+        self._state.time_scale = checks.number("time_scale", rate, 0, 100)
+        self._state.is_rescaled = True
 
     @property
     def position(self) -> Vec2d:
@@ -113,7 +124,7 @@ class Missile(Handle):
     def velocity(self) -> Vec2d:
         """Its velocity. Unlike the body's, it holds no gravity that the drive will discard."""
         end = self._state.end
-        return Vec2d(*(end.pose if end else firing.pose_of(self._state))[2])
+        return Vec2d(*(end.pose if end else firing.pose_of(self._core, self._state))[2])
 
     @property
     def body(self) -> pymunk.Body:
@@ -122,7 +133,10 @@ class Missile(Handle):
 
     @property
     def shape(self) -> pymunk.Circle | None:
-        """Its sensor shape, if it has `collider="always"` or `health`. Otherwise None."""
+        """Its sensor shape. With `collider="on_hit"` and no `health` it has none."""
+        if self._state.traits.wants_shape:
+            spec_changes.share_space(self._core)
+            self._state.keeps_shape |= not self.alive
         if not self._state.keeps_shape:
             return None
         self._core.missile_bodies.expose(self._state)

@@ -7,14 +7,14 @@ from ...specs.missile import Blast
 from ..core import Core
 from ..geometry.arena import box_round
 from ..geometry.grid import Entry, Grid, Search
-from ..physics import target_bodies
 from ..physics.raw import properties
 from ..physics.scenery import BLOCKS, IS_CLEAR, Ray
 from ..physics.sweeping.movers import ShapeEntry
 from ..state.body import Collider
-from ..state.missile import Burst, MissileState, side_of
+from ..state.missile import NO_OWNER, Burst, MissileState, side_of
 from ..state.target import MISSILE, TARGET, TargetState
 from ..targeting.teams import is_hostile
+from ..targets import knocks
 from . import damage
 from .pass_through import is_solid, living_target
 from .sweep import Sweep
@@ -72,25 +72,21 @@ def land(sweep: Sweep, burst: Burst) -> None:
         if victim.target is not None:
             damage.hurt(core, victim.target, blast.damage * strength, burst.handle)
     if blast.impulse:
-        _push_thrust_missiles(sweep, burst, blast)
+        _push_missiles(sweep, burst, blast)
 
 
 def push(
     core: Core, body: pymunk.Body, target: TargetState | None, impulse: Vec, point: Vec
 ) -> None:
-    """A library target with no motion is kinematic, and is pushed as if it had its spec's mass."""
     if body.space is core.space and (target is None or target.kind != MISSILE):
-        _report_push(core, target, impulse)
-        floats = (
-            target is not None
-            and target.shape is not None
-            and not (target.motion or target.is_sprite)
-        )
-        mass = target.spec.mass if target is not None and floats else None
-        target_bodies.push(body, impulse, point, mass)
+        report_push(core, target, impulse)
+        if body.body_type == pymunk.Body.DYNAMIC:
+            body.apply_impulse_at_world_point(impulse, point)
+        elif target is not None and knocks.can_be_knocked(target):
+            knocks.knock(target, impulse)
 
 
-def _report_push(core: Core, target: TargetState | None, impulse: Vec) -> None:
+def report_push(core: Core, target: TargetState | None, impulse: Vec) -> None:
     if target is not None and impulse != (0.0, 0.0):
         core.emit("Pushed", target.handle, pymunk.Vec2d(impulse[0], impulse[1]))
 
@@ -206,20 +202,27 @@ def _is_sheltered(core: Core, burst: Burst, blast: Blast, victim: object, offset
     return core.scenery.first_block(start, add(burst.point, offset), 0.0, cover) is not None
 
 
-def _push_thrust_missiles(sweep: Sweep, burst: Burst, blast: Blast) -> None:
-    if sweep.thrust_grid is None:  # each circle has room for a bounce that is still to come
+def _feels(missile: MissileState, burst: Burst) -> bool:
+    if missile.traits.is_kinematic or (burst.owner is not None and missile.owner is burst.owner):
+        return False
+    if missile.side != side_of(burst.team, burst.owner):
+        return True
+    return missile.side is NO_OWNER and missile.traits.has_thrust
+
+
+def _push_missiles(sweep: Sweep, burst: Burst, blast: Blast) -> None:
+    if sweep.missile_grid is None:  # each circle has room for a bounce that is still to come
         entries = [
             Entry(missile, sweep.end_of(missile), missile.traits.radius + 2 * length(missile.move))
             for missile in sweep.missiles
-            if missile.traits.has_thrust
         ]
-        sweep.thrust_grid = Grid(sweep.core.arena, entries)
+        sweep.missile_grid = Grid(sweep.core.arena, entries)
     box = box_round(burst.point, burst.point, blast.radius)
-    search = Search([sweep.thrust_grid], burst.point, box, None)
+    search = Search([sweep.missile_grid], burst.point, box, None)
     near: dict[int, MissileState] = {}
     while search.distance <= blast.radius:
         for entry in search.advance():
-            if isinstance(entry.item, MissileState):
+            if isinstance(entry.item, MissileState) and _feels(entry.item, burst):
                 near[entry.item.serial] = entry.item
     for serial in sorted(near):
         missile = near[serial]
@@ -232,5 +235,6 @@ def _push_thrust_missiles(sweep: Sweep, burst: Burst, blast: Blast) -> None:
             ):
                 continue
             impulse = scaled(way, blast.impulse * _strength(blast, gap) / max(length(way), TINY))
-            target_bodies.push(body, impulse, properties.position_of(body), None)
-            _report_push(sweep.core, missile.as_target, impulse)
+            velocity = add_scaled(properties.velocity_of(body), impulse, 1 / missile.traits.mass)
+            properties.set_velocity(body, velocity)
+            report_push(sweep.core, missile.as_target, impulse)

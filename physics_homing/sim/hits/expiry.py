@@ -31,7 +31,7 @@ def _end_if_due(sweep: Sweep, missile: MissileState) -> None:
     since = 0.0 if passage is None else passage.since
     timed_out = 2.0
     if core.is_due(last_moment):
-        timed_out = clamp(1 - (core.time - last_moment) / sweep.dt, 0.0, 1.0)
+        timed_out = clamp(1 - (core.time - last_moment) / (sweep.dt * missile.rate), 0.0, 1.0)
     when = min(endings.first_of(core, missile, path, since, sweep.dt), timed_out)
     if when > 1:
         missile.was_in_bounds |= endings.is_in_bounds(core, path.position_at(1.0))
@@ -63,7 +63,7 @@ def _end(sweep: Sweep, missile: MissileState, since: float, when: float) -> None
 def _pose_at(sweep: Sweep, missile: MissileState, when: float) -> Pose:
     path = sweep.path_of(missile)
     angle = path.angle + (properties.angle_of(missile.body) - path.angle) * when
-    velocity = missile.driven_velocity(angle)
+    velocity = missile.velocity_at(angle)
     if missile.traits.has_thrust:
         velocity = scaled(path.move, 1 / sweep.dt)
     return sweep.core.arena.inside(path.position_at(when)), angle, velocity

@@ -35,7 +35,7 @@ def detonate(core: Core, missile: MissileState) -> None:
     """Explode a missile where it is. Its blast lands when a step next resolves its hits."""
     if core.sweep is not None:
         core.sweep.interrupt(missile)
-    pose = firing.pose_of(missile)
+    pose = firing.pose_of(core, missile)
     burst = explode(core, missile, pose, core.arena.inside(pose[0]), 0.0)
     if burst is not None:
         core.bursts.append(burst)

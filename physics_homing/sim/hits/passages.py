@@ -66,6 +66,8 @@ class Passage:
         self.scenery: list[tuple[pymunk.Shape, Vec]] = []  # near the rest of its path
         self.touches_met = 0
         self.last_bounce: pymunk.Shape | None = None
+        self.rebound_path: Trajectory | None = None  # the path that its latest solid hit gave it
+        self.gain = ZERO  # the velocity that gravity and forces added in this step; see `solid`
 
         # `touches.start_search` sets these.
         self.latest = STEP_END

@@ -6,12 +6,12 @@ about to hit starts pymunk's step from where it will end just inside that surfac
 
 from typing import Final
 
-from ..._vec import add, add_scaled, subtract
-from ..physics.handlers import contacts
+from ..._vec import add, add_scaled, scaled, subtract
+from ..physics.handlers import contacts, impulses
 from ..physics.parts import MissileShape
 from ..physics.raw import bookkeeping, deferred_work, properties
 from ..state.contact import Contact, Pose
-from . import touches
+from . import solid, touches
 from .passages import STEP_END, Passage, Placement, Touch
 from .sweep import Sweep, true_move
 
@@ -41,7 +41,12 @@ def place(sweep: Sweep) -> None:
 def put_back(sweep: Sweep) -> None:
     """After pymunk's step, move each placed missile to the end of its own path."""
     for missile, placement in sweep.placements.items():
-        body = missile.body
+        body, impulse = missile.body, placement.contact.impulse
+        if impulse is not None and not missile.traits.is_kinematic:  # `solid` gives it again
+            ours = impulses.mass_of(body)
+            ours.push(impulse, scaled(placement.touch.normal, -missile.traits.radius))
+            properties.set_velocity(body, ours.velocity)
+            properties.set_spin(body, ours.spin)
         end = subtract(properties.position_of(body), placement.shift)
         move = true_move(missile, end, properties.velocity_of(body), sweep.dt)
         if move is not None:  # otherwise the game has put it somewhere else
@@ -79,7 +84,10 @@ def _can_place(sweep: Sweep, passage: Passage, touch: Touch) -> bool:
 
 def _place(sweep: Sweep, passage: Passage, touch: Touch) -> None:
     core, missile = sweep.core, passage.missile
-    inside = add_scaled(touch.centre, touch.normal, -missile.traits.radius * _DEPTH)
+    depth, is_solid = missile.traits.radius * _DEPTH, solid.suits_pymunk(sweep, passage, touch)
+    if is_solid:  # pymunk would push the other body out of a deeper overlap
+        depth = min(depth, core.space.collision_slop / 2) + touch.gap - missile.traits.radius
+    inside = add_scaled(touch.centre, touch.normal, -depth)
     start = subtract(touch.carried(inside), passage.path.move)
     properties.set_position(missile.body, start)
 
@@ -90,6 +98,8 @@ def _place(sweep: Sweep, passage: Passage, touch: Touch) -> None:
     contact.is_expected = True
     contacts.show(contact, pose_for_handlers(passage, touch, sweep.dt))
     core.sensors.mute(sensor)
+    if is_solid:
+        sensor.shape.sensor = False  # until it is unmuted
     # pymunk names two circles in an order that depends on which was added last. See `replay`.
     deferred_work.remove_now(core.space, sensor.shape)
     deferred_work.add_now(core.space, sensor.shape)

@@ -6,14 +6,14 @@ from typing import Final
 
 import pymunk
 
-from ..._vec import from_angle, rotated
+from ..._vec import TINY, ZERO, distance, from_angle, length, rotated, subtract
 from ..geometry.trajectory import Trajectory
 from ..missiles import firing
 from ..physics.handlers import contacts
 from ..physics.raw import deferred_work
 from ..state.contact import Contact, Pose
 from ..state.missile import MissileState
-from . import outcomes, parting, touches
+from . import outcomes, parting, solid, touches
 from .passages import Passage, Touch
 from .placing import pose_for_handlers
 from .sweep import Sweep
@@ -77,7 +77,8 @@ def _first_touch(sweep: Sweep, passage: Passage) -> Touch | None:
     touches.start_search(sweep, passage)
     if placement is not None:
         obstacle, contact = placement.touch.obstacle, placement.contact
-        if contact.pose != contact.first_pose:  # a handler has already acted on that touch
+        # A handler, or pymunk's solver, may have acted on that touch already.
+        if contact.pose != contact.first_pose or contact.impulse is not None:
             return placement.touch
         if obstacle.shape.space is None:  # pymunk reported it, and then the game removed it
             touches.consider(sweep, passage, obstacle)
@@ -93,6 +94,8 @@ def _search_again(sweep: Sweep, passage: Passage) -> None:
 
 def _meet(sweep: Sweep, passage: Passage, touch: Touch) -> None:
     missile, shape, target = passage.missile, touch.obstacle.shape, touch.obstacle.target
+    if solid.is_grazing(passage, touch):
+        return
     is_crushed = shape is passage.last_bounce and touch.when <= passage.since + 1e-9
     passage.since, passage.touches_met = touch.when, passage.touches_met + 1
     parting.part(sweep, passage)
@@ -106,6 +109,9 @@ def _meet(sweep: Sweep, passage: Passage, touch: Touch) -> None:
     sweep.asked_about = None
     if missile.is_flying() and (outcome == "explode" or not touch.is_zone):
         outcomes.carry_out(sweep, passage, touch, outcome)
+    sensor = missile.sensor
+    if missile.traits.solid is not None and sensor is not None and not missile.keeps_shape:
+        sweep.core.sensors.end_contacts(sensor)  # only now, since `post_solve` comes first
 
 
 def _handlers_report(sweep: Sweep, passage: Passage, touch: Touch) -> bool:
@@ -122,7 +128,7 @@ def _handlers_report(sweep: Sweep, passage: Passage, touch: Touch) -> bool:
         contacts.show(contact, pose_for_handlers(passage, touch, sweep.dt))
     contact.is_reached, contact.reach = True, touch.reach
     sensors.begin_contact(sensor, contact)
-    if not missile.keeps_shape:
+    if not missile.keeps_shape and missile.traits.solid is None:
         sensors.end_contact(sensor, contact, True)
     if contact.first_pose is not None and contact.pose is not None:
         _follow_change(sweep, passage, touch, contact.first_pose, contact.pose)
@@ -159,6 +165,10 @@ def _follow_change(sweep: Sweep, passage: Passage, touch: Touch, shown: Pose, le
     position, angle, velocity = left
     if position == shown[0]:
         position = passage.pose_at(touch, sweep.dt)[0]
+    turned = rotated(shown[2], from_angle(angle - shown[1]))
     if velocity == shown[2]:
-        velocity = rotated(velocity, from_angle(angle - shown[1]))
+        velocity = turned
+    elif distance(velocity, passage.missile.velocity_at(angle)) > TINY * length(velocity):
+        push = subtract(velocity, turned)
+        passage.missile.add_push(push if length(push) > TINY * length(velocity) else ZERO, 0.0)
     outcomes.change_course(sweep, passage, (position, angle, velocity))

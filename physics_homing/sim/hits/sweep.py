@@ -37,7 +37,7 @@ class Sweep(StepUnderWay):
         self.interrupted: dict[MissileState, None] = {}  # others that the game has moved
         self.blast_grids: list[Grid] | None = None  # these three are for `blasts`
         self.wrecks_seen = 0
-        self.thrust_grid: Grid | None = None
+        self.missile_grid: Grid | None = None
         self.passing: list[MissileState] = []  # those that are being let through a shape
         self.ending: list[MissileState] = []  # those that may expire or arrive in this step
         self.grids: list[Grid] = []  # of the shapes that move
@@ -60,6 +60,14 @@ class Sweep(StepUnderWay):
             properties.set_position(
                 missile.body, subtract(properties.position_of(missile.body), placement.shift)
             )
+
+    def is_before_physics(self) -> bool:
+        return not self.has_stepped
+
+    def share_at(self, missile: MissileState, time: float) -> float:
+        """The share of the step at which the missile's own clock shows this time."""
+        share = (time - self.began) / self.dt
+        return share if missile.rate == 1 else 1 - (1 - share) / missile.rate
 
     def follow_true_motion(self, game_stepped: bool) -> None:
         """After pymunk's step. If the game took that step, it may have changed any motion."""
@@ -120,7 +128,7 @@ class Sweep(StepUnderWay):
     def last_moment(self, passage: Passage) -> float:
         """The share of the step at which the flight ends, if it hits nothing first."""
         core, missile, path = self.core, passage.missile, passage.path
-        timed_out = (missile.stage_began + missile.traits.expires_after - self.began) / self.dt
+        timed_out = self.share_at(missile, missile.stage_began + missile.traits.expires_after)
         return min(timed_out + 1e-6, endings.first_of(core, missile, path, passage.since, self.dt))
 
     def scenery_near(

@@ -77,7 +77,7 @@ def consider(sweep: Sweep, passage: Passage, obstacle: Obstacle) -> None:
         if is_enemy or is_locked_on(missile, lockable):
             reach += traits.fuse
         if unless_wall is not None and traits.arming:
-            since = max(since, (missile.born + traits.arming - sweep.began) / sweep.dt)
+            since = max(since, sweep.share_at(missile, missile.born + traits.arming))
     moving = MovingShape(obstacle.shape) if collider is None else sweep.moving_shape(collider)
     touch = _first_touch(passage, obstacle, moving, since, reach)
     if touch is not None and reach > traits.radius and touch.gap > traits.radius:

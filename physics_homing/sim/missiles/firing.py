@@ -6,7 +6,7 @@ from typing import Any
 import pymunk
 
 from ... import _checks as checks
-from ..._vec import ZERO, Vec, from_angle, rotated, scaled
+from ..._vec import ZERO, Vec, add, from_angle, rotated, scaled
 from ..core import Core
 from ..physics import target_bodies
 from ..physics.handlers import contacts
@@ -20,6 +20,7 @@ from ..state.traits import Traits
 from ..targeting import locks
 from ..targeting.teams import is_hostile
 from ..targets import lives
+from . import pushes
 
 MOST_MISSILES = 250_000
 
@@ -102,21 +103,19 @@ def _turret_shapes(core: Core, missile: MissileState, muzzle: Vec) -> tuple[pymu
     return tuple(sorted(shapes, key=lambda shape: shape.bb))
 
 
-def pose_of(missile: MissileState) -> Pose:
+def pose_of(core: Core, missile: MissileState) -> Pose:
     """A flying missile's pose. The velocity holds no gravity that the drive will discard."""
     position, angle, velocity = contacts.pose_of(missile.body)
-    return (
-        position,
-        angle,
-        velocity if missile.traits.has_thrust else missile.driven_velocity(angle),
-    )
+    if not missile.traits.has_thrust:
+        velocity = add(missile.velocity_at(angle), pushes.waiting_push(core, missile))
+    return position, angle, velocity
 
 
 def retire(core: Core, missile: MissileState, pose: Pose | None = None) -> None:
     """End a flight, with no event."""
     target = None if missile.lock is None else missile.lock.handle
     age = core.time - missile.born
-    missile.end = MissileEnd(pose_of(missile) if pose is None else pose, age, target)
+    missile.end = MissileEnd(pose_of(core, missile) if pose is None else pose, age, target)
     missile.lock = None
     del core.missiles[missile.serial]
     core.spent.append(missile)
@@ -137,12 +136,17 @@ def steer_to(core: Core, missile: MissileState, position: Vec | None, angle: flo
     """Move or turn a flying missile at once."""
     if core.sweep is not None:
         core.sweep.interrupt(missile)
-    old_position, old_angle, velocity = pose_of(missile)
+    if not core.edits.must_wait():
+        pushes.absorb(core, missile)
+    old_position, old_angle, velocity = pose_of(core, missile)
     new_angle = old_angle if angle is None else angle
     turn = from_angle(new_angle - old_angle)
-    missile.drift = rotated(missile.drift, turn)
+    missile.drift, missile.carried = rotated(missile.drift, turn), rotated(missile.carried, turn)
     missile.body.angle, missile.body.angular_velocity = new_angle, 0.0
     properties.set_velocity(missile.body, rotated(velocity, turn))
+    will_coast = core.sweep is not None and core.sweep.is_before_physics() and missile.has_coasted
+    missile.note_motion(rotated(velocity, turn), 0.0)
+    missile.has_coasted = will_coast
     place = old_position if position is None else position
     target_bodies.move_to(missile.body, core.arena.inside(place))
 

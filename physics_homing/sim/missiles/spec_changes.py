@@ -5,7 +5,7 @@ from ...specs.missile import MissileSpec
 from ..core import Core
 from ..state.missile import MissileState
 from ..targeting import locks
-from ..targets import lives
+from ..targets import lives, sprite_bodies
 
 
 def advance(core: Core) -> None:
@@ -19,12 +19,14 @@ def advance(core: Core) -> None:
 
 def change_spec(core: Core, missile: MissileState, spec: MissileSpec, time: float) -> None:
     """Its body and shape follow in `refit`, since pymunk may be in the middle of a step."""
+    if spec.drive != missile.traits.spec.drive:
+        missile.skips_push = True
     traits = missile.traits = core.traits_for(spec)
     missile.stage_began, missile.start_speed = time, missile.current_speed
     missile.pierces_left, missile.bounces_left = traits.pierce, traits.bounces
-    missile.memory, missile.hardest_turn, missile.turned = (0.0, 0.0), 0.0, 0.0
+    missile.memory, missile.hardest_turn = (0.0, 0.0), 0.0
     missile.seeks, missile.has_changed = traits.seeks, True
-    missile.forget_route()
+    missile.begin_chase()
     if not missile.was_given_lock:
         locks.give(core, missile, None)
     core.to_refit[missile] = None
@@ -39,6 +41,20 @@ def refit(core: Core) -> None:
                 core.missile_bodies.refit(missile)
             if missile.is_flying():  # a `separate` handler may have ended it
                 lives.refit_shootable(core, missile)
+
+
+def share_space(core: Core) -> None:
+    """From now on the game can see the Space, so missiles and sprites have their shapes in it."""
+    if core.edits.is_shared:
+        return
+    core.edits.is_shared = True
+    for target in core.sources.values():
+        if target.alive:
+            sprite_bodies.add_to_space(core, target)
+    core.to_refit.update(dict.fromkeys(core.missiles.values()))
+    if not core.edits.must_wait():
+        core.flush()
+        refit(core)
 
 
 def _start_next_stage(core: Core, missile: MissileState) -> bool:

@@ -75,7 +75,7 @@ class Bodies:
             angle, spin = read_f64_le(data, at + ANGLE_AT), read_f64_le(data, at + SPIN_AT)
             if strict and not isfinite(x + y + vx + vy + angle + spin):
                 raise ValueError(
-                    f"{state.body!r} has position {(x, y)}, velocity {(vx, vy)}, angle {angle} "
+                    f"{state.name()} has position {(x, y)}, velocity {(vx, vy)}, angle {angle} "
                     f"and spin {spin}: make them finite, or remove the body."
                 )
             if state.is_static and (state.position != (x, y) or state.angle != angle):
@@ -107,6 +107,9 @@ class Bodies:
 
     def push(self, state: BodyState, force: Vec, torque: float) -> None:
         """Add to the force and torque that the game has put on a body, at the next `write`."""
+        earlier = self._pushes.get(state)
+        if earlier is not None:
+            force, torque = add(force, earlier[0]), torque + earlier[1]
         self._pushes[state] = force, torque
 
     def write(self, dt: float) -> None:

@@ -18,6 +18,7 @@ class Edits:
         self.space = space
         self._queue: deque[tuple[bool, Part]] = deque()  # True to add the part
         self.in_step = False  # a step is under way, so the Space must keep its bodies
+        self.is_shared = False  # the game has given the Space, or has asked for it
 
     def must_wait(self) -> bool:
         return self.in_step or deferred_work.is_locked(self.space)

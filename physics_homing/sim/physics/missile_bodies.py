@@ -48,7 +48,8 @@ class MissileBodies:
         _put(missile.body, pose)
         missile.position, missile.angle, missile.velocity = pose
         missile.spin, missile.is_driven = 0.0, False
-        missile.keeps_shape = missile.traits.keeps_shape
+        missile.note_motion(pose[2], 0.0)
+        missile.keeps_shape = self._sensors.lasts(missile.traits)
         missile.moved_in = -1
         self._bodies.register(missile)
         self._edits.add(missile.body)
@@ -66,6 +67,7 @@ class MissileBodies:
                 body.activate()
             body.body_type = kind
             contacts.set_pose(body, pose)
+            properties.set_force(body, ZERO, 0.0)  # pymunk never clears a kinematic body's forces
         _set_mass(body, traits)
         self._bodies.rows_are_stale = True
         self._sensors.refit(missile)
@@ -120,10 +122,8 @@ class MissileBodies:
 
 
 def _set_mass(body: pymunk.Body, traits: Traits) -> None:
-    if traits.has_thrust:
+    if not traits.is_kinematic:
         properties.set_mass(body, traits.mass, traits.moment)
-    elif not traits.is_kinematic:
-        properties.set_mass(body, 1.0, 1.0)
 
 
 def _put(body: pymunk.Body, pose: Pose) -> None:

@@ -1,4 +1,4 @@
-"""Makes the library's targets, moves and pushes bodies, and finds whether one fits a place."""
+"""Makes the library's targets, moves bodies, and finds whether one fits a place."""
 
 import functools
 from math import inf
@@ -6,7 +6,7 @@ from typing import Final
 
 import pymunk
 
-from ..._vec import ZERO, Vec, add_scaled, is_zero, length, subtract
+from ..._vec import ZERO, Vec, is_zero, length, subtract
 from ...specs.motion import SOLID_MOTIONS, Flee, Follow
 from ...specs.target import TargetSpec
 from ..geometry.arena import Box
@@ -48,15 +48,6 @@ def move_to(body: pymunk.Body, position: Vec) -> None:
     space = body.space
     if space is not None and body.shapes and not deferred_work.is_locked(space):
         space.reindex_shapes_for_body(body)
-
-
-def push(body: pymunk.Body, impulse: Vec, point: Vec, kinematic_mass: float | None) -> None:
-    """A kinematic body is pushed only if it is given a mass."""
-    if body.body_type == pymunk.Body.DYNAMIC:
-        body.apply_impulse_at_world_point(impulse, point)
-    elif kinematic_mass is not None:
-        velocity = add_scaled(properties.velocity_of(body), impulse, 1 / kinematic_mass)
-        properties.set_velocity(body, velocity)
 
 
 def circle_round(body: pymunk.Body) -> tuple[Vec, float]:

@@ -69,6 +69,9 @@ class Walls:
         self.add(shape)
         return cast(pymunk.Shape, shape)
 
+    def has(self, shape: pymunk.Shape) -> bool:
+        return shape in self._all
+
     def shapes(self) -> list[pymunk.Shape]:
         return [shape for shape in self._all if shape.space is not None]
 

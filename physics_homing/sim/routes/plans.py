@@ -116,7 +116,7 @@ def _check_way(core: Core, missile: MissileState, lock: Lockable) -> None:
     """Choose between a route and a straight flight. To leave a route, the straight way must have
     room to spare, or the missile would switch back and forth."""
     if len(missile.route) > _LAST_LEGS + 1:
-        if _is_out_of_date(core, missile, lock):
+        if _is_out_of_date(core, missile, lock) or _is_cut_off(core, missile):
             _ask_for_route(missile)
         return
     here, radius, sight = missile.position, missile.traits.radius, sight_of(core, missile)
@@ -131,8 +131,16 @@ def _check_way(core: Core, missile: MissileState, lock: Lockable) -> None:
     if not is_blocked:
         missile.forget_route()
         missile.has_checked_way = True
-    elif not missile.route or _is_out_of_date(core, missile, lock):
+    elif not missile.route or _is_out_of_date(core, missile, lock) or _is_cut_off(core, missile):
         _ask_for_route(missile)
+
+
+def _is_cut_off(core: Core, missile: MissileState) -> bool:
+    """Whether a push has thrown the missile behind a wall, as seen from its next waypoint."""
+    if not missile.was_pushed or len(missile.route) < 2:
+        return False
+    ray = core.arena.between(missile.position, (missile.route[1][0], missile.route[1][1]))
+    return sight_of(core, missile).cast(missile.position, ray, 0.0, missile.lock) is not None
 
 
 def _is_out_of_date(core: Core, missile: MissileState, lock: Lockable) -> bool:

@@ -11,7 +11,7 @@ from ...specs.motion import Follow, Marker
 from ..core import CORE_NUMBERS, Core
 from ..missiles import spec_changes
 from ..physics.handlers import contacts
-from ..physics.raw import properties
+from ..physics.raw import properties, sleep
 from ..state.contact import Contact, Pose
 from ..state.launcher import LAUNCHER_LOCKS, LAUNCHER_NUMBERS, LauncherState
 from ..state.missile import MissileState
@@ -48,6 +48,7 @@ class Capture:
         self.poses = Poses(core.bodies)
         core.colliders.update(core.lockables)
         self.memory = core.solver_memory()
+        self.idle = [each for each in sleep.read(core.space) if each[0] in self.poses.row_of]
         self.walls = core.walls.standing(core.colliders.scenery_version)
         self.joints = [joint for joint in core.space.constraints if _holds_ours(core, joint)]
 

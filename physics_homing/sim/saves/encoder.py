@@ -25,7 +25,7 @@ from ... import _checks as checks
 from ..._fields import Spec
 from ...events import EVENTS, Event, field_names
 from ...specs.launcher import LauncherSpec
-from ...specs.missile import Blast, Launch, MissileSpec, Seeker, Split, Then, Thrust, Weave
+from ...specs.missile import Blast, Launch, MissileSpec, Seeker, Solid, Split, Then, Thrust, Weave
 from ...specs.motion import MOTIONS, Marker
 from ...specs.target import FlareSpec, Respawn, TargetSpec
 from ...steering.custom import PerMissile, name_of
@@ -42,7 +42,7 @@ from .capture import Capture
 
 _SPECS = MissileSpec, Blast, Split, Launch, Weave, Seeker, Thrust, LauncherSpec, TargetSpec
 SPECS: dict[str, Any] = {
-    cls.__name__: cls for cls in (*_SPECS, Then, Respawn, FlareSpec, *MOTIONS, *RULES)
+    cls.__name__: cls for cls in (*_SPECS, Solid, Then, Respawn, FlareSpec, *MOTIONS, *RULES)
 }
 
 

@@ -8,6 +8,7 @@ import msgspec
 import pymunk
 
 from ..core import Core
+from ..physics.raw import sleep
 from . import container, migration, schema
 from .decoder import MissingName
 from .encoder import checked_names
@@ -45,6 +46,7 @@ def fill(core: Core, document: schema.Document, names: Mapping[str, Any], own_sp
     reader.move_the_games_things()
     core.edits.in_step = False
     core.edits.apply()
+    sleep.write(core.space, reader.idle)
 
 
 @contextlib.contextmanager

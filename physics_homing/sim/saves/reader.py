@@ -18,7 +18,7 @@ from ..handles.checks import checked_group
 from ..handles.missile import Missile
 from ..physics import target_bodies
 from ..physics.parts import link_sprite_body
-from ..physics.raw import properties
+from ..physics.raw import properties, sleep
 from ..physics.raw.solver_memory import SolverMemory
 from ..physics.sweeping.colliders import fit_to_part, stand_in_for
 from ..running.callbacks import message_for
@@ -80,12 +80,14 @@ class Reader:
         self._lockables: dict[int, Lockable] = {}
         self._objects: dict[int, Any] = {}
         self._specs: dict[int, Any] = {}
+        self.idle: list[sleep.Idle] = []
 
     def read(self) -> None:
         core, document, decode = self._core, self._document, self._decoder.decode
         _copy({*CORE_NUMBERS} - {*FRAME_NUMBERS}, document.counters, core)
         _copy(FRAME_NUMBERS, document, core)
         core.has_broken_locks = True
+        core.edits.is_shared |= bool(document.contacts)  # only a lasting shape has contacts
         core.route_work = dict(document.route_work)
         for name, stream in core.random.items():
             stream.setstate((3, document.random[name], None))
@@ -110,6 +112,10 @@ class Reader:
         core.bursts = list(map(self._burst, document.bursts))
         events = [checks.instance("an event", each, Event) for each in decode(document.events)]
         core.outbox.messages = list(map(message_for, events))
+        for body, seconds, sleeps in document.idle:
+            self.idle.append(
+                (checks.instance("a body", decode(body), pymunk.Body), seconds, sleeps)
+            )
         for key, _ in document.markers:
             self._object(key, Marker)
         for name in document.named_poses:
@@ -191,14 +197,14 @@ class Reader:
     def _missile(self, serial: int) -> MissileState:
         if serial not in self._missiles:
             core, row = self._core, self._missile_rows[serial]
-            _require(serial < core.missiles_made and row.born <= core.time, "a missile's age")
+            _require(serial < core.missiles_made and core.is_due(row.born), "a missile's age")
             traits = core.traits_for(self._spec(row.spec, MissileSpec))
             missile = MissileState(serial, traits, core.missile_bodies.clean_body(traits), row.born)
             self._missiles[serial], missile.handle = missile, core.make_handle(core, missile)
             if row.start_speed is None:
                 row.start_speed = traits.launch_speed
-            _copy((*MISSILE_CONSTANTS, *MISSILE_NUMBERS), row, missile)
             core.missile_bodies.launch(missile, (ZERO, 0.0, ZERO))
+            _copy((*MISSILE_CONSTANTS, *MISSILE_NUMBERS), row, missile)
             if row.pose is None:
                 core.edits.remove(missile.body)
             else:

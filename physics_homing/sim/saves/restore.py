@@ -7,7 +7,7 @@ from ..launching import launchers
 from ..missiles import firing
 from ..physics.handlers import contacts
 from ..physics.parts import link_sprite_body
-from ..physics.raw import batch, bookkeeping, properties
+from ..physics.raw import batch, bookkeeping, properties, sleep
 from ..state.target import TARGET, Lockable, TargetState
 from ..targets import lives, sprite_bodies, sprite_lives, sprites
 from .capture import LAUNCHER_FIELDS, Capture, Values, fields_of
@@ -154,10 +154,11 @@ def _restore_missiles(core: Core, saved: Capture) -> None:
         if missile.end is not None or not bookkeeping.has_body(core.space, missile.body):
             missile.end = None
             core.missile_bodies.launch(missile, (ZERO, 0.0, ZERO))
-        if has_changed:
+        if has_changed or missile.keeps_shape != sensors.lasts(missile.traits):
             core.missile_bodies.refit(missile)
             core.bodies.changed[missile.body] = None
-    sensors.kept = {each: None for each in saved.missile_copies if each.traits.keeps_shape}
+        copy.copy_to(missile)  # again, since a launch notes a new velocity
+    sensors.kept = {each: None for each in saved.missile_copies if each.keeps_shape}
     for missile, contact in saved.contacts:
         sensors.of(missile).contacts[contact.other] = contact.resumed(missile.body)
 
@@ -179,3 +180,4 @@ def _restore_space(core: Core, saved: Capture) -> None:
     for joint in saved.joints:
         if joint not in space.constraints and joint.a.space is space and joint.b.space is space:
             space.add(joint)
+    sleep.write(space, saved.idle)

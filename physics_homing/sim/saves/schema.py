@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from ..missiles.firing import MOST_MISSILES
+from ..state.missile import FROZEN
 
 Number = Annotated[float, Meta(ge=-1e18, le=1e18)]
 Size = Annotated[float, Meta(ge=0, le=1e18)]
@@ -59,6 +60,8 @@ class Counters(Struct):
     lives_made: Count
     launchers_made: Count
     last_step: Size = 1 / 60
+    drag: Size = 1.0
+    fall: Vec = (0.0, 0.0)
     bounds: tuple[Number, Number, Number, Number] | None = None
 
 
@@ -73,7 +76,7 @@ class Missile(Struct):
     serial: Count
     spec: Spec
     pose: Pose | None  # None if the game has taken its body out of the Space
-    born: Size
+    born: Number
     jitter: Number
     weave_phase: Number
     current_speed: Size
@@ -93,10 +96,10 @@ class Missile(Struct):
     owner: Key | None
     ignored: list[Key]
     passing: list[Key]
-    struck: list[tuple[Count, Size]]
+    struck: list[tuple[Count, Number]]
     launcher: Count | None
     data: Value
-    stage_began: Size
+    stage_began: Number
     start_speed: Size | None = None  # None: its spec's launch speed
     home: Vec = (0.0, 0.0)
     has_changed: bool = False
@@ -108,6 +111,17 @@ class Missile(Struct):
     speed_share: Annotated[float, Meta(ge=0, le=2)] = 1.0
     is_blind: bool = False
     owner_velocity: Vec | None = None  # if its owner is not in the Space
+    time_scale: Annotated[float, Meta(ge=0, le=100)] = 1.0
+    rate: Annotated[float, Meta(ge=FROZEN, le=100)] = 1.0
+    is_rescaled: bool = False
+    carried: Vec = (0.0, 0.0)
+    anchor: Vec | None = None
+    spin_drift: Number = 0.0
+    was_pushed: bool = False
+    has_coasted: bool = False
+    skips_push: bool = True  # an older document does not say what the drive had written
+    next_velocity: Vec = (0.0, 0.0)
+    next_spin: Number = 0.0
 
 
 class OwnBody(Struct):
@@ -148,6 +162,8 @@ class Target(Struct):
     may_revive: bool = False
     group: Count | None = None  # an index into `groups`
     old_groups: tuple[str, ...] = ()  # those that have names
+    knock: Vec = (0.0, 0.0)
+    own_velocity: Vec = (0.0, 0.0)
 
 
 class Group(Struct):
@@ -245,3 +261,4 @@ class Document(Struct):
     frames: tuple[Size, Size, Size] = (0.0, 0.0, 0.0)
     groups: tuple[Group, ...] = ()
     route_work: tuple[tuple[Bits, Count], ...] = ()
+    idle: tuple[tuple[Value, Amount, bool], ...] = ()  # see `physics.raw.sleep`

@@ -75,6 +75,7 @@ def document(saved: Capture, names: Any) -> Json:
             | {"reach": contact.reach, "is_vetoed": contact.is_vetoed}
             for missile, contact in saved.contacts
         ],
+        "idle": [(encoder.optional(body), *rest) for body, *rest in saved.idle],
         "events": encoder.encode(events_from(saved.messages), "an undelivered event"),
     }
 

@@ -52,6 +52,10 @@ class BodyState:
         """Set its velocity and spin for the coming step."""
         self.is_driven, self.next_velocity, self.next_spin = True, velocity, spin
 
+    def name(self) -> str:
+        """For an error's message."""
+        return repr(self.body)
+
     def planned_end(self) -> Vec:
         return add(self.start, self.move)
 

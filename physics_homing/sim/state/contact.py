@@ -39,6 +39,10 @@ class Contact:
         self.pose: Pose | None = None  # what the game's handlers see, and what they leave
         self.first_pose: Pose | None = None  # that pose before they changed it
         self.deferred: DeferredWork | None = None
+        # For a solid hit: the elasticity, friction and surface velocity that the handlers left,
+        # and the impulse on the other body if pymunk's step has solved the hit.
+        self.surface: tuple[float, float, Vec] | None = None
+        self.impulse: Vec | None = None
 
     def resumed(self, body: pymunk.Body) -> "Contact":
         """The contact after a restore: the handlers have heard of it, and pymunk has not."""

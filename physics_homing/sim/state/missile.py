@@ -5,7 +5,7 @@ from typing import Any, Final
 import pymunk
 from mypy_extensions import mypyc_attr
 
-from ..._vec import Vec, add_scaled, from_angle
+from ..._vec import Vec, add_scaled, from_angle, scaled
 from .body import BodyState
 from .contact import Pose, Sensor
 from .launcher import LauncherState
@@ -16,6 +16,7 @@ Ignored = tuple[pymunk.Body | pymunk.Shape, ...]
 Waypoint = tuple[float, float, float]  # x, y, and the room between the missile and a wall there
 
 NO_OWNER: Final = ()
+FROZEN: Final = 1e-9  # the `rate` for a time scale of 0, which could not be divided by
 
 
 def side_of(team: Team, owner: pymunk.Body | None) -> object:
@@ -36,21 +37,26 @@ class MissileEnd:
 @mypyc_attr(serializable=True)
 class MissileState(BodyState):
     __slots__ = (
-        "as_target", "body_is_exposed", "born", "bounces_left", "chased_offset", "current_speed",
-        "drift", "end", "explodes_on_arrival", "handle", "hardest_turn", "has_body", "has_changed",
-        "has_checked_way", "hit_margin", "home", "ignored", "is_blind", "is_on_detour", "jitter",
-        "keeps_shape", "launcher", "lock", "lock_radius", "memory", "owner", "passing",
-        "pierces_left", "route", "route_level", "seeks", "sensor", "serial", "side", "speed_share",
-        "stage_began", "start_speed", "struck", "team", "traits", "turned", "waited",
-        "was_given_lock", "was_in_bounds", "weave_phase",
+        "anchor", "as_target", "body_is_exposed", "born", "bounces_left", "carried",
+        "chased_offset", "current_speed", "drift", "end", "explodes_on_arrival", "handle",
+        "hardest_turn", "has_body", "has_changed", "has_checked_way", "has_coasted", "hit_margin",
+        "home", "ignored", "is_blind", "is_on_detour", "is_rescaled", "jitter", "keeps_shape",
+        "launcher", "lock", "lock_radius", "memory", "owner", "passing", "pierces_left", "rate",
+        "route", "route_level", "seeks", "sensor", "serial", "side", "skips_push", "speed_share",
+        "spin_drift", "stage_began", "start_speed", "struck", "team", "time_scale", "traits",
+        "turned", "waited", "was_given_lock", "was_in_bounds", "was_pushed", "weave_phase",
     )  # fmt: skip
 
     def __init__(self, serial: int, traits: Traits, body: pymunk.Body, born: float) -> None:
         super().__init__(body)
         self.traits = traits
         self.end: MissileEnd | None = None  # None while it flies
+        # These two move later while its time runs slow, so that its clocks still count from them.
         self.born = born
         self.stage_began = born  # when it took its present spec
+        self.time_scale = 1.0  # as the game has set it
+        self.rate = 1.0  # the time scale of the latest step
+        self.is_rescaled = False  # one of those two may not be 1
         self.lock: Lockable | None = None
         self.lock_radius = 0.0  # the radius that is solid round the point that it aims at now
         self.chased_offset = 0.0, 0.0  # to that point, in a step in which `first_pass` may help
@@ -58,7 +64,13 @@ class MissileState(BodyState):
 
         self.current_speed = traits.launch_speed  # along its heading
         self.start_speed = traits.launch_speed  # as its present stage began
-        self.drift = 0.0, 0.0  # the velocity that it inherited from its owner
+        self.drift = 0.0, 0.0  # the velocity that it has from its owner and from pushes
+        self.carried = 0.0, 0.0  # the part of that which keeps a drone beside its owner
+        self.anchor: Vec | None = None  # the point that a drone circles; see `flight.drones`
+        self.spin_drift = 0.0  # the spin that it has from pushes
+        self.was_pushed = False
+        self.has_coasted = False  # pymunk has stepped since `next_velocity` was written
+        self.skips_push = False  # another drive gave its body the velocity that it has
         self.memory = 0.0, 0.0  # kept for its steering rule
         self.hit_margin = 1.0  # the share of the hit radius that the assist aims within
         self.turned = 0.0  # rad turned on this lock while well off its line
@@ -67,7 +79,7 @@ class MissileState(BodyState):
         self.speed_share = 1.0  # the speed spread that it drew, as a factor
         self.weave_phase = 0.0
         self.home = 0.0, 0.0  # where it was fired from
-        self.has_changed = False  # its spec has changed in flight
+        self.has_changed = False  # its spec has changed in flight, or it is no longer a drone
         self.was_in_bounds = False
 
         # For `navigate`. See `routes.plans`.
@@ -95,7 +107,7 @@ class MissileState(BodyState):
         self.launcher: LauncherState | None = None
         self.as_target: TargetState | None = None  # if it has health
         self.sensor: Sensor | None = None  # for its whole flight, or else only in a step with a hit
-        self.keeps_shape = traits.keeps_shape  # it follows a new spec only between steps
+        self.keeps_shape = False  # it has its sensor for its whole flight
         self.has_body = True  # False once `body` has gone to another missile
         self.body_is_exposed = False  # the game may hold its body, so that is never reused
 
@@ -113,12 +125,27 @@ class MissileState(BodyState):
         other.has_changed, other.was_in_bounds = self.has_changed, self.was_in_bounds
         other.as_target, other.has_checked_way = self.as_target, self.has_checked_way
         other.route, other.route_level, other.waited = self.route, self.route_level, self.waited
-        other.is_blind = self.is_blind
+        other.is_blind, other.born, other.carried = self.is_blind, self.born, self.carried
+        other.time_scale, other.rate = self.time_scale, self.rate
+        other.is_rescaled, other.has_coasted = self.is_rescaled, self.has_coasted
+        other.spin_drift, other.was_pushed = self.spin_drift, self.was_pushed
+        other.next_velocity, other.next_spin = self.next_velocity, self.next_spin
+        other.skips_push, other.anchor = self.skips_push, self.anchor
         other.struck = None if self.struck is None else self.struck.copy()
+
+    def name(self) -> str:
+        return f"Missile {self.serial}"
 
     def is_flying(self) -> bool:
         """For use after a call that may end it. mypyc would trust an earlier test of `end`."""
         return self.end is None
+
+    def begin_chase(self) -> None:
+        """Its lock or its spec is new."""
+        self.turned = 0.0
+        self.forget_route()
+        if self.anchor is not None:  # the velocity that carried it along now dies away
+            self.anchor, self.carried, self.has_changed = None, (0.0, 0.0), True
 
     def forget_route(self) -> None:
         self.has_checked_way, self.is_on_detour, self.route, self.waited = False, False, (), 0
@@ -132,8 +159,23 @@ class MissileState(BodyState):
         return self.traits.speed * self.speed_share
 
     def driven_velocity(self, angle: float) -> Vec:
-        """The velocity that its drive aims for when it faces this way."""
+        """The velocity that its drive aims for when it faces this way, in its own time."""
         return add_scaled(self.drift, from_angle(angle), self.current_speed)
+
+    def velocity_at(self, angle: float) -> Vec:
+        """`driven_velocity`, in the world's time."""
+        return scaled(self.driven_velocity(angle), self.rate)
+
+    def add_push(self, velocity: Vec, spin: float) -> None:
+        """Only the physics drive keeps a push in this way."""
+        is_physics = not (self.traits.has_thrust or self.traits.is_kinematic)
+        if is_physics and (spin or velocity != (0.0, 0.0)) and self.rate != FROZEN:
+            self.drift = add_scaled(self.drift, velocity, 1 / self.rate)
+            self.spin_drift, self.was_pushed = self.spin_drift + spin / self.rate, True
+
+    def note_motion(self, velocity: Vec, spin: float) -> None:
+        """The library has given its body this motion, so that is no push."""
+        self.next_velocity, self.next_spin, self.has_coasted = velocity, spin, False
 
     def is_going_home(self) -> bool:
         """Whether its lock is its owner, or its home if it has none, by `targeting="owner"`."""
@@ -149,8 +191,10 @@ MISSILE_NUMBERS: Final = (
     *("seeks", "was_given_lock", "explodes_on_arrival", "pierces_left", "bounces_left"),
     *("stage_began", "start_speed", "has_changed", "was_in_bounds"),
     *("has_checked_way", "route", "route_level", "waited", "is_blind"),
+    *("born", "time_scale", "rate", "is_rescaled", "carried", "spin_drift", "was_pushed"),
+    *("anchor", "has_coasted", "skips_push", "next_velocity", "next_spin"),
 )
-MISSILE_CONSTANTS: Final = ("serial", "born", "jitter", "speed_share", "weave_phase", "home")
+MISSILE_CONSTANTS: Final = ("serial", "jitter", "speed_share", "weave_phase", "home")
 
 
 @mypyc_attr(serializable=True)
@@ -173,4 +217,7 @@ class StepUnderWay:
 
     def interrupt(self, missile: MissileState) -> None:
         """Put its body where it is at this moment of the step."""
+        raise NotImplementedError
+
+    def is_before_physics(self) -> bool:
         raise NotImplementedError

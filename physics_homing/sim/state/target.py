@@ -90,9 +90,10 @@ class TargetState(Lockable):
     __slots__ = (
         "drop_point", "drop_velocity", "due", "falling", "first_velocity", "flare", "full_health",
         "group", "has_mask", "has_whole_health", "health", "health_name", "hitbox", "home",
-        "is_pickable", "is_solid", "is_wall", "join_watch", "life", "life_began", "may_revive",
-        "missile", "motion", "old_groups", "removed", "salt", "serial", "shape", "shapes", "side",
-        "size", "source", "spec", "stand_in", "team", "was_in_a_group", "was_killed", "waypoint",
+        "is_pickable", "is_solid", "is_wall", "join_watch", "knock", "life", "life_began",
+        "may_revive", "missile", "motion", "old_groups", "own_velocity", "removed", "salt",
+        "serial", "shape", "shapes", "side", "size", "source", "spec", "stand_in", "team",
+        "was_in_a_group", "was_killed", "waypoint",
     )  # fmt: skip
 
     def __init__(
@@ -124,6 +125,8 @@ class TargetState(Lockable):
         self.falling = False  # these three are for `Bounce`
         self.drop_point = ZERO
         self.drop_velocity = ZERO
+        self.knock = ZERO  # the velocity that pushes have given it; see `targets.knocks`
+        self.own_velocity = ZERO  # its velocity without that
 
         # For a sprite.
         self.group: GroupState | None = None  # the tracked group that made it a target
@@ -152,6 +155,7 @@ TARGET_NUMBERS: Final = (
     *LOCKABLE_NUMBERS,
     *("removed", "life", "health", "due", "waypoint", "falling", "drop_point", "drop_velocity"),
     *("was_in_a_group", "size", "full_health", "was_killed", "may_revive", "life_began"),
+    *("knock", "own_velocity"),
 )
 TARGET_CONSTANTS: Final = (
     *("serial", "home", "first_velocity", "salt"),

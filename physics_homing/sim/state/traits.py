@@ -8,7 +8,7 @@ from mypy_extensions import mypyc_attr
 
 from ..._trig import cos
 from ..._vec import TINY
-from ...specs.missile import PRIORITIES, MissileSpec, Weave, explosion_radius, keeps_shape
+from ...specs.missile import PRIORITIES, MissileSpec, Weave, explosion_radius
 from ...steering.chase import Formula
 from ...steering.custom import declared_limit, needs_target
 from ...steering.rules import RULES, Rule, formula_of
@@ -16,6 +16,7 @@ from ...steering.rules import RULES, Rule, formula_of
 # The share of the thrust that turning may use. With none left over, a slide would never end.
 TURN_SHARE: Final = 0.8
 _USUAL_TURN_RATE: Final = 4.0  # rad/s, assumed for a game's rule that declares no limit
+_DRONE_TURN: Final = 0.8  # of its turn rate; the rest is left for corrections
 _NO_WEAVE: Final = Weave(amplitude=0)
 
 
@@ -24,16 +25,17 @@ class Traits:
     """It holds what a step reads for every missile. The rest is read from `spec`."""
 
     __slots__ = (
-        "acceleration", "arming", "assist", "avoid_walls", "bounces", "calm", "cone_cosine", "curl",
-        "damage", "delay", "expires_after", "explodes_at_points", "explosion_radius", "fade",
-        "filter", "follows_arc", "follows_owner", "formula", "friendly_fire", "fuel", "fuse",
-        "grace", "grip", "has_cone", "has_keep_cone", "has_limits", "has_phases", "has_thrust",
-        "has_timers", "hunts_missiles", "hunts_targets", "is_kinematic", "keep_cone_cosine",
-        "keeps_shape", "lag", "launch_acceleration", "launch_speed", "lead", "lifetime", "mass",
-        "min_range", "min_speed", "moment", "navigate", "needs_sight", "needs_target", "orbit",
-        "picks_targets", "pierce", "predicts_curves", "prefers_sight", "priority", "radius",
-        "range", "reviews_locks", "score", "seeks", "spec", "speed", "spin_acceleration", "spreads",
-        "stage_within", "sticky", "swing", "swing_rate", "turn_rate", "watches_lock",
+        "acceleration", "arming", "assist", "avoid_walls", "bounces", "calm", "cone_cosine",
+        "curl", "damage", "delay", "expires_after", "explodes_at_points", "explosion_radius",
+        "fade", "filter", "follows_arc", "follows_owner", "formula", "friendly_fire", "fuel",
+        "fuse", "grace", "grip", "has_cone", "has_keep_cone", "has_limits", "has_phases",
+        "has_thrust", "has_timers", "hunts_missiles", "hunts_targets", "is_kinematic",
+        "keep_cone_cosine", "lag", "launch_acceleration", "launch_speed", "lead", "lifetime",
+        "mass", "min_range", "min_speed", "moment", "navigate", "needs_shape", "needs_sight",
+        "needs_target", "orbit", "picks_targets", "pierce", "predicts_curves", "prefers_sight",
+        "priority", "radius", "range", "reviews_locks", "score", "seeks", "solid", "spec", "speed",
+        "spin_acceleration", "spreads", "stage_within", "sticky", "swing", "swing_rate",
+        "turn_rate", "wants_shape", "watches_lock",
     )  # fmt: skip
 
     def __init__(self, spec: MissileSpec, shape_filter: pymunk.ShapeFilter) -> None:
@@ -68,12 +70,15 @@ class Traits:
         self.acceleration = thrust.acceleration
         self.spin_acceleration = thrust.spin_acceleration
         self.grip = thrust.grip
-        self.mass = thrust.mass
-        self.moment = thrust.mass * (spec.radius * spec.radius) / 2
+        self.solid = spec.solid
+        self.mass = spec.solid.mass if spec.solid else thrust.mass if self.has_thrust else 1.0
+        self.moment = self.mass * (spec.radius * spec.radius) / 2
         self.follows_arc = thrust.follow_arc
         self.turn_rate = _turn_rate(spec, self.formula)  # about its fastest, for planning ahead
+        if spec.orbit and spec.targeting == "owner":  # a drone slows down to keep its distance
+            self.speed = min(spec.speed, _DRONE_TURN * self.turn_rate * spec.orbit)
 
-        self.launch_speed = spec.speed if launch.speed is None else launch.speed
+        self.launch_speed = self.speed if launch.speed is None else launch.speed
         self.launch_acceleration = launch.acceleration
         self.delay = launch.delay
         self.fade = launch.fade
@@ -124,7 +129,8 @@ class Traits:
         self.damage = spec.damage
         self.friendly_fire = spec.friendly_fire
         self.explosion_radius = explosion_radius(spec)
-        self.keeps_shape = keeps_shape(spec)
+        self.wants_shape = spec.collider == "always"  # in a Space that the game can see
+        self.needs_shape = spec.health is not None  # in any Space
         self.filter = shape_filter
 
 

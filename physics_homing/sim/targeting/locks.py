@@ -94,8 +94,7 @@ def give(core: Core, missile: MissileState, lock: Lockable | None) -> None:
     is_new = lock is not old and not (old and lock and old.kind == POINT and lock.kind == POINT)
     if is_new:
         announce(core, "LockLost", missile)
-        missile.turned = 0.0
-        missile.forget_route()
+        missile.begin_chase()
     missile.lock, missile.seeks = lock, missile.traits.seeks
     missile.was_given_lock, missile.explodes_on_arrival = lock is not None, False
     missile.is_blind = missile.is_blind and lock is None
@@ -111,6 +110,6 @@ def switch(core: Core, changes: list[Change]) -> None:
     for missile, _ in changes:
         announce(core, "LockLost", missile)
     for missile, lock in changes:
-        missile.lock, missile.turned = lock, 0.0
-        missile.forget_route()
+        missile.lock = lock
+        missile.begin_chase()
         announce(core, "Locked", missile)

@@ -114,6 +114,7 @@ def begin_life(core: Core, target: TargetState) -> None:
     target.health = target.full_health or target.spec.health
     target.was_killed = target.may_revive = False
     target.seen_in_step = target.observed_in_step = 0
+    target.knock = 0.0, 0.0
     if target.kind == TARGET:
         core.living[target] = None
         _update_weak_points(core, target)

@@ -35,11 +35,11 @@ from ..state.body import BodyState
 from ..state.missile import MissileState
 from ..state.target import TargetState
 from ..targeting.teams import is_hostile
-from . import sprites
+from . import knocks, sprites
 
 
 def move(core: Core, missiles: list[MissileState], dt: float) -> None:
-    moving = [target for target in core.living if target.motion is not None]
+    moving = [target for target in core.living if target.motion is not None or target.knock != ZERO]
     if not moving:
         return
     gravity = properties.gravity_of(core.space)
@@ -49,7 +49,9 @@ def move(core: Core, missiles: list[MissileState], dt: float) -> None:
         if not target.present:
             continue
         body = core.bodies.state_of[target.body]
-        if isinstance(motion, Waypoints):
+        if motion is None:
+            knocks.slide(core, target, body, dt)
+        elif isinstance(motion, Waypoints):
             _drive(target, body, _travel(core.arena, target, motion, dt))
         elif isinstance(motion, Circling):
             _drive(target, body, _circle(core.arena, target.position, motion, dt))

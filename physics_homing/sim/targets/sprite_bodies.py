@@ -54,13 +54,7 @@ def add_to_space(core: Core, target: TargetState) -> None:
     sensor is left out of the Space unless the game may look for it there.
     """
     core.edits.add(target.body)
-    if target.shape is not None and (core.shares_space or target.is_wall or not target.is_sprite):
+    if target.shape is not None and (
+        core.edits.is_shared or target.is_wall or not target.is_sprite
+    ):
         core.edits.add(target.shape)
-
-
-def share_space(core: Core) -> None:
-    if not core.shares_space:
-        core.shares_space = True
-        for target in core.sources.values():
-            if target.alive:
-                add_to_space(core, target)

@@ -17,8 +17,8 @@ PAGES = {  # under "More"
     "Launch": ("launch", "fuel", "weave", "curl", "orbit"),
     "Seeker": ("targeting", "seeker"),
     "Warhead": (
-        *("damage", "radius", "fuse", "arming", "blast", "knockback", "pierce", "rehit"),
-        *("bounces", "friendly_fire", "collider"),
+        *("damage", "radius", "fuse", "arming", "blast", "solid", "knockback", "pierce"),
+        *("rehit", "bounces", "friendly_fire", "collider"),
     ),
     "Stages": ("on_expiry", "on_arrival", "split", "then"),
     "Launcher": ("magazine", "reload_time", "lock_time"),

@@ -68,11 +68,12 @@ def test_a_direct_hit_takes_the_whole_blast_too():
     world = ph.World()
     target = world.add_target((100, 0), ph.TargetSpec(health=10))
     world.fire((0, 0), 0, missile_spec(damage=2, blast=ph.Blast(50, 3, 40)))
-    run(world, 0.5)
+    while target.health == 10:
+        world.step(DT)
     assert (target.health, *target.velocity) == pytest.approx((5, 40, 0))
 
 
-def test_a_blast_deflects_thrust_missiles_only():
+def test_with_no_teams_or_owners_a_blast_deflects_thrust_missiles_only():
     world = ph.World()
     pushed, steady = (world.fire((0, 0), 0, missile_spec(drive=d)) for d in ("thrust", "physics"))
     bomb(world, (5, -33), ph.Blast(60, 1, 200))

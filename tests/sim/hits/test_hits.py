@@ -176,7 +176,7 @@ def test_the_sweep_agrees_with_pymunks_distances(seed, count):
         ][number % 3]()
         world.space.add(body, shape)
     starts, angles = rng.uniform(-900, 900, (count, 2)), rng.uniform(0, 7, count)
-    missiles = world.fire_many(starts, angles, unguided(12_000))
+    missiles = world.fire_many(starts, angles, unguided(12_000, collider="on_hit"))
     world.step(DT)
 
     def gap(point):

@@ -132,9 +132,10 @@ def test_a_split_that_is_too_deep_or_too_large_is_refused(counts):
 def test_knockback_pushes_at_the_point_of_the_hit():
     world = ph.World()
     crate, _ = box(world.space, (100, 0), (40, 40))
-    floater = world.add_target((100, 300), ph.TargetSpec(health=5, mass=4))
+    floater = world.add_target((96, 300), ph.TargetSpec(health=5, mass=4))
     world.fire_many([(0, 10), (0, 300)], 0, unguided(knockback=200))
-    run(world, 0.5)
+    while world.missiles:
+        world.step(DT)
     assert (*crate.velocity, crate.angular_velocity) == pytest.approx((200, 0, -10 * 200 / 1000))
     assert floater.velocity == pytest.approx((50, 0))
 

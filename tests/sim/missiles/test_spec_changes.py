@@ -106,7 +106,8 @@ def test_a_new_spec_gives_and_takes_health_and_a_shape():
     world.step(DT)
     missile.spec = unguided(health=4)
     assert (missile.health, hunter.target.missile) == (2, missile)
-    missile.spec = unguided()
+    missile.spec = unguided(collider="on_hit")
+    hunter.spec = dataclasses.replace(hunter.spec, collider="on_hit")
     assert names(world.step(DT)) == ["LockLost"]
     assert (missile.alive, missile.health, missile.shape, list(world.space.shapes)) == (
         True,

@@ -124,8 +124,8 @@ def test_two_worlds_share_a_space_and_the_games_handlers_stay():
     space.on_collision(begin=lambda arbiter, *_: begun.append(arbiter.shapes))
     worlds, hook = [ph.World(space), ph.World(space)], sys.unraisablehook
     targets = [world.add_target((200, 300 * n)) for n, world in enumerate(worlds)]
-    for world in worlds:
-        world.fire((0, 150), 0)
+    for number, world in enumerate(worlds):
+        world.fire((0, 140 + 20 * number), 0)
     hits = []
     for _ in range(90):
         for world in worlds:

@@ -28,13 +28,27 @@ def begin(arbiter: pymunk.Arbiter, space: pymunk.Space, game: GameCallbacks) -> 
     if contact is not None:
         contact.is_reported = True
         contacts.note_begin(contact, arbiter)
+    elif not ours.sensor:  # the missile has been made solid for one other contact
+        arbiter.process_collision = False
     game.call("begin", arbiter, space)
+
+
+def post_solve(arbiter: pymunk.Arbiter, space: pymunk.Space, game: GameCallbacks) -> None:
+    """Note the impulse of a solid hit, for `hits.solid`."""
+    contact = contacts.between(*handler_calls.shapes_of(arbiter))
+    if contact is not None and contact.is_expected:
+        x, y = (contact.impulse or (0, 0)) - arbiter.total_impulse
+        contact.impulse = x, y
+    game.call("post_solve", arbiter, space)
 
 
 def separate(arbiter: pymunk.Arbiter, space: pymunk.Space, game: GameCallbacks) -> None:
     first, second = handler_calls.shapes_of(arbiter)  # on a removal they may come in either order
     contacts.note_separate(first, second, arbiter)
     game.call("separate", arbiter, space)
+
+
+_CALLBACKS = {"begin": begin, "post_solve": post_solve, "separate": separate}
 
 
 class CollisionHandler:
@@ -58,8 +72,8 @@ class CollisionHandler:
         self._game = GameCallbacks()
         self.is_on = False
         self.game_listens = False  # the game has a callback that a missile's contact could call
-        self._install("begin", begin)
-        self._install("separate", separate)
+        for phase, ours in _CALLBACKS.items():
+            self._install(phase, ours)
 
     def __setstate__(self, values: dict[str, Any]) -> None:
         vars(self).update(values)
@@ -67,7 +81,7 @@ class CollisionHandler:
 
     def prepare(self) -> None:
         """Before a step, see what the game has registered since the last one."""
-        for phase, ours in ("begin", begin), ("separate", separate):
+        for phase, ours in _CALLBACKS.items():
             found = handler_calls.callback_for(self._space, self._key, phase)
             if found is None and not self._game.pop(phase, None) and phase == "begin":
                 self.is_on = False  # the game has cleared the library's callback, to switch it off
@@ -75,11 +89,11 @@ class CollisionHandler:
                 self._install(phase, ours)
         for phase, (callback, data) in self._game.items():
             self._game[phase] = gate.gated(callback, phase), data
-        others = gate.install(self._space, self.collision_type, (begin, separate))
+        others = gate.install(self._space, self.collision_type, (begin, post_solve, separate))
         self.game_listens = others or bool(self._game)
 
     def close(self) -> None:
-        for phase in ("begin", "separate"):
+        for phase in _CALLBACKS:
             found = handler_calls.callback_for(self._space, self._key, phase)
             if found is not None and found[1] is self._game:
                 handler_calls.set_callback(self._space, self._key, phase, self._game.get(phase))

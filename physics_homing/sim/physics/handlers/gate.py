@@ -21,7 +21,7 @@ from ..raw import deferred_work, handler_calls
 from ..raw.handler_calls import Callback, HandlerKey
 from . import contacts
 
-PHASES = ("begin", "pre_solve", "separate")  # pymunk never calls `post_solve` for a sensor
+PHASES = ("begin", "pre_solve", "post_solve", "separate")
 
 
 class Gate:
@@ -47,7 +47,8 @@ class Gate:
         self._call(contact, arbiter, space, data)
 
     def _call(self, contact: Contact, arbiter: pymunk.Arbiter, space: Any, data: Any) -> None:
-        usual = contact.pose and contacts.swap_pose(contact.body, contact.pose)
+        shown = None if self._phase == "post_solve" else contact.pose  # that has the old velocity
+        usual = shown and contacts.swap_pose(contact.body, shown)
         try:
             if contact.is_expected:
                 contact.deferred = contact.deferred or DeferredWork()
@@ -55,8 +56,10 @@ class Gate:
             else:
                 self.callback(arbiter, space, data)
         finally:
-            if self._phase != "separate":
+            if self._phase in ("begin", "pre_solve"):
                 contact.is_vetoed = not arbiter.process_collision
+                x, y = arbiter.surface_velocity * (1 if arbiter.bodies[0] is contact.body else -1)
+                contact.surface = arbiter.restitution, arbiter.friction, (x, y)
             if usual:
                 contact.pose = contacts.swap_pose(contact.body, usual)
 

@@ -6,10 +6,11 @@ contacts in that step, and a fuse's near pass, come from here.
 
 import pymunk
 
-from ...._vec import add_scaled, scaled, subtract
+from ...._vec import add_scaled, perpendicular, scaled, subtract
 from ...state.contact import Contact, Sensor
 from ..raw import deferred_work, handler_calls, properties, space_queries
 from ..raw.handler_calls import HandlerKey
+from .impulses import Link
 
 
 def replay(
@@ -19,6 +20,7 @@ def replay(
     phases: tuple[str, ...],
     state: str,
     errors: list[BaseException],
+    solved: Link | None = None,
 ) -> None:
     """Call the handlers for these phases. `handler_calls.set_state` lists the states."""
     ours, other, other_body = sensor.shape, contact.other, contact.other.body
@@ -30,6 +32,10 @@ def replay(
     arbiter = _arbiter(space, ours, contact, other_body, is_second)
     arbiter.process_collision = not contact.is_vetoed
     handler_calls.set_state(arbiter, state)
+    if solved is not None:
+        masses = solved.mass_along(solved.normal), solved.mass_along(perpendicular(solved.normal))
+        impulse = scaled(solved.impulse(), -1.0 if is_second else 1.0)
+        handler_calls.set_impulse(arbiter, impulse, masses)
     a, b = ours.collision_type, other.collision_type
     if is_second:
         a, b = b, a
@@ -56,7 +62,7 @@ def replay(
         deferred_work.set_locked(space, False)
         if is_lent:
             deferred_work.remove_now(space, ours)
-    if "separate" not in phases:
+    if "pre_solve" in phases:
         contact.is_vetoed = handler_calls.is_vetoed(arbiter)
     contact.is_heard, contact.is_in_pymunk = True, False
 

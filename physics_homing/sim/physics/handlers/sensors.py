@@ -3,14 +3,18 @@
 from math import floor
 from typing import Final
 
+import pymunk
 from mypy_extensions import mypyc_attr
 
-from ...state.contact import Contact, Sensor
+from ...state.contact import Contact, Pose, Sensor
 from ...state.missile import MissileState
+from ...state.traits import Traits
 from ..edits import Edits
 from ..parts import MissileShape, hold
 from ..raw import bookkeeping, deferred_work, properties
+from . import contacts
 from .collision_handler import CollisionHandler
+from .impulses import Link
 from .replay import replay
 
 # pymunk spends time and memory on each pair of overlapping shapes, even a pair that a filter
@@ -43,14 +47,16 @@ class Sensors:
             return missile.sensor
         shape = self._spares.pop() if self._spares else MissileShape(None, 1)
         shape.body = missile.body
-        # A sensor, since a solid body whose velocity is set in each step would pass into walls.
-        traits = missile.traits
-        properties.make_sensor(shape, traits.radius, self._handler.collision_type, traits.filter)
+        self._fit(shape, missile.traits)
         sensor = missile.sensor = Sensor(shape)
         shape.link(sensor)
         if not missile.keeps_shape:
             self.lent.append(missile)
         return sensor
+
+    def lasts(self, traits: Traits) -> bool:
+        """Whether such a missile has its shape for its whole flight."""
+        return traits.needs_shape or (traits.wants_shape and self._edits.is_shared)
 
     def keep(self, missile: MissileState) -> None:
         """Give a new missile the shape that its spec asks for."""
@@ -64,14 +70,13 @@ class Sensors:
     def refit(self, missile: MissileState) -> None:
         """A shape that stays is resized, and its contacts go on."""
         traits, sensor = missile.traits, missile.sensor
-        missile.keeps_shape = traits.keeps_shape
-        if not traits.keeps_shape:
+        missile.keeps_shape = self.lasts(traits)
+        if not missile.keeps_shape:
             self.kept.pop(missile, None)
             self.take_back(missile)
             return
         if sensor is not None:
-            kind = self._handler.collision_type
-            properties.make_sensor(sensor.shape, traits.radius, kind, traits.filter)
+            self._fit(sensor.shape, traits)
         if missile not in self.kept:
             self.keep(missile)
             self._is_sorted = False
@@ -104,6 +109,7 @@ class Sensors:
     def unmute_all(self) -> None:
         muted, self._muted = self._muted, []
         for sensor in muted:
+            properties.set_sensor(sensor.shape)
             self.reset(sensor)
 
     def reset(self, sensor: Sensor) -> None:
@@ -136,6 +142,14 @@ class Sensors:
             or sensor.shape.collision_type != self._handler.collision_type
         ):
             contact.is_reported = contact.is_heard = self._handler.is_on
+
+    def report_impulse(self, sensor: Sensor, contact: Contact, link: Link, pose: Pose) -> None:
+        """Call `post_solve` for a hit that the library has solved, showing this pose."""
+        if self._handler.game_listens:
+            stage = "NORMAL" if contact.is_old else "FIRST_COLLISION"
+            usual = contacts.swap_pose(contact.body, pose)
+            replay(self._space, sensor, contact, ("post_solve",), stage, self._errors, link)
+            contacts.set_pose(contact.body, usual)
 
     def end_contact(self, sensor: Sensor, contact: Contact, is_removal: bool) -> None:
         if (contact.is_heard or contact.is_old) and self._handler.game_listens:
@@ -179,6 +193,12 @@ class Sensors:
                 sensor.shape.link(sensor)
             if sensor.contacts:
                 self.reset(sensor)
+
+    def _fit(self, shape: pymunk.Circle, traits: Traits) -> None:
+        # A sensor, since a solid body whose velocity is set in each step would pass into walls.
+        properties.make_sensor(shape, traits.radius, self._handler.collision_type, traits.filter)
+        if traits.solid is not None:
+            shape.elasticity, shape.friction = traits.solid.elasticity, traits.solid.friction
 
     def _replay(
         self, sensor: Sensor, contact: Contact, phases: tuple[str, ...], stage: str

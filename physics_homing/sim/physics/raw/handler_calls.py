@@ -5,7 +5,7 @@ from typing import Any, cast
 
 import pymunk
 
-from ...._vec import Vec, add_scaled, dot, subtract
+from ...._vec import Vec, add_scaled, cross, dot, subtract
 from .chipmunk import ffi, lib, shape_of, vec_of
 
 HandlerKey = tuple[int | None, int | None]  # two collision types; None is the wildcard
@@ -69,6 +69,15 @@ def new_arbiter(
     arbiter: Any = pymunk.Arbiter(ffi.new("cpArbiter *", fields), space)
     arbiter._contact = fields["contacts"]  # C holds only a pointer to it
     return cast(pymunk.Arbiter, arbiter)
+
+
+def set_impulse(arbiter: pymunk.Arbiter, impulse: Vec, masses: Vec) -> None:
+    """For `total_impulse` and `total_ke`. `impulse` is on shape b, and `masses` are those that
+    resist along the normal and across it."""
+    c = arbiter._arbiter
+    point, normal = c.contacts[0], (c.n.x, c.n.y)
+    point.jnAcc, point.jtAcc = dot(normal, impulse), cross(normal, impulse)
+    point.nMass, point.tMass = masses
 
 
 def is_vetoed(arbiter: pymunk.Arbiter) -> bool:

@@ -91,6 +91,10 @@ def make_sensor(shape: pymunk.Circle, radius: float, kind: int, only: pymunk.Sha
     lib.cpShapeSetFilter(pointer, only)
 
 
+def set_sensor(shape: pymunk.Shape) -> None:
+    lib.cpShapeSetSensor(shape._shape, True)
+
+
 def is_sensor(shape: pymunk.Shape) -> bool:
     return bool(lib.cpShapeGetSensor(shape._shape))
 

@@ -184,8 +184,8 @@ def test_a_zones_handler_may_send_the_missile_elsewhere(speed):
 def test_an_always_collider_is_seen_by_queries_and_has_a_shape():
     world = ph.World()
     seen, unseen = (
-        world.fire((0, 0), 0, unguided(300, collider="always")),
-        world.fire((0, 20), 0, unguided(300)),
+        world.fire((0, 0), 0, unguided(300)),
+        world.fire((0, 20), 0, unguided(300, collider="on_hit")),
     )
     run(world, 0.5)
     found = world.space.segment_query((150, -50), (150, 50), 0, pymunk.ShapeFilter())
