@@ -1,11 +1,13 @@
 """Real levels against the plain loop, in turn in one process: docs/measurements.md.
 
-Run: python benchmarks/levels.py [big busy sight towers tiles always dogfight routes saves]
+Run: python benchmarks/levels.py [big busy sight towers tiles colliders dogfight routes saves]
 """
 
+import itertools
 import math
 import random
 import sys
+from functools import partial
 
 import numpy as np
 import pymunk
@@ -133,13 +135,12 @@ def tiles():
     print(f"50,000 tiles: {many.mean() / few.mean():.2f}x the step at 5,000; first {first:.1f} ms")
 
 
-def always():
-    ours, loop = Ours(spec=ph.MissileSpec(collider="always")), Loop()
-    frames = (
-        lambda game=game: game.step(DT)
-        for game in (prepared(g, OUT_OF_REACH, 500) for g in (ours, loop))
-    )
-    report('500 missiles with collider="always"', *in_turn(*frames, rounds=10))
+def colliders():
+    """A swarm in a game's own Space."""
+    for count, collider in itertools.product((500, 5000), ("always", "on_hit")):
+        games = Ours(pymunk.Space(), ph.MissileSpec(collider=collider)), Loop()
+        frames = (partial(prepared(game, OUT_OF_REACH, count).step, DT) for game in games)
+        report(f"{count} missiles with collider={collider!r}", *in_turn(*frames, rounds=4))
 
 
 def dogfight():
@@ -187,6 +188,6 @@ def saves():
 
 
 if __name__ == "__main__":
-    for case in (big, busy, sight, towers, tiles, always, dogfight, routes, saves):
+    for case in (big, busy, sight, towers, tiles, colliders, dogfight, routes, saves):
         if case.__name__ in sys.argv[1:] or len(sys.argv) == 1:
             case()

@@ -58,6 +58,6 @@ def test_copy_to_copies_each_number_of_a_missile(core, name):
     old, new = (missile.MissileState(0, first.traits, first.body, 0.0) for _ in range(2))
     value = getattr(old, name)
     others = {bool: not value, int: 7, float: 0.375, tuple: (0.5, 0.25) if value else ((1.0,) * 3,)}
-    setattr(old, name, others[type(value)])
+    setattr(old, name, (0.5, 0.25) if value is None else others[type(value)])
     old.copy_to(new)
     assert getattr(new, name) == getattr(old, name) != value
