@@ -14,8 +14,8 @@ import pymunk
 from pymunk import Vec2d
 
 import physics_homing as ph
+from physics_homing.lab.flights import count_hits
 from physics_homing.lab.maze import Maze
-from physics_homing.lab.records import count_hits
 from physics_homing.lab.trial import Shot, Trial
 
 DT, APART = 1 / 60, 40_000

@@ -5,6 +5,7 @@ from pathlib import Path
 # The bundled looks, by the names that a Style and a scene file use.
 TRAILS = ("ribbon", "laser", "smoke")
 EXPLOSIONS = ("fireball", "spark")
+SKIES = ("night", "dusk", "nebula", "ember", "ocean")
 
 _PACKAGE = Path(__file__).resolve().parent
 

@@ -14,11 +14,11 @@
 """
 
 from .lab.comparison import Comparison, compare
+from .lab.flights import hit_rate
 from .lab.games import GameComparison, compare_game, compare_scene
 from .lab.orbit import closest_approach
 from .lab.plots import plot
 from .lab.reach import HitMap, hit_map
-from .lab.records import hit_rate
 from .lab.search import Tuned, highest_speed, lowest_turn_rate
 from .lab.sweeps import Sweep, sweep
 from .lab.trial import Trial

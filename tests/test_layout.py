@@ -25,7 +25,7 @@ LAYERS = [
     "sim.routes.planner",
     "sim.core", "sim", "sim.handles", "events",
     "sim.running.callbacks", "sim.saves", "sim.readouts.queries", "sim.readouts.snapshot",
-    "sim.running.stepper", "sim.world", "sim.readouts.handler_log", "__init__", "testing",
+    "sim.running.stepper", "sim.world", "__init__", "testing",
     "scenes", "lab", "tuning", "view", "cli", "__main__",
     "__pyinstaller",
 ]  # fmt: skip

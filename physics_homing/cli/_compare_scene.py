@@ -57,4 +57,5 @@ def measure(args: argparse.Namespace) -> tuple[str, tuning.GameComparison]:
             seeds=range(args.seed or 0, (args.seed or 0) + games),
             drives=args.drive or DRIVES,
             progress=bar,
+            try_changes=args.try_changes,
         )

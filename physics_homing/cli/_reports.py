@@ -35,7 +35,8 @@ def wrote(path: str) -> None:
 
 def show(*things: str | Table) -> None:
     """Rich lays them out and Python prints them: rich exits with status 1 at a closed pipe."""
-    console = Console(markup=False, highlight=False, width=None if sys.stdout.isatty() else 100)
+    width = None if sys.stdout.isatty() else 120
+    console = Console(markup=False, emoji=False, highlight=False, width=width)
     with console.capture() as captured:
         for thing in things:
             console.print(thing)
@@ -72,13 +73,11 @@ def show_overview(result: Comparison) -> None:
     heads = [f"{f'aids {row.aids}' * (row.drive == first[0].drive)}\n{row.drive}" for row in first]
     table = _table(title, ["against"], heads)
     table.add_column("usual miss", no_wrap=True)
-    table.add_column("1st\npass", justify="right", no_wrap=True)
     for against, rows in situations.items():
         misses = sum((Counter(row.misses) for row in rows), Counter[str]())
         usual = "".join(reason for reason, _ in misses.most_common(1))
-        at_once = percent(fmean(row.first_pass_rate for row in rows if row.aids == "on"))
-        table.add_row(against, *(percent(row.hit_rate) for row in rows), usual, at_once)
-    table.caption = "The drives share the last column, with aids on. --full gives every measure."
+        table.add_row(against, *(percent(row.hit_rate) for row in rows), usual)
+    table.caption = "--full gives every measure. --watch and --plot show the flights."
     show(table, *_advice(result))
 
 
@@ -114,7 +113,7 @@ def show_comparison(result: Comparison) -> None:
         table = _table(
             f"{rule}, {result.trial.launches} launches a row, seed {result.trial.seed}",
             ["against", "aids", "drive"],
-            ["hit", "time\ns", "path\npx", "closest\npx", "rever-\nsals", "gap\npx"],
+            ["hit", "time\ns", "path\npx", "closest\npx", "rever-\nsals", "gap\npx", "moved\npx"],
         )
         table.add_column("misses", overflow="fold")
         table.add_column("first\npass", justify="right", no_wrap=True)
@@ -129,6 +128,7 @@ def show_comparison(result: Comparison) -> None:
                 _figure(row.closest_approach, 0),
                 _figure(row.reversals, 1),
                 _figure(row.gap, 1),
+                _figure(row.thrown if row.crate_moved is None else row.crate_moved, 0),
                 describe_misses(row.misses),
                 percent(row.first_pass_rate),
             )
@@ -136,7 +136,8 @@ def show_comparison(result: Comparison) -> None:
     show(
         "Time and path are medians of the hits, and closest (between centres) of the misses. "
         "Reversals is the mean number of changes of turn. Gap is the median of the widest "
-        "distance between the physics and kinematic missiles.\n"
+        "distance between the physics and kinematic missiles. Moved is how far a push threw the "
+        "missile, or how far the crate flew.\n"
     )
     if result.divergence:
         title = f"The gap in px over the first {GAP_SECONDS:g} s, by step"

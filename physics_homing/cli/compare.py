@@ -9,8 +9,8 @@ from typing import Any
 from .. import tuning
 from .._files import write_whole
 from ..lab.comparison import USUAL, variants
-from ..lab.records import REASONS
-from ..lab.referee import REASONS as GAME_REASONS
+from ..lab.race import race
+from ..lab.referee import REASONS
 from ..lab.remedies import AIDS
 from ..lab.trial import SITUATIONS
 from ..specs.missile import DRIVES, MissileSpec
@@ -33,7 +33,7 @@ def register(commands: Any) -> None:
         ("--drive", DRIVES, "all"),
         ("--rule", flags.RULES, "the weapon's"),
         ("--aids", AIDS, "off on, where on is the assist and full lead"),
-        ("--against", SITUATIONS, "all but dodging, zigzag and maze"),
+        ("--against", SITUATIONS, " ".join(USUAL)),
     ):
         help = f"{', '.join(choices)}. Default: {default}"
         group.add_argument(
@@ -46,6 +46,11 @@ def register(commands: Any) -> None:
     output.add_argument(
         "--full", action="store_true", help="Print every measure, as naming what to compare does."
     )
+    output.add_argument(
+        "--try-changes",
+        action="store_true",
+        help="Also search for the one change to the weapon that helps most. It takes longer.",
+    )
     output.add_argument("--json", action="store_true", help="Print JSON in place of the tables.")
     output.add_argument(
         "--csv", nargs="?", const=_STDOUT, metavar="FILE", help="Write CSV. Default: to stdout"
@@ -55,7 +60,7 @@ def register(commands: Any) -> None:
         nargs="?",
         const="compare.png",
         metavar="FILE",
-        help="Draw the paths, and the gap against the step. Default: compare.png",
+        help="Draw the paths of each drive. Default: compare.png",
     )
     output.add_argument("--watch", action="store_true", help="Race them in a window instead.")
     parser.set_defaults(run=run)
@@ -104,36 +109,43 @@ def _measure(args: argparse.Namespace) -> tuning.Comparison:
     spec, rules, drives, aids, trial = _choices(args)
     with progress("Comparing") as bar:
         return tuning.compare(
-            spec, args.against or USUAL, trial, drives=drives, rules=rules, aids=aids, progress=bar
+            spec,
+            args.against or USUAL,
+            trial,
+            drives=drives,
+            rules=rules,
+            aids=aids,
+            progress=bar,
+            try_changes=args.try_changes,
         )
 
 
 def _watch(args: argparse.Namespace) -> int:
     from .play import watch
 
-    if args.json or args.csv or args.plot or args.against:
+    if args.json or args.csv or args.plot or args.try_changes:
         raise ValueError(
-            "--watch races on a course of its own and measures nothing: "
-            "leave out --json, --csv, --plot and --against."
+            "--watch measures nothing: leave out --json, --csv, --plot and --try-changes."
         )
-    spec, rules, drives, chosen_aids, trial = _choices(args)
-    weapons = variants(spec, rules, chosen_aids)
-    one_rule = len({rule for rule, _ in weapons}) == 1
-    lanes = {
-        f"{drive}, aids {aids}" + ("" if one_rule else f", {rule}"): replace(spec, drive=drive)
-        for (rule, aids), spec in weapons.items()
+    spec, rules, drives, _, trial = _choices(args)
+    weapons = variants(spec, rules, args.aids or "on")
+    one_rule, one_aid = (len(set(names)) == 1 for names in zip(*weapons, strict=True))
+    labelled = {
+        drive + f", aids {aids}" * (not one_aid) + f", {rule}" * (not one_rule): replace(
+            weapon, drive=drive
+        )
+        for (rule, aids), weapon in weapons.items()
         for drive in drives
     }
-    return watch(lanes, trial.seed)
+    return watch({name: race(name, labelled, trial) for name in args.against or USUAL}, trial.seed)
 
 
 def _csv(result: tuning.Comparison | tuning.GameComparison) -> str:
     """The rows of the JSON, with a column for each reason for a miss."""
     rows = result.as_dict()["rows"]
-    reasons = GAME_REASONS if isinstance(result, tuning.GameComparison) else REASONS
     for row in rows:
         misses = row.pop("misses")
-        row |= {reason.replace(" ", "_"): misses.get(reason, 0) for reason in reasons}
+        row |= {reason.replace(" ", "_"): misses.get(reason, 0) for reason in REASONS}
     text = io.StringIO()
     writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
     writer.writeheader()

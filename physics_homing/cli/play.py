@@ -22,7 +22,6 @@ from ._scene_flags import add_scene_arguments, chosen_scene, print_summary
 
 if TYPE_CHECKING:
     from ..scenes import SceneSpec
-    from ..specs.missile import MissileSpec
 
 _SECONDS = 5.0  # when nobody can end it, or a picture is wanted
 _SIZE = 1280, 720
@@ -58,14 +57,12 @@ def run(args: argparse.Namespace) -> int:
         return _play({name: spec, **others}, args, stop_if_pressed)
 
 
-def watch(specs: dict[str, MissileSpec], seed: int) -> int:
-    """Race these weapons side by side, each in a lane with its label."""
-    from ..scenes.race import race
-
+def watch(tour: dict[str, SceneSpec], seed: int) -> int:
+    """Play these scenes in a window, starting with the first."""
     flags = dict.fromkeys(("seconds", "screenshot", "record", "mute", "json"))
     args = argparse.Namespace(seed=seed, size=_SIZE, **flags)
     with _holding_ctrl_c() as stop_if_pressed:
-        return _play({"race": race(specs)}, args, stop_if_pressed)
+        return _play(tour, args, stop_if_pressed)
 
 
 @contextlib.contextmanager

@@ -1,103 +1,56 @@
 """Says in plain sentences how the drives differ, and which one to take."""
 
-import math
-import statistics
-from collections import Counter
-from collections.abc import Sequence
-from typing import NamedTuple
+import itertools
+from collections.abc import Mapping, Sequence
 
-_NOTICEABLE = 0.1  # a share of the flight time; less is no reason to leave the default drive
-_SAME = 1e-6
-_ORDER = "physics moves before it turns, and kinematic after"
+from .evidence import FEWEST_RUNS, MEASURES, Runs, beats, misses, overall
 
+Drives = Mapping[str, Runs]
 
-class Figure(NamedTuple):
-    """`spread` is its standard deviation from seed to seed, or NaN after only one game."""
-
-    value: float
-    spread: float
+_NOTICEABLE = 0.1  # a share of the flight time
+_WHEN = {
+    "physics": "physics if winds, blasts and ropes should move the missile",
+    "kinematic": "kinematic if it must keep its path whatever happens",
+    "thrust": "thrust if it should also slide in turns and fall",
+}
 
 
-class Score(NamedTuple):
-    """How one drive did in one setting."""
-
-    hits: Figure
-    first_passes: Figure
-    time: Figure | None  # None if nothing hit
-    misses: dict[str, float]  # a share of all its missiles, for each reason
+def when_to_choose(drives: Sequence[str]) -> str:
+    return f"Choose {'; '.join(_WHEN[drive] for drive in drives)}."
 
 
-Scores = dict[str, Score]  # by drive
-
-
-def exceeds(one: Figure | None, other: Figure | None) -> bool:
-    """Whether `one` is higher by more than the spread between seeds."""
-    if one is None or other is None:
-        return False
-    spread = math.hypot(one.spread, other.spread) / math.sqrt(2)
-    return one.value - other.value > (0 if math.isnan(spread) else spread) + _SAME
-
-
-def pooled(scores: Sequence[Score]) -> Score:
-    """The mean over several settings."""
-
-    def mean(figures: list[Figure]) -> Figure:
-        spread = math.hypot(*(each.spread for each in figures)) / len(figures)
-        return Figure(statistics.fmean(each.value for each in figures), spread)
-
-    times = [each.time for each in scores if each.time is not None]
-    misses: Counter[str] = Counter()
-    for score in scores:
-        misses.update({reason: share / len(scores) for reason, share in score.misses.items()})
-    return Score(
-        mean([each.hits for each in scores]),
-        mean([each.first_passes for each in scores]),
-        mean(times) if times else None,
-        dict(misses),
-    )
-
-
-def physics_or_kinematic(settings: dict[str, Scores]) -> str:
-    """`settings` has the scores under a phrase such as "here". The widest gap is named."""
-    pairs = {
-        where: (scores["physics"], scores["kinematic"])
-        for where, scores in settings.items()
-        if "physics" in scores and "kinematic" in scores
-    }
-    if not pairs:
-        return "Physics and kinematic were not both flown, so they are not compared."
-    for measure in ("hits", "first_passes", "time"):
-        gaps = [
-            (abs(one.value - other.value), where)
-            for where, pair in pairs.items()
-            for one, other in [[getattr(score, measure) for score in pair]]
-            if exceeds(one, other) or exceeds(other, one)
-        ]
-        if gaps:
-            where = max(gaps, key=lambda gap: gap[0])[1]
-            most = " most" * (len(settings) > 1)
-            contrast = "physics " + _contrast(settings[where], "physics", "kinematic", measure)
-            luck = _luck(pairs[where][0])
-            return f"Physics and kinematic differ{most} {where}: {contrast}, since {_ORDER}{luck}."
+def what_you_see(drives: Drives) -> str:
+    """For a comparison that has no distances to give."""
+    flights = [flight for run in drives.get("physics", ()) for flight in run]
+    pushed = sum(flight.was_pushed for flight in flights)
+    if pushed:
+        share = percent(pushed / len(flights))
+        return f"You would see {share} of the physics missiles pushed aside, and no kinematic one."
     return (
-        "There is no difference between physics and kinematic here: their hits, first passes and "
-        "times are within the spread between seeds."
+        "Where nothing pushes them, you would see physics and kinematic fly almost the same path, "
+        "and thrust swing wider."
     )
 
 
-def which_drive(scores: Scores, where: str = "") -> str:
-    """The default drive, unless another is clearly better. It names how the others fall behind."""
-    best, *others = sorted(scores, key=lambda drive: drive != "physics")
-    if not others:
-        return f"Only {best} was flown, so add another drive to choose between them."
-    for drive in others:
-        if _lead(scores[drive], scores[best], _NOTICEABLE):
-            best = drive
-    leads = {drive: _lead(scores[best], scores[drive], 0) for drive in scores if drive != best}
-    reasons = [_contrast(scores, best, drive, lead) for drive, lead in leads.items() if lead]
-    if reasons:
-        return f"Take {best}{where}: it {'; it '.join(reasons)}."
-    return f"Take {best}{where}: no other drive clearly hits more often, or a tenth sooner."
+def rank(settings: Mapping[str, Drives]) -> tuple[list[str], dict[str, str]]:
+    """A sentence for each setting, and the drive to take in each. A setting's name is the phrase
+    that opens its sentence, such as "Here"."""
+    sentences, chosen = [], {}
+    for where, drives in settings.items():
+        comparisons = len(settings) * len(MEASURES) * len(drives) * (len(drives) - 1) // 2
+        left, reasons = list(drives), []
+        for measure in MEASURES:
+            wins = [
+                (winner, loser)
+                for winner, loser in itertools.permutations(left, 2)
+                if beats(drives[winner], drives[loser], measure, comparisons)
+            ]
+            beaten = dict.fromkeys(loser for _, loser in wins)
+            left = [drive for drive in left if drive not in beaten]
+            reasons += [(measure, loser) for loser in beaten]
+        chosen[where] = "physics" if "physics" in left else left[0]
+        sentences.append(f"{where}, {_verdict(drives, left, reasons)}.")
+    return sentences, chosen
 
 
 def percent(share: float) -> str:
@@ -105,33 +58,29 @@ def percent(share: float) -> str:
     return f"{share if share in (0, 1) else min(max(share, 0.01), 0.99):.0%}"
 
 
-def _lead(one: Score, other: Score, least_share: float) -> str | None:
-    """The first measure in which they differ, if `one` is the better in it."""
-    for measure in ("hits", "first_passes"):
-        if exceeds(getattr(one, measure), getattr(other, measure)):
-            return measure
-        if exceeds(getattr(other, measure), getattr(one, measure)):
-            return None
-    if one.time and other.time and exceeds(other.time, one.time):
-        return "time" if one.time.value < (1 - least_share) * other.time.value else None
-    return None
+def _verdict(drives: Drives, best: list[str], reasons: list[tuple[str, str]]) -> str:
+    if len(drives) == 1:
+        return f"only {best[0]} was flown: add another drive to compare it with"
+    if len(drives[best[0]]) < FEWEST_RUNS:
+        return f"there are too few runs to tell a gap from luck: it takes {FEWEST_RUNS}"
+    if not reasons:
+        return "no drive is better than another by more than luck"
+    gaps = "; ".join(_gap(drives, best, *reason) for reason in reasons)
+    if len(best) == 1:
+        return f"{best[0]} does best: {gaps}"
+    return f"neither {' nor '.join(best)} is better by more than luck, but {gaps}"
 
 
-def _contrast(scores: Scores, first: str, second: str, measure: str) -> str:
-    """The rest of a clause whose subject is `first`."""
-    one, other = (getattr(scores[drive], measure).value for drive in (first, second))
+def _gap(drives: Drives, best: list[str], measure: str, loser: str) -> str:
+    figures = {drive: overall(drives[drive], measure) or 0.0 for drive in (*best, loser)}
     if measure == "time":
-        places = 2 if abs(one - other) >= 0.01 else 4
-        return f"takes {one:.{places}f} s to hit, and {second} {other:.{places}f} s"
-    if measure == "first_passes":
-        return f"hits {percent(one)} on the first pass, and {second} {percent(other)}"
-    better, worse = (
-        scores[drive] for drive in ((first, second) if one > other else (second, first))
-    )
-    reason = max(worse.misses, key=lambda each: worse.misses[each] - better.misses.get(each, 0))
-    name = second if one > other else first
-    return f'hits {percent(one)}, and {second} {percent(other)} ({name} has more "{reason}")'
-
-
-def _luck(score: Score) -> str:
-    return "; but one game shows no spread, so this may be luck" * math.isnan(score.hits.spread)
+        ours = " and ".join(f"{figures[drive]:.2f}" for drive in best)
+        is_small = figures[loser] < (1 + _NOTICEABLE) * min(figures.values())
+        small = ", a gap that is hard to see" * is_small
+        return f"{loser} takes {figures[loser]:.2f} s to hit, against {ours} s{small}"
+    ours = " and ".join(percent(figures[drive]) for drive in best)
+    if measure == "first passes":
+        return f"{loser} hits {percent(figures[loser])} on the first pass, against {ours}"
+    extra = (misses(drives[loser]) - misses(drives[best[0]])) or misses(drives[loser])
+    reason = f'more of its misses are "{extra.most_common(1)[0][0]}"'
+    return f"{loser} hits {percent(figures[loser])}, against {ours} ({reason})"

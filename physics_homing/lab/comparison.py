@@ -1,7 +1,6 @@
 """The same launches under several drives, rules and aids."""
 
 import dataclasses
-import itertools
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -15,17 +14,20 @@ from .._fields import Choice
 from ..specs.missile import DRIVES, MissileSpec
 from ..steering.custom import SteeringRule, name_of
 from ..steering.rules import Rule
-from . import verdict
-from .advice import Scores
+from . import evidence, trial_advice
+from .flights import Outcome, fly, play
 from .lanes import batches, lane_width
-from .records import FlightRecord, fly
+from .referee import Flight
 from .remedies import AIDS
-from .trial import SITUATIONS, Progress, Shot, Trial, check_inputs, draw
+from .situations import Pushes, pushes_of
+from .trial import PUSHING, SITUATIONS, Progress, Shot, Trial, check_inputs, draw
+from .trial_advice import Cell, Setting
 
-USUAL = tuple(name for name in SITUATIONS if name not in ("dodging", "zigzag", "maze"))
+USUAL = (*PUSHING, "still", "astern", "inside", "crossing", "bouncing")
 STEP_RATES = (30, 60, 120, 240, 480)  # Hz
 GAP_SECONDS = 1.0
 _PAIR = ("physics", "kinematic")
+_THROWING = ("wind", "blast", "rope", "knock")  # each is flown without its push too
 _SPEC, _TRIAL = MissileSpec(), Trial(launches=40)
 
 
@@ -45,8 +47,11 @@ class Row:
     reversals: float  # changes of the direction of turn, the mean of all flights
     gap: float | None  # px, the median of the widest gap between physics and kinematic paths
     misses: dict[str, int]  # how many for each reason
-    example: FlightRecord = field(repr=False, compare=False)  # the same launch for every drive
-    first_pass_rate: float = 0.0  # of all launches: the hits by missiles that never came round
+    first_pass_rate: float  # of all launches: the hits by missiles that never came round
+    thrown: float | None  # px, the median of the farthest that a push took it from its usual flight
+    crate_moved: float | None  # px, the median
+    example: Outcome = field(repr=False, compare=False)  # the same launch for every drive
+    pushes: Pushes = field(repr=False, compare=False)  # in that launch
 
 
 @dataclass(frozen=True)
@@ -67,13 +72,20 @@ class Comparison:
     trial: Trial
     rows: tuple[Row, ...]
     divergence: tuple[Divergence, ...]
-    advice: tuple[str, ...] = ()  # two or three sentences
+    advice: tuple[str, ...] = ()
 
     def as_dict(self) -> dict[str, Any]:
         """Plain data, ready for `json.dumps`."""
         return {
             "trial": dataclasses.asdict(self.trial),
-            "rows": [{k: v for k, v in vars(row).items() if k != "example"} for row in self.rows],
+            "rows": [
+                {
+                    each.name: getattr(row, each.name)
+                    for each in dataclasses.fields(row)
+                    if each.repr
+                }
+                for row in self.rows
+            ],
             "divergence": [dataclasses.asdict(line) for line in self.divergence],
             "advice": list(self.advice),
         }
@@ -88,32 +100,38 @@ def compare(
     rules: Sequence[SteeringRule] | None = None,
     aids: str | Sequence[str] = ("off", "on"),
     progress: Progress | None = None,
+    try_changes: bool = False,
 ) -> Comparison:
     """Fly the same seeded launches under each drive, rule (None: the spec's) and aids.
 
     Aids are "off", "assist" (the assist alone) or "on" (the assist and full lead). "curved"
     adds curved prediction and `avoid_walls=160` to "on", and "navigate" adds routes to it.
+    With `try_changes`, the advice also names the change to the weapon that helps most.
     """
     check_inputs(spec, trial, progress)
     against = chosen("against", against, SITUATIONS)
     drives = chosen("drives", drives, DRIVES)
     weapons = variants(spec, rules, aids)
+    checks.instance("try_changes", try_changes, bool)
     shots = [shot for name in against for shot in draw(name, spec, trial)]
     shots.sort(key=lambda shot: (shot.falls, shot.cell))
     lane_width(spec, shots, trial)
+    first_shots = {shot.situation: shot for shot in reversed(shots)}
     rows, divergence = [], []
-    scores: dict[verdict.Setting, Scores] = defaultdict(dict)
+    cells: dict[Setting, Cell] = {}
     for done, ((rule, aid), variant) in enumerate(weapons.items()):
         if progress:
             progress(done, len(weapons))
-        flights, gaps = _fly_drives(variant, drives, shots, trial)
-        for name, drive in itertools.product(against, drives):
-            gap = _median(gaps[name]) if drive in _PAIR else None
-            rows.append(_row((name, rule, aid, drive), flights[name, drive], gap))
-            scores[verdict.Setting(name, rule, aid)][drive] = verdict.score_of(flights[name, drive])
+        flown, gaps = _fly_drives(variant, drives, shots, trial)
+        for (name, drive), cell in flown.items():
+            cells[setting := Setting(name, rule, aid, drive)] = cell
+            pushes = pushes_of(name, first_shots[name], 0j, variant, trial)
+            rows.append(
+                _row(setting, cell, _median(gaps[name]) if drive in _PAIR else None, pushes)
+            )
         if set(_PAIR) <= set(drives):
             divergence.append(Divergence(rule, aid, *_divergence(variant, trial)))
-    advice = verdict.advise(scores, spec, weapons, trial)
+    advice = trial_advice.advise(cells, spec, weapons, trial, try_changes)
     if progress:
         progress(len(weapons), len(weapons))
     rows.sort(key=lambda row: against.index(row.against))
@@ -158,26 +176,33 @@ def chosen(name: str, given: Any, known: Iterable[str]) -> tuple[str, ...]:
 
 def _fly_drives(
     spec: MissileSpec, drives: Sequence[str], shots: list[Shot], trial: Trial
-) -> tuple[dict[tuple[str, str], list[FlightRecord]], dict[str, list[float]]]:
-    """The flights by (situation, drive), and the gaps by situation."""
-    flights: dict[tuple[str, str], list[FlightRecord]] = defaultdict(list)
+) -> tuple[dict[tuple[str, str], Cell], dict[str, list[float]]]:
+    """The results by (situation, drive), and the gaps by situation."""
+    cells: dict[tuple[str, str], Cell] = {}
     gaps: dict[str, list[float]] = defaultdict(list)
     for batch in batches(shots):
-        flown = {d: fly(replace(spec, drive=d), batch, trial, paths=True) for d in drives}
+        flown = {drive: play(replace(spec, drive=drive), batch, trial, True) for drive in drives}
+        pushed = [shot for shot in batch if shot.situation in _THROWING]
+        calm = [shot._replace(situation="still") for shot in pushed]
+        usual = {d: iter(fly(replace(spec, drive=d), calm, trial, paths=True)) for d in drives}
         for lane, shot in enumerate(batch):
             if set(_PAIR) <= set(drives):
-                gaps[shot.situation].append(_gap(*(flown[drive][lane] for drive in _PAIR)))
+                gaps[shot.situation].append(_gap(*(flown[drive][lane].flight for drive in _PAIR)))
             for drive in drives:
-                kept, flight = flights[shot.situation, drive], flown[drive][lane]
-                kept.append(flight._replace(path=None, target_path=None) if kept else flight)
-    return flights, gaps
+                flight, crate = outcome = flown[drive][lane]
+                cell = cells.setdefault((shot.situation, drive), Cell(outcome, [], [], []))
+                cell.flights.append(flight._replace(path=[], target_path=[]))
+                if shot.situation in _THROWING:
+                    cell.thrown.append(_gap(flight, next(usual[drive])))
+                if crate is not None:
+                    cell.crate_moved.append(abs(crate[1] - crate[0]))
+    return cells, gaps
 
 
-def _gap(one: FlightRecord, other: FlightRecord) -> float:
+def _gap(one: Flight, other: Flight) -> float:
     """The farthest apart that two missiles are at one moment, before either's last step."""
-    assert one.path is not None and other.path is not None
-    steps = min(len(one.path), len(other.path)) - 1
-    return float(np.abs(one.path[:steps] - other.path[:steps]).max())
+    pairs = zip(one.path[:-1], other.path[:-1], strict=False)
+    return max((abs(a - b) for a, b in pairs), default=0.0)
 
 
 def _divergence(
@@ -195,20 +220,24 @@ def _divergence(
     return timesteps, gaps, float(np.polyfit(np.log(timesteps), np.log(gaps), 1)[0])
 
 
-def _row(key: tuple[str, str, str, str], flights: list[FlightRecord], gap: float | None) -> Row:
+def _row(key: Setting, cell: Cell, gap: float | None, pushes: Pushes) -> Row:
+    flights = cell.flights
     hits = [flight for flight in flights if flight.miss is None]
     return Row(
         *key,
         launches=len(flights),
         hit_rate=len(hits) / len(flights),
-        time_to_hit=_median([hit.time for hit in hits]),
+        time_to_hit=evidence.figure(flights, "time"),
         path_length=_median([hit.length for hit in hits]),
         closest_approach=_median([flight.closest for flight in flights if flight.miss]),
         reversals=statistics.fmean(flight.reversals for flight in flights),
         gap=gap,
         misses=dict(Counter(flight.miss for flight in flights if flight.miss).most_common()),
-        example=flights[0],
         first_pass_rate=statistics.fmean(flight.is_first_pass for flight in flights),
+        thrown=_median(cell.thrown),
+        crate_moved=_median(cell.crate_moved),
+        example=cell.example,
+        pushes=pushes,
     )
 
 

@@ -6,9 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from .._arrays import unit
-from .games import GameComparison
-from .referee import Picture
+from .._arrays import to_pairs, unit
+from .games import GameComparison, Picture
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -51,8 +50,9 @@ def _draw_level(axes: Any, picture: Picture) -> None:
 
 
 def _draw_paths(axes: Any, picture: Picture) -> None:
-    for path, has_hit in picture.paths:
-        points, colour = np.array(path), _HIT if has_hit else _MISS
+    for flight in picture.flights:
+        has_hit = flight.miss is None
+        points, colour = to_pairs(np.array(flight.path)), _HIT if has_hit else _MISS
         axes.plot(*points[-1], "*" if has_hit else "x", color=colour, zorder=3)
         if picture.wrap is not None:  # break the line at each seam
             jumps = (np.abs(np.diff(points, axis=0)) > np.divide(picture.wrap, 2)).any(axis=1)

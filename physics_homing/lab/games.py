@@ -1,23 +1,25 @@
 """One weapon under each drive, in a whole game or scene, with the same seeds."""
 
 import functools
+import itertools
 import math
-import statistics
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field, replace
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from .. import _checks as checks
 from ..scenes import Scene, SceneSpec
 from ..sim.handles.missile import Missile
+from ..sim.physics.sweeping.colliders import outline_of
 from ..sim.world import World
 from ..specs.missile import DRIVES, MissileSpec
 from ..steering.rules import Rule
-from . import game_verdict
+from . import advice, evidence
 from .comparison import chosen
-from .referee import Picture, Referee, Result
+from .evidence import Runs
+from .referee import Flight, Referee, is_wall
+from .remedies import Remedy, best_change
 from .trial import Progress
 
 Play = Callable[[MissileSpec, int], Iterable[World]]
@@ -26,6 +28,24 @@ Counts = Callable[[World, MissileSpec], Callable[[Missile], bool]]
 MOST_SEEDS = 10_000
 _SEEDS = range(8)
 _Z = 1.96  # for 95%
+_MOST_PATHS = 40
+
+Point = tuple[float, float]
+
+
+class Picture(NamedTuple):
+    """A game's static shapes, each as corners and a radius, and its first flights."""
+
+    level: list[tuple[list[Point], float]]
+    flights: list[Flight]
+    wrap: Point | None
+    y_up: bool
+
+
+class _Game(NamedTuple):
+    flights: list[Flight]
+    seconds: float
+    picture: Picture
 
 
 @dataclass(frozen=True)
@@ -50,7 +70,7 @@ class GameComparison:
     seeds: tuple[int, ...]
     seconds: float
     rows: tuple[GameRow, ...]
-    advice: tuple[str, ...] = ()  # two or three sentences
+    advice: tuple[str, ...] = ()
 
     def __str__(self) -> str:
         lines = (
@@ -100,14 +120,18 @@ def compare_scene(
     drives: str | Sequence[str] = DRIVES,
     executor: Executor | None = None,
     progress: Progress | None = None,
+    try_changes: bool = False,
 ) -> GameComparison:
     """Let a scene play itself, with its first launchers' weapon under each drive."""
+    tries = checks.instance("try_changes", try_changes, bool)
     if not checks.instance("scene", scene, SceneSpec).launchers:
         raise ValueError(f"{scene.title!r} has no launcher, so there is no weapon to compare.")
     play = functools.partial(_play_scene, scene, checks.number("seconds", seconds, 0.1, 86_400))
     counts = functools.partial(_by_launcher, scene)
     weapon = scene.launchers[0].missile
-    return _compare(play, counts, weapon, seeds, drives, executor, progress, "flags")
+    return _compare(
+        play, counts, weapon, seeds, drives, executor, progress, "flags" if tries else None
+    )
 
 
 def describe_misses(misses: dict[str, int]) -> str:
@@ -135,49 +159,82 @@ def _compare(
     report = (lambda *_: None) if progress is None else checks.function("progress", progress)
     played = 0
 
-    def replay(games: list[tuple[MissileSpec, int]]) -> list[Result]:
+    def play_all(weapons: list[MissileSpec], part: slice) -> list[list[_Game]]:
         nonlocal played
-        total, results = played + len(games), []
-        jobs = [(play, counts, _with_drive(w, w.drive), n, n == numbers[0]) for w, n in games]
-        report(played, total)
-        for result in run(_one_game, jobs):
-            results.append(result)
+        these, games = seeds[part], []
+        jobs = [
+            (play, counts, _with_drive(w, w.drive), n, n == seeds[0])
+            for w in weapons
+            for n in these
+        ]
+        report(played, total := played + len(jobs))
+        for game in run(_one_game, jobs):
+            games.append(game)
             played += 1
             report(played, total)
-        return results
+        return [games[n * len(these) :][: len(these)] for n in range(len(weapons))]
 
-    results = replay([(replace(spec, drive=drive), seed) for drive in drives for seed in seeds])
-    by_drive = {drive: results[n * len(seeds) :][: len(seeds)] for n, drive in enumerate(drives)}
-    rows = tuple(_row(drive, games) for drive, games in by_drive.items())
-    scores = {drive: game_verdict.score_of(games) for drive, games in by_drive.items()}
-    advice = game_verdict.advise(scores)
+    results = play_all([replace(spec, drive=drive) for drive in drives], slice(None))
+    rows = tuple(_row(drive, games) for drive, games in zip(drives, results, strict=True))
+    runs = {d: [game.flights for game in games] for d, games in zip(drives, results, strict=True)}
+    verdict, best = advice.rank({"Here": runs})
+    sentences = [advice.what_you_see(runs), advice.when_to_choose(drives), *verdict]
+    weapon = replace(spec, drive=best["Here"])
+
+    def replay(remedies: Sequence[Remedy], part: slice) -> list[Runs]:
+        weapons = [replace(weapon, **remedy.fields) for remedy in remedies]
+        return [[game.flights for game in games] for games in play_all(weapons, part)]
+
     if changes is not None:
-        advice += game_verdict.remedy(scores, spec, seeds, replay, changes == "flags")
-    seconds = round(max(each.seconds for each in results), 6)
-    return GameComparison(seeds, seconds, rows, tuple(advice))
+        sentences += best_change(
+            weapon, runs[weapon.drive], replay, weapon.drive, changes == "flags"
+        )
+    seconds = round(max(game.seconds for games in results for game in games), 6)
+    return GameComparison(seeds, seconds, rows, tuple(sentences))
 
 
-def _one_game(job: tuple[Play, Counts, MissileSpec, int, bool]) -> Result:
+def _one_game(job: tuple[Play, Counts, MissileSpec, int, bool]) -> _Game:
     play, counts, spec, seed, is_drawn = job
-    steps, referee = play(spec, seed), None
-    levels: list[Result] = []
+    steps, referee, began = play(spec, seed), None, 0.0
+    levels: list[_Game] = []
+    walls: list[tuple[list[Point], float]] = []
     for world in steps if isinstance(steps, Iterable) else [None]:
         if not isinstance(world, World):
             raise TypeError("play must yield the game's World before each step.")
         if referee is None or world is not referee.world:  # a game may restart in a new World
-            levels += [referee.result()] if referee else []
-            referee = Referee(world, counts(world, spec), is_drawn and not levels)
+            levels += [_finish(referee, began, walls)] if referee else []
+            draws = is_drawn and not levels
+            referee, began = Referee(world, counts(world, spec), _MOST_PATHS * draws), world.time
+            walls = [
+                _outline(shape) for shape in world._core.space.shapes if draws and is_wall(shape)
+            ]
         referee.watch()
     if referee is None:
         raise ValueError("play yielded nothing: yield the game's World before each step.")
-    levels.append(referee.result())
-    return Result(
-        [time for level in levels for time in level.hit_times],
-        [miss for level in levels for miss in level.misses],
-        sum(level.seconds for level in levels),
-        levels[0].picture,
-        sum(level.first_passes for level in levels),
-    )
+    levels.append(_finish(referee, began, walls))
+    flights = [flight for level in levels for flight in level.flights]
+    return _Game(flights, sum(level.seconds for level in levels), levels[0].picture)
+
+
+def _finish(referee: Referee, began: float, walls: list[tuple[list[Point], float]]) -> _Game:
+    """A miss takes longer than a hit, so the missiles that had too little time are left out. So
+    is one that split before it hit: its children count in its place."""
+    referee.finish()
+    world, seconds = referee.world, referee.world.time - began
+    flights = [
+        flight
+        for missile, flight in referee.flights.items()
+        if (missile.spec.split is None or flight.miss in (None, "shot down"))
+        and world.time - referee.fired_at[missile] >= min(missile.spec.lifetime, seconds / 2)
+    ]
+    drawn = [each for each in referee.flights.values() if each.path and each.miss != "still flying"]
+    y_up = world._core.space.gravity.y < 0
+    return _Game(flights, seconds, Picture(walls, drawn, world.wrap and (*world.wrap,), y_up))
+
+
+def _outline(shape: Any) -> tuple[list[Point], float]:
+    outline = outline_of(shape)
+    return [(*shape.body.local_to_world(corner),) for corner in outline.corners], outline.radius
 
 
 def _play_scene(scene: SceneSpec, seconds: float, spec: MissileSpec, seed: int) -> Iterator[World]:
@@ -186,7 +243,7 @@ def _play_scene(scene: SceneSpec, seconds: float, spec: MissileSpec, seed: int) 
         replace(each, weapon=each.weapon and _with_drive(each.weapon, spec.drive))
         for each in scene.switches
     ]
-    launchers = replace(first, missile=spec), *others
+    launchers = replace(first, missile=spec), *([] if scene.overlay else others)
     running = Scene(replace(scene, launchers=launchers, switches=tuple(switches)), seed=seed)
     for _ in range(round(seconds / running.world.timestep)):
         yield running.world
@@ -198,8 +255,9 @@ def _by_launcher(scene: SceneSpec, world: World, spec: MissileSpec) -> Callable[
     mounts = [
         group.headcount for group in scene.targets if first.mount and group.name == first.mount
     ]
-    ours = set(list(world.launchers)[: len(first.positions) * (mounts[0] if mounts else 1)])
-    return lambda missile: missile.launcher in ours
+    count = len(first.positions) * (mounts[0] if mounts else 1)
+    # A scene with `replay` makes its launchers anew, so they are looked up for each missile.
+    return lambda missile: missile.launcher in itertools.islice(world.launchers, count)
 
 
 def _by_spec(world: World, spec: MissileSpec) -> Callable[[Missile], bool]:
@@ -219,25 +277,24 @@ def _with_drive(spec: MissileSpec, drive: str) -> MissileSpec:
     return replace(spec, drive=drive, then=then, split=split, steering=rule)
 
 
-def _row(drive: str, results: list[Result]) -> GameRow:
-    games = [(len(each.hit_times), len(each.hit_times) + len(each.misses)) for each in results]
-    times = [time for each in results for time in each.hit_times]
+def _row(drive: str, results: list[_Game]) -> GameRow:
+    runs = [game.flights for game in results]
+    games = [(sum(each.miss is None for each in flights), len(flights)) for flights in runs]
     count = sum(fired for _, fired in games)
     if not count:
         raise ValueError(
             f"No missile of the weapon counted under {drive}. A game must fire the spec that it is "
             "given, and a scene's first launchers must be automatic. Late shots are left out."
         )
-    misses = Counter(reason for each in results for reason in each.misses)
     return GameRow(
         drive,
         count,
-        len(times) / count,
+        evidence.overall(runs, "hits") or 0.0,
         *_interval(games),
-        time_to_hit=statistics.median(times) if times else None,
-        misses=dict(misses.most_common()),
+        time_to_hit=evidence.overall(runs, "time"),
+        misses=dict(evidence.misses(runs).most_common()),
         example=results[0].picture,
-        first_pass_rate=sum(each.first_passes for each in results) / count,
+        first_pass_rate=evidence.overall(runs, "first passes") or 0.0,
     )
 
 

@@ -2,30 +2,23 @@
 
 import itertools
 import math
-import random
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-
-import numpy as np
 
 from .._arrays import as_pair
 from .._checks import LARGEST
+from ..events import Explosion
+from ..scenes.props import Prop, Props, tether
+from ..sim.handles.missile import Missile
 from ..sim.handles.target import Target
 from ..sim.world import World
 from ..specs.missile import MissileSpec
-from ..specs.motion import Bounce, Circling, Flee, Motion, Waypoints
 from ..specs.target import TargetSpec
-from .maze import Maze
-from .trial import MAZE_CELLS, Shot, Trial, hit_radius
+from .situations import TARGET_TEAM, Pushes, motion_of, pushes_of, walls_of, weapon_for
+from .trial import Shot, Trial, hit_radius
 
-DODGE_RANGE = 200.0  # px: the most skilful dodger notices a missile this near
-_DODGE_PUSH = 900.0  # px/s^2
 _ROW = 32
 _MOST_LANES = _ROW * _ROW
 _MOST_STEPS = 36_000
-_CIRCLE = 80.0  # px, the radius of a circling target's path
-_LEG = 0.6  # s between a zigzag's turns
-_DROP = 150.0  # px from the lower of ball and launcher to the floor
 
 
 def batches(shots: Sequence[Shot]) -> Iterator[list[Shot]]:
@@ -43,7 +36,7 @@ def lane_width(spec: MissileSpec, shots: Sequence[Shot], trial: Trial) -> float:
             f"in a trial, not {spec.lifetime:g}: a miss is flown to its end."
         )
     seconds = spec.lifetime + trial.timestep
-    speed = max(spec.speed, spec.launch.speed or 0) + trial.knock + trial.target_speed
+    speed = max(spec.speed, spec.launch.speed or 0) + trial.knock + trial.wind + trial.target_speed
     speed += max(abs(shot.velocity) + shot.falls * trial.gravity * seconds for shot in shots)
     sizes = hit_radius(spec, trial) + spec.avoid_walls + (spec.blast.radius if spec.blast else 0)
     reach = max(abs(shot.place) for shot in shots) + speed * seconds + sizes + 1000
@@ -60,40 +53,45 @@ class Lanes:
     """A World with one missile and one indestructible target for each shot, in that order."""
 
     def __init__(self, spec: MissileSpec, shots: Sequence[Shot], trial: Trial) -> None:
-        lane = np.arange(len(shots))
-        self.origins = (lane % _ROW + 1j * (lane // _ROW)) * lane_width(spec, shots, trial)
-        self.world = World(seed=shots[0].seed, gravity=(0, trial.gravity * shots[0].falls))
-        self.targets, self.missiles, self.navigates = [], [], spec.navigate
-        if shots[0].cell:
-            # All share one maze. They are on one team, so each can hit only the target it is given.
-            self.origins, spec = np.array([shot.start for shot in shots]), replace(spec, team=0)
-            for start, end in Maze(MAZE_CELLS, shots[0].cell, random.Random(trial.seed)).walls:
-                self.world.add_wall(as_pair(start), as_pair(end), 10)
-        for origin, shot in zip(self.origins.tolist(), shots, strict=True):
-            target = _add_target(self.world, origin, shot, trial, spec.lifetime)
-            self.targets.append(target)
-            self.missiles.append(self.world.fire(as_pair(origin), 0, spec, target=target))
+        width, self._dt = lane_width(spec, shots, trial), trial.timestep
+        self.origins = [complex(n % _ROW, n // _ROW) * width for n in range(len(shots))]
+        if shots[0].cell:  # they all share one maze
+            self.origins = [shot.start for shot in shots]
+        self.world = world = World(seed=shots[0].seed, gravity=(0, trial.gravity * shots[0].falls))
+        self.missiles: list[Missile] = []
+        self.crates: list[Prop | None] = []
+        self._targets: dict[Missile, Target] = {}
+        self._pushed: list[tuple[Missile, Props, float | None]] = []
+        for origin, shot in zip(self.origins, shots, strict=True):
+            if not (shot.cell and self.missiles):
+                for wall in walls_of(shot, origin, trial, spec.lifetime):
+                    world.add_wall(wall.start, wall.end, wall.thickness)
+            self._add(origin, shot, weapon_for(shot, spec), trial)
 
+    def step(self) -> None:
+        for missile, props, rope in self._pushed:
+            props.push([missile], self._dt)
+            if rope is not None and missile.alive:
+                tether(self.world, missile, rope)
+        for event in self.world.step(self._dt):
+            if isinstance(event, Explosion) and event.missile in self._targets:
+                self._targets[event.missile].remove()
 
-def _add_target(world: World, origin: complex, shot: Shot, trial: Trial, seconds: float) -> Target:
-    place = origin + shot.place
-    motion: Motion | None = None
-    if shot.situation == "circling" and trial.target_speed:
-        centre = place + _CIRCLE * 1j * shot.side * shot.velocity / trial.target_speed
-        motion = Circling(as_pair(centre), trial.target_speed * shot.side)
-    elif shot.situation == "zigzag":
-        leg, count = shot.velocity * _LEG, min(math.ceil(seconds / _LEG) + 1, 1000)
-        points = [place + leg * (0.6 * n + 0.8j * (n % 2)) for n in range(1, count + 1)]
-        motion = Waypoints(tuple(map(as_pair, points)), trial.target_speed)
-    elif shot.situation == "dodging":
-        motion = Flee(trial.target_speed, DODGE_RANGE * shot.skill, _DODGE_PUSH * shot.skill)
-    elif shot.situation == "bouncing":
-        motion = Bounce()
-        thickness = 100  # so that a fast ball cannot pass through
-        y = max(origin.imag, place.imag) + trial.target_radius + _DROP + thickness / 2
-        span = trial.far + trial.target_speed * seconds + 100
-        world.add_wall((origin.real - span, y), (origin.real + span, y), thickness)
-    spec = TargetSpec(
-        radius=trial.target_radius, health=math.inf, motion=motion, team=0 if shot.cell else None
-    )
-    return world.add_target(as_pair(place), spec, velocity=as_pair(shot.velocity))
+    def _add(self, origin: complex, shot: Shot, spec: MissileSpec, trial: Trial) -> None:
+        world, pushes = self.world, pushes_of(shot.situation, shot, origin, spec, trial)
+        props = Props(world, pushes.bodies, pushes.winds, pushes.blasts)
+        self.crates.append(crate := next(iter(props.bodies), None))
+        if crate is not None:
+            missile = world.fire(as_pair(origin), 0, spec, target=crate.body)
+        else:
+            motion = motion_of(shot, origin, trial, spec.lifetime)
+            kind = TargetSpec(
+                radius=trial.target_radius, health=math.inf, motion=motion, team=TARGET_TEAM
+            )
+            place, velocity = as_pair(origin + shot.place), as_pair(shot.velocity)
+            target = world.add_target(place, kind, velocity=velocity)
+            missile = world.fire(as_pair(origin), 0, spec, target=target)
+            self._targets[missile] = target
+        self.missiles.append(missile)
+        if pushes != Pushes():
+            self._pushed.append((missile, props, pushes.tether))

@@ -12,7 +12,8 @@ import numpy as np
 from .. import _checks as checks
 from .._files import write_whole
 from ..steering.rules import CrossProduct, FixedTurn
-from .comparison import GAP_SECONDS, Comparison, Row, rule_name
+from .comparison import Comparison, rule_name
+from .comparison_plots import draw_comparison
 from .game_plots import draw_games
 from .games import GameComparison
 from .reach import HIT, HitMap, edge_of, panels_of
@@ -23,8 +24,6 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _FORMATS = (".png", ".svg", ".pdf")
-# Okabe and Ito's colours, with dashes, so that overlaid paths can be told apart by anyone.
-_DRIVES = {"physics": ("#0072b2", "-"), "kinematic": ("#e69f00", "--"), "thrust": ("#009e73", ":")}
 _OUTCOMES = {"hit": "#cfe6f5", "orbited": "#d55e00", "missed otherwise": "#555555"}
 
 
@@ -49,7 +48,7 @@ def plot(
 
     figure = Figure(layout="constrained", dpi=80)
     if isinstance(result, Comparison):
-        _comparison(figure, result)
+        draw_comparison(figure, result)
     elif isinstance(result, GameComparison):
         draw_games(figure, result)
     elif isinstance(result, HitMap):
@@ -65,65 +64,6 @@ def plot(
         figure.savefig(picture, format=Path(path).suffix[1:].lower())
         write_whole(path, picture.getvalue())
     return figure
-
-
-def _comparison(figure: Figure, result: Comparison) -> None:
-    panels: dict[tuple[str, str, str], list[Row]] = {}
-    for row in result.rows:
-        panels.setdefault((row.rule, row.aids, row.against), []).append(row)
-    count = len(panels) + bool(result.divergence)
-    variants = len({key[:2] for key in panels})
-    columns = min(count, {1: 5, 2: 4}.get(variants, variants))  # a variant keeps to its columns
-    lines = -(-count // columns)
-    figure.set_size_inches(max(3.1 * columns, 9), 2.9 * lines + 0.8)
-    for index, ((rule, aids, against), rows) in enumerate(panels.items(), 1):
-        axes = figure.add_subplot(lines, columns, index)
-        axes.set_title(f"{against}, aids {aids}\n{rule}", fontsize=10)
-        _paths(axes, rows)
-    handles, labels = figure.axes[0].get_legend_handles_labels()
-    figure.legend(handles, labels, loc="outside lower center", ncols=len(labels), frameon=False)
-    figure.suptitle("The first launch of each situation, under each drive")
-    if result.divergence:
-        _divergence(figure.add_subplot(lines, columns, count), result)
-
-
-def _paths(axes: Any, rows: list[Row]) -> None:
-    for row in rows:
-        path, (colour, dashes) = np.asarray(row.example.path), _DRIVES[row.drive]
-        axes.plot(path.real, path.imag, dashes, color=colour, label=row.drive)
-        axes.plot(path[-1].real, path[-1].imag, "x" if row.example.miss else "*", color=colour)
-    track = max((np.asarray(row.example.target_path) for row in rows), key=len)
-    axes.plot(track.real, track.imag, "-o", color="0.45", lw=0.8, markevery=[0], label="target")
-    axes.plot(0, 0, ">k", label="launch")
-    axes.plot([], [], "*k", label="hit")
-    axes.plot([], [], "xk", label="miss")
-    axes.set(xlabel="x (px)", ylabel="y (px)")
-    axes.set_aspect("equal", adjustable="datalim")
-    axes.invert_yaxis()  # as on the screen
-
-
-def _divergence(axes: Any, result: Comparison) -> None:
-    steps = np.array(result.divergence[0].timesteps) * 1000
-    one_rule = len({line.rule for line in result.divergence}) == 1
-    for line in result.divergence:
-        name = f"aids {line.aids}" if one_rule else f"{line.rule}, {line.aids}"
-        if line.order is not None:
-            axes.loglog(steps, line.gaps, "o-", label=f"{name}: slope {line.order:.2f}")
-    if axes.lines:
-        if len(result.divergence) > 2:  # then this panel has its row to itself
-            axes.legend(loc="center left", bbox_to_anchor=(1, 0.5), fontsize=9).set_in_layout(False)
-        else:
-            axes.legend(fontsize=8)
-        axes.minorticks_off()
-        axes.set_yscale("log", base=2)
-        axes.yaxis.set_major_formatter("{x:g}")
-    else:
-        axes.text(0.5, 0.5, "The paths do not part.", ha="center", transform=axes.transAxes)
-        axes.set(xscale="log", yticks=[])
-        axes.minorticks_off()
-    axes.set_xticks(steps, [f"{step:.1f}" for step in steps])
-    axes.set_title(f"physics against kinematic\nover the first {GAP_SECONDS:g} s", fontsize=10)
-    axes.set(xlabel="step (ms)", ylabel="median widest gap (px)")
 
 
 def _hit_map(figure: Figure, result: HitMap) -> None:

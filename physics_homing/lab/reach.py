@@ -12,8 +12,8 @@ from .. import _checks as checks
 from .._arrays import Floats, Ints, Mask, Vectors
 from ..specs.missile import MissileSpec
 from ..steering.rules import CrossProduct, FixedTurn
+from .flights import fly
 from .orbit import closest_approach, hits_in_steps, safe_distance
-from .records import fly
 from .trial import Shot, Trial, check_inputs, hit_radius, turn_radius
 
 HIT, ORBITED, MISSED = range(3)

@@ -1,181 +1,213 @@
-"""Watches one game, and says how each missile of one weapon ended."""
+"""Watches a world, and says how each missile flew and ended. It judges trials and games alike."""
 
 import cmath
 import math
 from collections.abc import Callable
-from typing import Any, NamedTuple, TypeGuard
+from typing import NamedTuple, TypeGuard
 
 import pymunk
 
 from ..events import Caught, Destroyed, Event, Expired, Explosion, Hit
+from ..sim import reconcile
 from ..sim.handles.missile import Missile
 from ..sim.handles.target import Target
-from ..sim.physics.sweeping.colliders import outline_of
+from ..sim.state.missile import MissileState
 from ..sim.world import World
-from .passes import watch_pass
+from ..specs.motion import Flee
 
 REASONS = (
-    *("hit a wall", "decoyed", "shot down", "returned", "out of bounds", "no target", "orbited"),
-    *("out of fuel", "out of time", "detonated", "still flying", "hit something else"),
+    *("hit a wall", "hit something else", "decoyed", "shot down", "returned", "detonated"),
+    *("out of bounds", "no target", "tethered", "outrun", "never turned", "dodged", "orbited"),
+    *("out of fuel", "out of time", "still flying"),
 )
-_SPLIT = "split"  # no miss: its children count in its place
-_OTHER = REASONS[-1]
-_MOST_PATHS = 40
-
-Point = tuple[float, float]
+_OTHER = "hit something else"
+_LEAST_SPIN = math.radians(1)  # rad/s; a slower turn is no turn to the eye
 
 
-class Picture(NamedTuple):
-    """A game's static shapes, each as corners and a radius, and the paths of its first missiles."""
+class Flight(NamedTuple):
+    """`miss` is the reason, or None for a hit. A path has a point, x + iy, for each step."""
 
-    level: list[tuple[list[Point], float]]
-    paths: list[tuple[list[Point], bool]]  # each with whether it hit
-    wrap: Point | None
-    y_up: bool
-
-
-class Result(NamedTuple):
-    hit_times: list[float]
-    misses: list[str]  # the reason for each
-    seconds: float
-    picture: Picture
-    first_passes: int  # of the hits
-
-
-class _Ending(NamedTuple):
-    fired_at: float
-    age: float
-    lifetime: float
     miss: str | None
-    has_come_round: bool
+    time: float
+    is_first_pass: bool  # it hit, and had not flown past its target before
+    length: float
+    closest: float  # to its target, between centres
+    reversals: int
+    was_pushed: bool
+    path: list[complex]  # empty, unless it was asked for
+    target_path: list[complex]
+
+
+class _Watch:
+    """The running measures of one missile."""
+
+    def __init__(self, place: complex, angle: float, keeps_path: bool) -> None:
+        self.place, self.angle, self.keeps_path = place, angle, keeps_path
+        self.path: list[complex] = []
+        self.target_path: list[complex] = []
+        self.length, self.closest = 0.0, math.inf
+        self.side = self.reversals = 0  # the way that it last turned: -1 or 1
+        self.lock: object = None
+        self.offset = 0j  # to its lock
+        self.angle_at_lock = angle
+        self.has_lined_up = self.has_come_round = self.is_tethered = False
+        self.quarry: Target | None = None  # the last target that it was after
+
+    def move_to(self, place: complex, way: complex, angle: float, dt: float) -> None:
+        turn, self.place, self.angle = angle - self.angle, place, angle
+        self.length += abs(way)
+        if abs(turn) > _LEAST_SPIN * dt:
+            side = 1 if turn > 0 else -1
+            self.reversals, self.side = self.reversals + (side == -self.side), side
+        if self.keeps_path:
+            self.path.append(place)
+
+    def sight(self, offset: complex) -> None:
+        """The nearest point to its target may lie between two steps."""
+        move, self.offset = offset - self.offset, offset
+        back = (offset / move).real if move else 0.0
+        nearest = abs(offset - move * (0.0 if back < 0 else 1.0 if back > 1 else back))
+        if nearest < self.closest:
+            self.closest = nearest
+        if self.keeps_path:
+            self.target_path.append(self.place + offset)
 
 
 class Referee:
-    """Call `watch` before each step."""
+    """Call `watch` before each step. `flights` has each missile that `counts` and has ended.
+    The first `paths` of them keep their paths."""
 
-    def __init__(self, world: World, counts: Callable[[Missile], bool], draws: bool) -> None:
-        self.world, self._counts, self._began = world, counts, world.time
-        self._endings: dict[Missile, _Ending] = {}
-        self._paths: dict[Missile, list[Point]] = {}
-        self._lined_up: dict[Missile, object] = {}  # with the lock that each has faced
-        self._come_round: set[Missile] = set()
-        self._quarry: dict[Missile, Target] = {}  # the last target that each was after
-        self._room, self._seen = _MOST_PATHS * draws, 0
-        self._level = [_outline(shape) for shape in world.space.shapes if _is_wall(shape) and draws]
+    def __init__(self, world: World, counts: Callable[[Missile], bool], paths: int) -> None:
+        self.world, self._counts, self._paths_left = world, counts, paths
+        self.flights: dict[Missile, Flight] = {}
+        self.fired_at: dict[Missile, float] = {}
+        self._watches: dict[MissileState, _Watch | None] = {}  # None if it does not count
         world.on(Event, self._note)
 
     def watch(self) -> None:
-        if len(self._paths) < self._room and self._seen != self.world.fired:
-            self._seen = self.world.fired
-            for missile in filter(self._counts, self.world.missiles):
-                if len(self._paths) < self._room:
-                    self._paths.setdefault(missile, [])
-        for missile, path in self._paths.items():
-            if missile.alive:
-                path.append((*missile.position,))
-        self._watch_passes()
-
-    def _watch_passes(self) -> None:
-        core, before, self._lined_up = self.world._core, self._lined_up, {}
+        core = self.world._core
+        reconcile.look(core)
+        between, dt, before, self._watches = core.arena.between, core.last_step, self._watches, {}
         for state in core.missiles.values():
-            lock, missile = state.lock, state.handle
-            if lock is not None and _is_quarry(lock.handle) and not state.is_going_home():
-                self._quarry[missile] = lock.handle
-            if lock is not None and not state.is_on_detour:  # the bends of a route are no passes
-                offset = complex(*core.arena.between(state.position, lock.position))
+            watch = self._watches[state] = before[state] if state in before else self._begin(state)
+            if watch is None:
+                continue
+            (x, y), old, lock = state.position, watch.place, state.lock
+            way = complex(*between((old.real, old.imag), (x, y)))
+            watch.move_to(complex(x, y), way, state.angle, dt)
+            if state.was_pushed or state.traits.has_thrust:
+                watch.is_tethered = state.body_is_exposed and bool(state.body.constraints)
+            if lock is None:
+                continue
+            offset = complex(*between((x, y), lock.position))
+            if lock is not watch.lock:
+                watch.lock, watch.offset, watch.has_lined_up = lock, offset, False
+                watch.angle_at_lock = watch.angle
+                if _is_quarry(lock.handle) and not state.is_going_home():
+                    watch.quarry = lock.handle
+            watch.sight(offset)
+            # A pass begins with the target within 45 degrees of the nose, and ends with it behind.
+            ahead = offset * cmath.rect(1, -watch.angle)
+            if state.is_on_detour:  # the bends of a route are no passes
+                watch.has_lined_up = False
+            elif ahead.real > abs(ahead.imag):
+                watch.has_lined_up = True
+            elif watch.has_lined_up and not watch.has_come_round:
                 reach = state.traits.radius + state.traits.fuse + lock.solid_radius
-                local = offset * cmath.rect(1, -state.angle)
-                has_lined_up, has_missed = watch_pass(
-                    before.get(missile) is lock, False, local, reach
-                )
-                self._lined_up[missile] = has_lined_up and lock
-                if has_missed:
-                    self._come_round.add(missile)
+                watch.has_come_round = ahead.real < -reach
 
-    def result(self) -> Result:
-        """A miss takes longer than a hit, so the missiles that had too little time are left out."""
-        world, seconds = self.world, self.world.time - self._began
-        world.off(Event, self._note)
-        for missile in world.missiles:
-            self._end(missile, "still flying", world.time)
-        endings = [
-            each
-            for each in self._endings.values()
-            if each.miss != _SPLIT and world.time - each.fired_at >= min(each.lifetime, seconds / 2)
-        ]
-        paths = [
-            ([*path, (*missile.position,)], self._endings[missile].miss is None)
-            for missile, path in self._paths.items()
-            if missile in self._endings and not missile.alive
-        ]
-        picture = Picture(
-            self._level, paths, world.wrap and (*world.wrap,), world.space.gravity.y < 0
-        )
-        hits = [each.age for each in endings if each.miss is None]
-        first = sum(each.miss is None and not each.has_come_round for each in endings)
-        return Result(hits, [each.miss for each in endings if each.miss], seconds, picture, first)
+    def finish(self) -> None:
+        self.world.off(Event, self._note)
+        for missile in self.world.missiles:
+            self._end(missile, "still flying", self.world.time)
+
+    def _begin(self, state: MissileState) -> _Watch | None:
+        if not self._counts(state.handle):
+            return None
+        self._paths_left -= 1
+        return _Watch(complex(*state.home), state.handle.angle, self._paths_left >= 0)
+
+    def _watch_of(self, missile: Missile) -> _Watch | None:
+        """A missile may end in the step of its launch, before it has been watched."""
+        if missile._state not in self._watches:
+            self._watches[missile._state] = self._begin(missile._state)
+        return self._watches[missile._state]
 
     def _note(self, event: Event) -> None:
         match event:
-            case Hit(missile=missile, target=None):
-                self._end(missile, "hit a wall", event.time)
-            case Hit(missile=missile, target=target) if target is not None:
-                self._end(missile, self._why_no_hit(missile, target, event.shape), event.time)
+            case Hit(missile=missile):
+                self._end(missile, self._why_no_hit(event), event.time)
             case Destroyed(target=target) if target.missile is not None:
                 self._end(target.missile, "shot down", event.time)
             case Caught(missile=missile):
                 self._end(missile, "returned", event.time)
-            case Expired(missile=missile):
-                self._end(missile, _why_it_expired(missile), event.time)
+            case Expired(missile=missile) if watch := self._watch_of(missile):
+                self._end(missile, _why_it_expired(missile, watch), event.time)
             case Explosion() if event.missile is not None:
                 self._end(event.missile, "detonated", event.time)
 
-    def _why_no_hit(self, missile: Missile, struck: Target, shape: pymunk.Shape) -> str | None:
+    def _why_no_hit(self, hit: Hit) -> str | None:
         """None for what it was after. A missile that was never after a target may hit any."""
+        missile, struck, shape = hit.missile, hit.target, hit.shape
+        if struck is None:
+            is_its_own = missile.target is shape.body or missile.target is shape
+            return None if is_its_own else "hit a wall" if is_wall(shape) else _OTHER
         if struck.kind == "flare":
             return "decoyed"
-        if struck.hidden and _is_wall(shape):
+        if struck.hidden and is_wall(shape):
             return "hit a wall"
-        given = missile.launcher and missile.launcher.target
-        wanted = [self._quarry.get(missile, given), None if missile.alive else missile.target]
+        watch = self._watch_of(missile)
+        quarry = (watch and watch.quarry) or (missile.launcher and missile.launcher.target)
+        wanted = [quarry, None if missile.alive else missile.target]
         bodies = [each.body for each in wanted if _is_quarry(each)]
-        is_a_part = not _is_wall(shape) and shape.body in bodies  # of the same enemy
+        is_a_part = not is_wall(shape) and shape.body in bodies  # of the same enemy
         return None if struck in wanted or is_a_part or not bodies else _OTHER
 
     def _end(self, missile: Missile, miss: str | None, time: float) -> None:
         """The first outcome stands, so a missile that pierces counts once. But one that has
         pierced something on the way may still hit what it was after."""
-        earlier = self._endings.get(missile)
-        if (earlier is None or (earlier.miss == _OTHER and not miss)) and self._counts(missile):
-            spec = missile.spec
-            miss = _SPLIT if miss and spec.split and miss != "shot down" else miss
-            self._endings[missile] = _Ending(
-                time - missile.age, missile.age, spec.lifetime, miss, missile in self._come_round
-            )
+        earlier, watch = self.flights.get(missile), self._watch_of(missile)
+        if watch is None or not (earlier is None or (earlier.miss == _OTHER and not miss)):
+            return
+        between, (x, y), old = self.world._core.arena.between, missile.position, watch.place
+        way = complex(*between((old.real, old.imag), (x, y)))
+        watch.move_to(complex(x, y), way, missile.angle, self.world._core.last_step)
+        if (goal := getattr(missile.target, "position", None)) is not None and watch.lock:
+            watch.sight(complex(*between((x, y), (goal.x, goal.y))))
+        self.fired_at[missile] = time - missile.age
+        self.flights[missile] = Flight(
+            miss,
+            missile.age,
+            miss is None and not watch.has_come_round,
+            watch.length,
+            watch.closest,
+            watch.reversals,
+            missile._state.was_pushed,
+            watch.path.copy(),
+            watch.target_path.copy(),
+        )
 
 
-def _why_it_expired(missile: Missile) -> str:
-    state, spec = missile._state, missile.spec
-    flown = missile.age - (state.stage_began - state.born)
-    if flown < spec.lifetime - 1e-6:
-        return "out of bounds"
-    if missile.target is None:
-        return "no target"
-    if state.turned >= math.tau:
-        return "orbited"
-    return "out of fuel" if spec.fuel is not None and spec.fuel < spec.lifetime else "out of time"
+def _why_it_expired(missile: Missile, watch: _Watch) -> str:
+    state, spec, target = missile._state, missile.spec, missile.target
+    motion = target.spec.motion if isinstance(target, Target) else None
+    reasons = {
+        "out of bounds": missile.age - (state.stage_began - state.born) < spec.lifetime - 1e-6,
+        "no target": target is None,
+        "tethered": watch.is_tethered,
+        "outrun": isinstance(target, Target) and target.velocity.length > spec.speed,
+        "never turned": not watch.side and (watch.offset * cmath.rect(1, -watch.angle)).real < 0,
+        "dodged": isinstance(motion, Flee) and watch.closest < motion.range,
+        "orbited": abs(watch.angle - watch.angle_at_lock) >= math.tau,
+        "out of fuel": spec.fuel is not None and spec.fuel < spec.lifetime,
+    }
+    return next((reason for reason, fits in reasons.items() if fits), "out of time")
 
 
 def _is_quarry(thing: object) -> TypeGuard[Target]:
     return isinstance(thing, Target) and thing.kind != "flare"
 
 
-def _is_wall(shape: pymunk.Shape) -> bool:
-    return (
-        not shape.sensor and shape.body is not None and shape.body.body_type == pymunk.Body.STATIC
-    )
-
-
-def _outline(shape: Any) -> tuple[list[Point], float]:
-    outline = outline_of(shape)
-    return [(*shape.body.local_to_world(corner),) for corner in outline.corners], outline.radius
+def is_wall(shape: pymunk.Shape) -> bool:
+    body = shape.body
+    return not shape.sensor and body is not None and body.body_type == pymunk.Body.STATIC

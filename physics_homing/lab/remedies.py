@@ -1,13 +1,15 @@
-"""The single changes to a weapon that a comparison tries on its worst figure."""
+"""Tries single changes to a weapon, and names the one that helps most."""
 
 import contextlib
 import math
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
 from ..specs.missile import MissileSpec
 from ..steering.rules import Rule
-from .advice import Score, percent
+from .advice import percent
+from .evidence import Runs, beats, misses, overall
 
 _NO_AIDS = {"assist": False, "lead": 0, "predict": "straight", "avoid_walls": 0, "navigate": False}
 AIDS: dict[str, dict[str, Any]] = {
@@ -18,6 +20,7 @@ AIDS: dict[str, dict[str, Any]] = {
     "navigate": {"assist": True, "lead": 1, "navigate": True},
 }
 _GAIN_FLAGS = {"turn_rate": "--turn-rate-deg", "rate": "--rate", "force": "--force"}
+_FINALISTS = 2  # every change gets a quarter of the runs, and this many get the rest
 _TOO_LATE = {"out of time", "orbited", "outrun", "no target", "still flying", "dodged"}
 
 
@@ -31,9 +34,33 @@ class Remedy(NamedTuple):
         return ", ".join(f"{name}={value}" for name, value in shown.items())
 
 
-def remedies(weapon: MissileSpec, misses: dict[str, float]) -> list[Remedy]:
+Replay = Callable[[Sequence[Remedy], slice], list[Runs]]  # plays those runs with each change
+
+
+def best_change(
+    weapon: MissileSpec, before: Runs, replay: Replay, whose: str, as_flag: bool
+) -> list[str]:
+    """One sentence, or none if every missile hit on the first pass."""
+    measure = "hits" if misses(before) else "first passes"
+    if overall(before, measure) == 1:
+        return []
+    changes, few = _remedies(weapon, misses(before)), math.ceil(len(before) / 4)
+    tried = list(zip(changes, replay(changes, slice(few)), strict=True))
+    tried = sorted(tried, key=lambda each: -(overall(each[1], measure) or 0))[:_FINALISTS]
+    rest = replay([change for change, _ in tried], slice(few, None))
+    results = [(change, [*runs, *more]) for (change, runs), more in zip(tried, rest, strict=True)]
+    for change, after in sorted(results, key=lambda each: -(overall(each[1], measure) or 0)):
+        if len(after) == len(before) and beats(after, before, measure, len(changes)):
+            name = change.flag if as_flag and change.flag else change.in_python
+            old, new = (percent(overall(runs, measure) or 0) for runs in (before, after))
+            rate = "hit rate" if measure == "hits" else "first-pass rate"
+            return [f"`{name}` raises the {rate} of {whose} from {old} to {new}."]
+    return [f"No single change that was tried clearly helps {whose}."]
+
+
+def _remedies(weapon: MissileSpec, reasons: Collection[str]) -> list[Remedy]:
     """Those that could cure these misses. `weapon` has the aids and the drive that were flown."""
-    meets_walls = "hit a wall" in misses
+    meets_walls = "hit a wall" in reasons
     found = [Remedy(f"--aids {name}", AIDS[name]) for name in ("on", "curved")]
     found += [Remedy("--aids navigate", AIDS["navigate"])] * meets_walls
     for name, flag in _GAIN_FLAGS.items():
@@ -43,7 +70,7 @@ def remedies(weapon: MissileSpec, misses: dict[str, float]) -> list[Remedy]:
             with contextlib.suppress(ValueError):  # past the field's limit
                 rule = replace(weapon.steering, **{name: to_field(gain)})
                 found.append(Remedy(f"{flag} {gain:g}", {"steering": rule}))
-    scales = [("speed", 1.5), ("speed", 0.7)] + [("lifetime", 2)] * bool(_TOO_LATE & {*misses})
+    scales = [("speed", 1.5), ("speed", 0.7)] + [("lifetime", 2)] * bool(_TOO_LATE & {*reasons})
     for name, scale in scales:
         value = _round(scale * getattr(weapon, name))
         found.append(Remedy(f"--{name} {value:g}", {name: value}))
@@ -54,16 +81,6 @@ def remedies(weapon: MissileSpec, misses: dict[str, float]) -> list[Remedy]:
             stronger = replace(weapon.thrust, acceleration=_round(2 * weapon.thrust.acceleration))
             found.append(Remedy("", {"thrust": stronger}))
     return [each for each in found if _changes(weapon, each)]
-
-
-def worst_measure(scores: list[Score]) -> str:
-    """The hit rate, unless every missile hit."""
-    return "hits" if any(score.hits.value < 1 for score in scores) else "first_passes"
-
-
-def raises(change: str, measure: str, whose: str, before: float, after: float) -> str:
-    figure = f"{'hit' if measure == 'hits' else 'first-pass'} rate of {whose}"
-    return f"`{change}` raises the {figure} from {percent(before)} to {percent(after)}"
 
 
 def _changes(weapon: MissileSpec, remedy: Remedy) -> bool:

@@ -11,10 +11,10 @@ import numpy as np
 from .. import _checks as checks
 from ..specs.missile import MissileSpec
 from .comparison import rule_name
+from .flights import count_hits
 from .lanes import lane_width
 from .parameters import kind_of, parameters, turned
 from .reach import beyond_formula, foretell
-from .records import count_hits
 from .trial import SITUATIONS, Progress, Shot, Trial, check_inputs, draw, hit_radius
 
 # Each search runs from the value that a designer would most like to the one least liked.

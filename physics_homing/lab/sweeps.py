@@ -10,9 +10,9 @@ import numpy as np
 from .. import _checks as checks
 from .._arrays import Floats
 from ..specs.missile import MissileSpec
+from .flights import count_hits
 from .lanes import lane_width
 from .parameters import kind_of, turned
-from .records import count_hits
 from .trial import Progress, Trial, check_inputs, draw
 
 _MOST_CELLS = 10_000

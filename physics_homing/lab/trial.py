@@ -22,12 +22,17 @@ SITUATIONS = {
     "circling": "a target that circles",
     "bouncing": "a ball that bounces along a floor",
     "faster": "a target faster than the missile",
+    "wind": "a still target beyond a crosswind",
+    "blast": "a still target, past a hostile blast",
+    "crate": "a loose crate, with a solid missile",
+    "rope": "a still target beyond the end of the missile's rope",
     "gravity": "a still target, under gravity",
     "knock": "a still target, after a sideways knock",
     "dodging": "a target that dodges",
     "zigzag": "a target that zigzags",
     "maze": "a still target in a maze",
 }
+PUSHING = ("wind", "blast", "crate", "rope")  # their targets lie far ahead
 FASTER = 1.25  # the speed of a "faster" target, in missile speeds
 MAZE_CELLS = 4  # along each side
 _LEAST_SKILL = 0.2
@@ -50,7 +55,8 @@ class Trial(Spec):
     target_radius: float = param(16.0, Number("px", SMALLEST), "The target's collision circle.")
     target_speed: float = param(150.0, Number("px/s"), "The speed of a target that moves.")
     gravity: float = param(500.0, Number("px/s^2"), 'The pull in "gravity" and "bouncing".')
-    knock: float = param(400.0, Number("px/s"), 'The sideways change of velocity in "knock".')
+    knock: float = param(400.0, Number("px/s"), 'The speed that "blast" and "knock" add.')
+    wind: float = param(450.0, Number("px/s^2", 0, 1e4), 'The sideways push in "wind".')
     timestep: float = param(1 / 60, Number("s", 1e-4, 1), "The length of a step.")
 
     def __post_init__(self) -> None:
@@ -114,7 +120,10 @@ def draw(against: str, spec: MissileSpec, trial: Trial, stream: int = 0) -> list
         distance = trial.near + out * (trial.far - trial.near)
         sight = cmath.rect(1, (2 * round_ - 1) * trial.cone)
         place, velocity, side = distance * sight, 0j, 1 if spare < 0.5 else -1
-        if against == "astern":
+        if against in PUSHING:
+            bearing = (2 * round_ - 1) * min(trial.cone, 0.2)
+            place = cmath.rect(max(trial.far, 200) * (1.25 + out / 2), bearing)
+        elif against == "astern":
             place = complex(-distance)
         elif against == "inside":
             place = circle * (1j * side + cmath.rect(0.9 * math.sqrt(out), math.tau * round_))

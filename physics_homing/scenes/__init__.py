@@ -4,6 +4,7 @@ from ._toml import FileFormatError
 from .cast import SceneLauncher, SceneStyle, SceneSwitch, SceneTarget, SceneWall
 from .files import list_scenes, load_scene, load_weapon, save_scene, save_weapon
 from .goal import SceneGoal
+from .prop_specs import SceneBlast, SceneBody, SceneWind
 from .scene import Scene
 from .spec import SceneSpec
 from .tiled import add_tiled_map
@@ -11,6 +12,8 @@ from .tiled import add_tiled_map
 __all__ = [
     "FileFormatError",
     "Scene",
+    "SceneBlast",
+    "SceneBody",
     "SceneGoal",
     "SceneLauncher",
     "SceneSpec",
@@ -18,6 +21,7 @@ __all__ = [
     "SceneSwitch",
     "SceneTarget",
     "SceneWall",
+    "SceneWind",
     "add_tiled_map",
     "list_scenes",
     "load_scene",

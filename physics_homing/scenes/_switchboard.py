@@ -18,6 +18,15 @@ class Switchboard:
         self.replaced: dict[int, dict[str, Any]] = {}  # by switch: the fields as it found them
         self.cycling = spec.cycle is not None
         self._tuned: dict[int, MissileSpec] = {}  # by switch: its weapon, as it was put away
+        for index, switch in enumerate(spec.switches):
+            if switch.on:
+                self.toggle(index)
+
+    def props_off(self) -> set[str]:
+        """The names of the bodies, winds and blasts that are switched off."""
+        switches = self._spec.switches
+        on = {switches[index].enables for index in self.replaced}
+        return {each.enables for each in switches if each.enables and each.enables not in on}
 
     def save(self) -> tuple[Any, ...]:
         return self.replaced.copy(), self.cycling, self._tuned.copy()
@@ -80,7 +89,8 @@ class Switchboard:
         changes = {}
         if switch.weapon is not None:
             for other in reversed(list(self.replaced)):
-                self._flip(other)
+                if self.replaced[other] or self._spec.switches[other].enables is None:
+                    self._flip(other)
             weapon = self._tuned.get(index) or self._armed(index)
             changes = {
                 field.name: getattr(weapon, field.name) for field in dataclasses.fields(weapon)

@@ -35,12 +35,12 @@ class Tally:
     def counts(self) -> dict[str, int]:
         return dict(zip(_HEADINGS, self.totals, strict=True))
 
-    def digest(self, world: World) -> str:
+    def digest(self, worlds: list[World]) -> str:
         """The events so far, and where everything is now."""
         total = hashlib.sha256(self.history)
-        for missile in world.missiles:
+        for missile in (each for world in worlds for each in world.missiles):
             total.update(struct.pack("<q3d", missile.serial, *missile.position, missile.angle))
-        for target in world.targets:
+        for target in (each for world in worlds for each in world.targets):
             total.update(struct.pack("<q3d", target.serial, *target.position, target.health))
         return total.hexdigest()[:16]
 

@@ -15,6 +15,7 @@ from ..specs.motion import Marker
 from ._actor import Hand
 from ._fair_race import confined
 from .cast import POINTER, SceneLauncher, SceneStyle
+from .props import tether
 from .spec import MOST_MISSILES
 
 _HOLD_DELAY = 0.3  # s; a shorter press is one click, and fires once
@@ -31,20 +32,17 @@ class Shot(NamedTuple):
 class Battery:
     """One `[[launchers]]` table in play. `flight_time` is that of its last hit on a target."""
 
-    def __init__(
-        self,
-        world: World,
-        spec: SceneLauncher,
-        groups: Mapping[str, Sequence[Target]],
-        pointer: Marker,
-        races: bool = False,
-    ) -> None:
+    def __init__(self, world: World, spec: SceneLauncher, races: bool = False) -> None:
         self._world, self._races = world, races
         self._spec = spec
         self.hits = 0
         self.flight_time: float | None = None
         self._automatic = False
         self._repeat_at = 0.0
+
+    def add_launchers(self, groups: Mapping[str, Sequence[Target]], pointer: Marker) -> None:
+        """The scene calls this as it starts, and as it starts again."""
+        world, spec, races = self._world, self.spec, self._races
         mounts = [None] if spec.mount is None else groups[spec.mount]
         self.launchers = [
             world.add_launcher(place, self.spec, angle=spec.angle, mount=mount)
@@ -91,12 +89,15 @@ class Battery:
 
     def save(self) -> tuple[Any, ...]:
         """For `Scene.save`."""
-        luck = [each.getstate() for each in self._luck]
-        return self.spec, self.hits, self.flight_time, self._automatic, self._repeat_at, luck
+        luck = [(each, each.getstate()) for each in self._luck]
+        trigger = self.launchers, self._automatic, self._repeat_at
+        return self.spec, self.hits, self.flight_time, trigger, luck
 
     def restore(self, saved: tuple[Any, ...], keep_weapon: bool) -> None:
-        spec, self.hits, self.flight_time, self._automatic, self._repeat_at, luck = saved
-        for each, state in zip(self._luck, luck, strict=True):
+        spec, self.hits, self.flight_time, trigger, luck = saved
+        self.launchers, self._automatic, self._repeat_at = trigger
+        self._luck = [each for each, _ in luck]
+        for each, state in luck:
             each.setstate(state)
         if not keep_weapon:
             self._spec = spec
@@ -115,6 +116,9 @@ class Battery:
         elif automatic != self._automatic:
             self._automatic = automatic
             self._refit()
+        if spec.tether is not None:
+            for missile in self.missiles:
+                tether(self._world, missile, spec.tether)
 
     def click(self) -> None:
         if self.spec.player:

@@ -59,7 +59,7 @@ def _color(name: str, value: Any) -> str:
 
 
 TEXT = Checked(_text, "text in quotes", str)
-_PLACES = Checked(_places, "a list of points, [[x, y], ...] in px", list[Point])
+PLACES = Checked(_places, "a list of points, [[x, y], ...] in px", list[Point])
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -90,7 +90,7 @@ class SceneTarget(TargetSpec):
     """A group of like targets."""
 
     name: str | None = param(None, TEXT, "What launchers call the group.")
-    positions: tuple[Point, ...] | None = param(None, _PLACES, "One target starts at each.")
+    positions: tuple[Point, ...] | None = param(None, PLACES, "One target starts at each.")
     count: int = param(0, Whole(0, MOST_PLACES), "This many more start at seeded places in `area`.")
     area: tuple[float, float, float, float] | None = param(
         None,
@@ -154,7 +154,7 @@ class SceneLauncher(LauncherSpec):
     """A group of like launchers."""
 
     positions: tuple[Point, ...] = param(
-        ((0.0, 0.0),), _PLACES, "One stands at each. On a `mount`, they count from its centre."
+        ((0.0, 0.0),), PLACES, "One stands at each. On a `mount`, they count from its centre."
     )
     angle: float = param(0.0, Number("rad", -checks.LARGEST), "Where the barrel points at first.")
     mount: str | None = param(None, TEXT, "The name of a group of targets, which each carry it.")
@@ -171,6 +171,9 @@ class SceneLauncher(LauncherSpec):
     crosshair: bool = param(False, Flag(), "Mark what the barrel faces.")
     visible: bool = param(True, Flag(), "Draw it as a turret.")
     label: str | None = param(None, TEXT, "A caption, shown with its hits and time of flight.")
+    tether: float | None = param(
+        None, Number("px", 1), "A rope of this length ties each missile to where it was fired."
+    )
     style: SceneStyle | None = param(
         None, Nested((SceneStyle,)), "How its missiles look. None: the scene's `trail`."
     )
@@ -178,9 +181,13 @@ class SceneLauncher(LauncherSpec):
 
 @dataclass(frozen=True, kw_only=True)
 class SceneSwitch(Spec):
-    """A change to the first group of launchers. The keys 1 to 9 turn switches on and off."""
+    """A change to the scene or to its first launchers, which one of the keys 1 to 9 switches."""
 
     label: str = param(REQUIRED, TEXT, "What the help calls it.")
+    on: bool = param(False, Flag(), "It is on at the start.")
+    enables: str | None = param(
+        None, TEXT, "The bodies, winds and blasts with this name are there only while it is on."
+    )
     steering: Rule | None = param(None, Nested(RULES, "rule"), "The rule of the next missiles.")
     share_target: bool = param(False, Flag(), "All its missiles follow what the barrel faces.")
     lead: float | None = param(None, Number("", 0, 1), "The `lead` of the next missiles.")

@@ -17,6 +17,7 @@ from .tiled import can_read_maps
 
 _TOUR = (
     "heat-seeker",
+    "demolition",
     "cross-product",
     "orbit",
     "chase",

@@ -40,15 +40,15 @@ class Attempt(NamedTuple):
     score: int = 0
     deaths: int = 0
 
-    def after(self, seconds: float, dead: list[SceneTarget], lives_lost: int) -> "Attempt":
+    def after(self, seconds: float, dead: list[SceneTarget], points: int, lost: int) -> "Attempt":
         """One step later, in which these targets died. The first outcome stands."""
         if self.outcome is not None:
             return self
         return self._replace(
             to_destroy=self.to_destroy - sum(each.name == self.goal.destroy for each in dead),
             seconds=self.seconds + seconds,
-            score=self.score + sum(each.points for each in dead),
-            deaths=self.deaths + lives_lost,
+            score=self.score + points,
+            deaths=self.deaths + lost,
         )
 
     @property

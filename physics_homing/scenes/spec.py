@@ -7,18 +7,23 @@ from pathlib import Path
 from typing import Any
 
 from .. import _checks as checks
+from .._assets import SKIES
 from .._checks import pair
 from .._fields import AREA, Checked, Choice, Flag, Nested, Number, Spec, param
 from ..specs.missile import MissileSpec, family_size
 from ._schema import Many
 from .cast import POINTER, TEXT, Point, SceneLauncher, SceneSwitch, SceneTarget, SceneWall
 from .goal import SceneGoal
+from .prop_specs import SceneBlast, SceneBody, SceneWind
 from .tiled import layer_names
 
 MOST_TARGETS = 5000
 MOST_LAUNCHERS = 1000
+MOST_BODIES = 500
+MOST_LAYERS = 12  # of an `overlay`
 MOST_MISSILES = 20_000  # launchers hold their fire while this many fly
-_SIDES = 100, 20_000
+LARGEST_SIDE = 20_000  # px
+_SIDES = 100, LARGEST_SIDE
 
 
 def _size(name: str, value: Any) -> Point:
@@ -45,15 +50,19 @@ class SceneSpec(Spec):
         (0.0, 0.0), Checked(pair, "(x, y) in px/s^2", Point), "The Space's gravity."
     )
     edges: str = param("open", Choice(("open", "walls", "wrap")), "What lies at its border.")
+    sky: str = param("night", Choice(SKIES), "The background.")
     trail: str = param("ribbon", Choice(("ribbon", "smoke", "none")), "What missiles leave.")
     guide: str = param(
         "none",
-        Choice(("none", "cross_product", "turning_circle", "route")),
+        Choice(("none", "cross_product", "turning_circle", "route", "paths")),
         "A diagram that is drawn live on the missiles.",
     )
     walls: tuple[SceneWall, ...] = param((), Many(SceneWall, 1000), "Scenery.")
     targets: tuple[SceneTarget, ...] = param((), Many(SceneTarget, 1000), "Things to shoot at.")
     launchers: tuple[SceneLauncher, ...] = param((), Many(SceneLauncher, 100), "What shoots.")
+    bodies: tuple[SceneBody, ...] = param((), Many(SceneBody, MOST_BODIES), "Things to knock over.")
+    winds: tuple[SceneWind, ...] = param((), Many(SceneWind, 20), "Areas that push.")
+    blasts: tuple[SceneBlast, ...] = param((), Many(SceneBlast, 20), "Explosions that push.")
     switches: tuple[SceneSwitch, ...] = param((), Many(SceneSwitch, 9), "The number keys.")
     pointer_area: tuple[float, float, float, float] | None = param(
         None, AREA, "Where the pointer roams while it plays itself. None: the whole scene."
@@ -75,10 +84,22 @@ class SceneSpec(Spec):
         (), Checked(layer_names, "a list of names in quotes", list[str]), "Its solid layers."
     )
     goal: SceneGoal | None = param(None, Nested((SceneGoal,)), "How a player wins or loses.")
+    overlay: bool = param(
+        False,
+        Flag(),
+        "Each table of launchers plays in a copy of the scene that no other can disturb. The "
+        "copies are drawn on top of each other.",
+    )
+    replay: float | None = param(
+        None,
+        Number("s", 0.1),
+        "Once no missile has flown for this long, the targets, launchers and bodies start again.",
+    )
     race: bool = param(
         False,
         Flag(),
-        "No missile sees or blasts through a wall, and all launchers draw the same random numbers.",
+        "For lanes that lie side by side: no missile sees or blasts through a wall, and all "
+        "launchers draw the same random numbers.",
     )
 
     def __post_init__(self) -> None:
@@ -94,8 +115,12 @@ class SceneSpec(Spec):
             weapons = [launcher.missile, *(switched if number == 1 else ())]
             family = 1 + max(family_size(weapon)[1] for weapon in weapons)
             launchers, missiles = launchers + count, missiles + count * launcher.salvo * family
+        copies = max(len(self.launchers) * self.overlay, 1)
+        bodies = sum(len(group.positions) * group.stack for group in self.bodies)
         for what, count, most in (
-            ("targets", sum(group.headcount for group in self.targets), MOST_TARGETS),
+            ("the copies of the overlay", copies, MOST_LAYERS),
+            ("targets", copies * sum(group.headcount for group in self.targets), MOST_TARGETS),
+            ("bodies", copies * bodies, MOST_BODIES),
             ("launchers", launchers, MOST_LAUNCHERS),
             ("the launchers' salvos", missiles, MOST_MISSILES),
         ):
@@ -108,10 +133,22 @@ class SceneSpec(Spec):
             raise ValueError('layers is missing. Name the solid ones: layers = ["walls"].')
         if self.switches and not self.launchers:
             raise ValueError("switches change the first launcher, so add a [[launchers]] table.")
+        self._check_switches()
         if self.cycle is not None and not switched:
             raise ValueError("cycle has nothing to pick. Give a [[switches]] table a weapon.")
         if self.goal is not None:
             self._check_goal(self.goal, groups)
+
+    def _check_switches(self) -> None:
+        props: list[Any] = [*self.bodies, *self.winds, *self.blasts]
+        names = [prop.name for prop in props if prop.name is not None]
+        for number, switch in enumerate(self.switches, 1):
+            if switch.enables is not None and switch.enables not in names:
+                raise ValueError(
+                    f"switches[{number}].enables is {switch.enables!r}, but no body, wind or blast "
+                    "has that name."
+                    + (checks.suggestion(switch.enables, names) or " Give one of them that name.")
+                )
 
     def _check_goal(self, goal: SceneGoal, groups: dict[str, int]) -> None:
         if goal.destroy is not None and goal.destroy not in groups:

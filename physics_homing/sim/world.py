@@ -40,7 +40,7 @@ from .launching import launchers
 from .missiles import firing, spec_changes
 from .physics.parts import BoxBody
 from .physics.raw import sleep
-from .readouts import clear_shots, queries, snapshot
+from .readouts import queries, snapshot
 from .readouts.snapshot import Snapshot
 from .running.callbacks import Callbacks
 from .running.stepper import Stepper
@@ -581,16 +581,3 @@ def add_outlines(world: World, outlines: list[list[Vec]]) -> list[pymunk.Shape]:
 def tracked_shapes(world: World) -> dict[pymunk.Shape, Target]:
     """For drawing: the shapes that are targets by themselves, with those waiting to respawn."""
     return {shape: target.handle for shape, target in world._core.colliders.parts.items()}
-
-
-def check_tracked(world: World, name: str, thing: Any) -> None:
-    """For `testing.Like`: raises for a sprite that this world has never tracked."""
-    unwrapped(world._core, name, thing)
-
-
-def range_for(
-    world: World, thing: pymunk.Body | pymunk.Shape, spec: MissileSpec, owner: Any
-) -> clear_shots.Range:
-    """For `testing.Stage`."""
-    world._stepper.require_idle("shoot()")
-    return clear_shots.Range(world._core, thing, spec, *checked_owner(world._core, owner, spec))

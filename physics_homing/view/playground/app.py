@@ -14,14 +14,14 @@ import pygame
 
 from ...scenes import Scene, SceneSpec
 from ...scenes.files import save_changes
-from . import log
+from ..camera import Camera
 from .controls import Controls
 from .history import History
 from .hud import Hint, Hud
 from .knobs import without_team
+from .layout import Layout, lay_out
 from .log import Log
 from .menu import Menu
-from .pen import PANEL_WIDTH
 from .scene_view import SceneView
 
 if TYPE_CHECKING:
@@ -81,21 +81,21 @@ class Playground:
         if self.tuning and self.panel:
             self.panel.handle(event)
         if event.type == pygame.MOUSEBUTTONDOWN and self.menu_button.collidepoint(event.pos):
-            self._open_menu()
+            self._open_menu() if self.help else self._flip("help")
         elif event.type in (pygame.KEYDOWN, pygame.KEYUP) and event.key == pygame.K_BACKSPACE:
             self.rewinding = event.type == pygame.KEYDOWN
         elif event.type == pygame.KEYDOWN and (command := self._command(event)):
             command()
         elif (
-            self._view[0] < self._size[0]
+            (self.tuning or self.logging)
             and event.type in _POINTING
-            and event.pos[0] >= self._view[0]
+            and not self._layout.scene.collidepoint(event.pos)
         ):
             self.history.give("let_go")  # so that there are missiles to watch while a slider moves
         elif self.has_ended and event.type not in _RELEASES:
             pass
         elif not (event.type == pygame.MOUSEMOTION and any(event.buttons) and self._sliding):
-            self._controls.handle(event, self._scene_view.camera(self._view))
+            self._controls.handle(event, self.camera)
 
     def update(self, dt: float, size: tuple[int, int]) -> None:
         self._size = size
@@ -120,30 +120,35 @@ class Playground:
         if self.choosing:
             self.menu.draw(surface)
             return
-        view = surface.subsurface(pygame.Rect((0, 0), self._view).clip(surface.get_rect()))
-        self._scene_view.draw(view, self.overlay)
-        hud, timings = Hud(view), ""
+        hud, layout, whole, timings = self._hud(), self._layout, surface.get_rect(), ""
+        if field := hud.field.clip(whole):
+            self._scene_view.draw(surface.subsurface(field), self.overlay)
         if self.frame_time is not None:
             timings = f"frame {self.frame_time * 1e3:.1f} ms   step {self._step_time * 1e3:.1f} ms"
-        self.menu_button = hud.heading(self.scene, timings, has_button=self.help)
-        if self.has_ended:
-            hud.ending(self.scene)
-        hud.help([self._controls.hints(), self._hints()] if self.help else [[Hint("H", "help")]])
-        if self.logging:
-            beside = pygame.Rect(view.get_width(), 0, log.WIDTH, surface.get_height())
-            if beside := beside.clip(surface.get_rect()):
-                self.log.draw(surface.subsurface(beside))
+        notice = self.notice if self._notice_left > 0 else "Paused" * self.paused
         if self.rewinding:
-            hud.notice(f"Rewinding: {self.scene.world.time:.1f} s")
-        elif self._notice_left > 0 or self.paused:
-            hud.notice(self.notice if self._notice_left > 0 else "Paused")
+            notice = f"Rewinding: {self.scene.world.time:.1f} s"
+        hud.draw(surface, notice, timings, "Scenes" if self.help else "H for help")
+        self.menu_button = hud.button
+        if self.has_ended:
+            hud.ending(surface)
+        if beside := layout.log.clip(whole):
+            self.log.draw(surface.subsurface(beside), layout.scale)
         if self.tuning and self.panel:
             self.panel.draw(surface)
 
     @property
-    def _view(self) -> tuple[int, int]:
-        beside = PANEL_WIDTH * self.tuning + log.WIDTH * self.logging
-        return max(self._size[0] - beside, 1), self._size[1]
+    def camera(self) -> Camera:
+        """From the scene to the window."""
+        return self._scene_view.camera(self._hud().field)
+
+    def _hud(self) -> Hud:
+        rows = ([self._controls.hints(each), self._hints()] for each in (False, True))
+        return Hud(self._layout.scene, self.scene, *(each * self.help for each in rows))
+
+    @property
+    def _layout(self) -> Layout:
+        return lay_out(self._size, self.tuning, self.logging)
 
     @property
     def _silent(self) -> bool:
@@ -299,7 +304,7 @@ class Playground:
                 continue
             except (OSError, ValueError) as error:
                 return self._say(f"Not saved: {error}")
-            return self._say(f"Saved {path.resolve()}")
+            return self._say(f"Saved {path} in {Path.cwd()}")
 
     def _say(self, text: str) -> None:
         # A path may hold bytes that are not text, and a font refuses those.

@@ -32,7 +32,8 @@ class Controls:
         self._held: set[int] = set()
         self._direction = 0, 0
 
-    def hints(self) -> list[Hint]:
+    def hints(self, longest: bool = False) -> list[Hint]:
+        """With `longest`, the most that there can be."""
         scene = self._scene
         offered = (
             ("keys" in self._controls, Hint("Arrows / WASD", "fly")),
@@ -43,14 +44,14 @@ class Controls:
             (self._flares, Hint("F", "flare")),
         )
         hints = [hint for used, hint in offered if used]
-        demo = [Hint("Demo", "it plays itself until you take over", lit=True)]
+        demo = [Hint("Demo", "it plays until you take over", lit=True)]
         switches = [
             Hint(str(index + 1), switch.label, index in scene.switched_on)
             for index, switch in enumerate(scene.spec.switches)
         ]
-        if self._history.replaying:
-            return [*hints, *switches, Hint("Replay", "of your input, until you take over", True)]
-        return hints + switches + (demo if hints and not scene.playing else [])
+        if self._history.replaying and not longest:
+            return [*hints, *switches, Hint("Replay", "until you take over", True)]
+        return hints + switches + (demo if hints and (longest or not scene.playing) else [])
 
     def handle(self, event: pygame.event.Event, camera: Camera) -> None:
         scene, give = self._scene, self._give

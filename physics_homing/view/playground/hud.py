@@ -1,13 +1,16 @@
-"""The words on the screen: title, score, help, timings and notices."""
+"""The words above and below the playfield: title, score, captions, help and notices."""
 
-import functools
 import math
 from typing import NamedTuple
 
 import pygame
 
 from ...scenes import Scene
+from ...scenes.battery import Battery
+from ..colors import as_color
 from . import pen
+
+_SMALLEST_FIELD = 0.45  # of the height; in a tiny window, help is left out to keep this much
 
 
 class Hint(NamedTuple):
@@ -17,42 +20,50 @@ class Hint(NamedTuple):
 
 
 class Hud:
-    """Draws one frame's words, sized to the Surface."""
+    """Lays out one frame in `area`. The words have strips of their own, and `field` is the rest.
 
-    def __init__(self, surface: pygame.Surface) -> None:
-        self._surface = surface
-        width, height = surface.get_size()
-        self._scale = round(min(max(min(width / 1280, height / 720), 0.8), 2), 1)
-        self._frame = surface.get_rect().inflate(-40 * self._scale, -24 * self._scale)
+    `hints` has a list for each row. Room is kept for the `reserved` ones, so that the playfield
+    keeps its size as hints come and go.
+    """
 
-    def heading(self, scene: Scene, timings: str, has_button: bool = False) -> pygame.Rect:
-        """Returns the place of the button that opens the menu."""
-        surface, scale, frame = self._surface, self._scale, self._frame
-        surface.blit(_shade(surface.get_width(), round(110 * scale), top=True), (0, 0))
-        title = pen.write(surface, scene.spec.title, 26 * scale, bold=True, topleft=frame.topleft)
-        button = pygame.Rect(0, 0, 0, 0)
-        if has_button:
-            button = pen.lettering("Scenes", 14 * scale).get_rect().inflate(20 * scale, 6 * scale)
-            button.midleft = round(title.right + 14 * scale), title.centery + 1
-            pygame.draw.rect(surface, pen.KEY, button, border_radius=6)
-            pen.write(surface, "Scenes", 14 * scale, center=button.center)
-        count = len(scene.world.missiles)
-        tally = f"{count:,} missile{'s' * (count != 1)}"
-        if any(group.points and group.health < math.inf for group in scene.spec.targets):
-            score = f"Score {scene.score:,}"
-        else:
-            score = f"Hits {sum(battery.hits for battery in scene.batteries):,}"
-        top = pen.write(surface, score, 26 * scale, pen.GOLD, True, topright=frame.topright)
-        below = pen.write(surface, tally, 15 * scale, pen.DIM, topright=top.bottomright)
-        pen.write(surface, timings, 12 * scale, pen.DIM, topright=below.bottomright)
-        corner, room = title.bottomleft, frame.width - 190 * scale
-        for text, color in ((scene.spec.about, pen.DIM), (_goal_line(scene), pen.GOLD)):
-            for line in pen.wrapped(text, 15 * scale, room):
-                corner = pen.write(surface, line, 15 * scale, color, topleft=corner).bottomleft
-        return button
+    def __init__(
+        self, area: pygame.Rect, scene: Scene, hints: list[list[Hint]], reserved: list[list[Hint]]
+    ) -> None:
+        self._area, self._scene = area, scene
+        self._scale = scale = round(min(max(min(area.w / 1280, area.h / 720), 0.85), 2), 2)
+        self._frame = frame = area.inflate(-28 * scale, -10 * scale)
+        self._small, self._pitch = 14 * scale, round(20 * scale)
+        self._about = pen.wrapped(scene.spec.about, self._small, frame.w)
+        top = round(42 * scale) + self._pitch * (max(len(self._about), 1) + bool(scene.spec.goal))
+        self._labelled = [each for each in scene.batteries if each.spec.label is not None][:12]
+        self._columns = max(min(len(self._labelled), int(frame.w / (300 * scale))), 1)
+        bottom = self._pitch * math.ceil(len(self._labelled) / self._columns)
+        self._rows, room = self._in_rows(hints), round(23 * scale) * len(self._in_rows(reserved))
+        if area.h - top - bottom - room < area.h * _SMALLEST_FIELD:
+            self._rows, room = [], 0
+        bottom += room + round(10 * scale) * bool(bottom + room)
+        self.field = pygame.Rect(area.x, area.y + top, area.w, max(area.h - top - bottom, 1))
+        self.button = pygame.Rect(0, 0, 0, 0)  # the one that opens the menu, once it is drawn
 
-    def ending(self, scene: Scene) -> None:
-        attempt, scale = scene._attempt, self._scale
+    def draw(self, surface: pygame.Surface, notice: str, timings: str, button: str) -> None:
+        """A notice takes the place of the scene's description."""
+        area, field = self._area, self.field
+        surface.fill(pen.PANEL, (area.x, area.y, area.w, field.top - area.y))
+        surface.fill(pen.PANEL, (area.x, field.bottom, area.w, area.bottom - field.bottom))
+        surface.set_clip(area)
+        self._heading(surface, notice, timings, button)
+        self._captions(surface)
+        size = self._small * 0.9
+        for number, row in enumerate(reversed(self._rows)):
+            for hint, x in row:
+                _draw_hint(
+                    surface, hint, size, x, self._frame.bottom - (number + 0.5) * 23 * self._scale
+                )
+        surface.set_clip(None)
+
+    def ending(self, surface: pygame.Surface) -> None:
+        """Play has stopped, so this card may cover it."""
+        attempt, scale = self._scene._attempt, self._scale
         assert attempt is not None
         lack = "lives" if attempt.is_out_of_lives else "time"
         verdict, color = f"You lost: out of {lack}", pen.RED
@@ -61,71 +72,90 @@ class Hud:
         card = pygame.Surface((round(440 * scale), round(190 * scale)), pygame.SRCALPHA)
         pygame.draw.rect(card, (*pen.PANEL, 235), card.get_rect(), border_radius=12)
         pygame.draw.rect(card, color, card.get_rect(), 2, border_radius=12)
-        x, score = card.get_width() / 2, f"Score {attempt.score:,} in {attempt.seconds:.1f} s"
+        x, score = card.get_width() / 2, f"{_score(self._scene)} in {attempt.seconds:.1f} s"
         pen.write(card, verdict, 34 * scale, color, True, center=(x, 48 * scale))
         pen.write(card, score, 22 * scale, pen.GOLD, center=(x, 102 * scale))
         keys = "Enter plays again. G opens the scenes."
         pen.write(card, keys, 15 * scale, pen.TEXT, center=(x, 152 * scale))
-        self._surface.blit(card, card.get_rect(center=self._frame.center))
+        surface.blit(card, card.get_rect(center=self.field.center))
 
-    def help(self, groups: list[list[Hint]]) -> None:
-        """Each group starts a row, and the last ends at the bottom."""
-        width, height = self._surface.get_size()
-        picture = _help(tuple(map(tuple, groups)), width, self._scale)
-        self._surface.blit(picture, (0, height - picture.get_height()))
+    def _heading(self, surface: pygame.Surface, notice: str, timings: str, button: str) -> None:
+        scene, scale, frame, small = self._scene, self._scale, self._frame, self._small
+        y, large, gap = frame.top + 16 * scale, 22 * scale, 14 * scale
+        score = pen.write(surface, _score(scene), large, pen.GOLD, True, midright=(frame.right, y))
+        self.button = pen.lettering(button, small).get_rect().inflate(20 * scale, 4 * scale)
+        room = score.left - frame.left - self.button.w - 2 * gap
+        title = pen.shortened(scene.spec.title, large, room, bold=True)
+        written = pen.write(surface, title, large, bold=True, midleft=(frame.left, y))
+        self.button.midleft = round(written.right + gap), round(y)
+        pygame.draw.rect(surface, pen.KEY, self.button, border_radius=6)
+        pen.write(surface, button, small, center=self.button.center)
+        count = sum(len(layer.world.missiles) for layer in scene._layers)
+        tally = f"{count:,} missile{'s' * (count != 1)}"
+        for text in f"{timings}    {tally}", tally:
+            if pen.lettering(text, small).get_width() < score.left - self.button.right - 2 * gap:
+                pen.write(surface, text, small, pen.DIM, midright=(score.left - gap, y))
+                break
+        lines = [(line, pen.DIM) for line in self._about]
+        if notice:
+            lines = [(line, pen.TEXT) for line in pen.wrapped(notice, small, frame.w)]
+        lines.append((pen.shortened(_goal_line(scene), small, frame.w), pen.GOLD))
+        tops = range(round(y + 15 * scale), self.field.top - self._pitch + 1, self._pitch)
+        for top, (text, color) in zip(tops, lines, strict=False):
+            pen.write(surface, text, small, color, topleft=(frame.left, top))
 
-    def notice(self, text: str) -> None:
-        size, y = 16 * self._scale, self._frame.top + 110 * self._scale
-        for line in pen.wrapped(text, size, self._frame.width):
-            box = (
-                pen.lettering(line, size).get_rect(center=(self._frame.centerx, y)).inflate(24, 10)
-            )
-            pygame.draw.rect(self._surface, pen.KEY, box, border_radius=8)
-            pen.write(self._surface, line, size, center=box.center)
-            y += box.height
+    def _captions(self, surface: pygame.Surface) -> None:
+        width = self._frame.w / self._columns
+        for number, battery in enumerate(self._labelled):
+            row, column = divmod(number, self._columns)
+            text = pen.shortened(_caption(battery), self._small, width - 10, bold=True)
+            style = battery.spec.style
+            color = as_color("color", style.color) if style and style.color else pen.TEXT
+            x, y = self._frame.left + (column + 0.5) * width, self.field.bottom + row * self._pitch
+            pen.write(surface, text, self._small, color, True, midtop=(x, y + 4 * self._scale))
+
+    def _in_rows(self, groups: list[list[Hint]]) -> list[list[tuple[Hint, float]]]:
+        """Each hint with its x. Each group starts a row."""
+        size, frame = self._small * 0.9, self._frame
+        rows: list[list[tuple[Hint, float]]] = []
+        for group in groups:
+            x = math.inf
+            for hint in group:
+                room = pen.lettering(hint.key, size, bold=True).get_width() + size * 1.2
+                room += pen.lettering(hint.action, size).get_width()
+                if x + room > frame.right:
+                    rows.append([])
+                    x = frame.left
+                rows[-1].append((hint, x))
+                x += room + size
+        return rows
+
+
+def _score(scene: Scene) -> str:
+    """During a try for the goal, and after it, the score is that try's."""
+    spec = scene.spec
+    can_score = [group.points for group in spec.targets if group.health < math.inf]
+    if scene._attempt is not None or any(can_score + [group.points for group in spec.bodies]):
+        return f"Score {(scene._attempt or scene).score:,}"
+    return f"Hits {sum(battery.hits for battery in scene.batteries):,}"
+
+
+def _caption(battery: Battery) -> str:
+    if battery.flight_time is None:
+        return f"{battery.spec.label}: no hits"
+    hits = f"{battery.hits} hit{'s' * (battery.hits != 1)}"
+    return f"{battery.spec.label}: {hits}, the last in {battery.flight_time:.2f} s"
 
 
 def _goal_line(scene: Scene) -> str:
     goal, attempt = scene.spec.goal, scene._attempt
-    parts = [] if goal is None else [f"Goal: {goal.text}"]
+    parts = []
     if goal is not None and attempt is not None:
         if goal.lives is not None:
             parts.append(f"Lives {max(goal.lives - attempt.deaths, 0)}")
         if goal.seconds is not None:
             parts.append(f"{math.ceil(max(goal.seconds - attempt.seconds - 1e-6, 0))} s left")
-    return " | ".join(parts)
-
-
-@functools.lru_cache(maxsize=4)
-def _shade(width: int, height: int, top: bool) -> pygame.Surface:
-    """Dims the scene behind the words, so that they can be read over a swarm."""
-    shade = pygame.Surface((width, height), pygame.SRCALPHA)
-    for row in range(height):
-        alpha = round(190 * min(2 * (1 - row / height), 1) ** 2)
-        shade.fill((*pen.PANEL, alpha), (0, row if top else height - 1 - row, width, 1))
-    return shade
-
-
-@functools.lru_cache(maxsize=2)
-def _help(groups: tuple[tuple[Hint, ...], ...], width: int, scale: float) -> pygame.Surface:
-    size, gap, margin = 12.5 * scale, 14 * scale, 20 * scale
-    rows: list[list[tuple[Hint, float]]] = []
-    for group in groups:
-        x = math.inf
-        for hint in group:
-            room = pen.lettering(hint.key, size, bold=True).get_width() + size * 1.2
-            room += pen.lettering(hint.action, size).get_width()
-            if x + room > width - margin:
-                rows.append([])
-                x = margin
-            rows[-1].append((hint, x))
-            x += room + gap
-    picture = _shade(width, round((len(rows) + 1) * size * 2), top=False).copy()
-    bottom = picture.get_height() - 12 * scale
-    for number, row in enumerate(reversed(rows)):
-        for hint, x in row:
-            _draw_hint(picture, hint, size, x, bottom - (number + 0.3) * size * 1.9)
-    return picture
+    return "" if goal is None else " | ".join([*parts, f"Goal: {goal.text}"])
 
 
 def _draw_hint(surface: pygame.Surface, hint: Hint, size: float, x: float, y: float) -> None:

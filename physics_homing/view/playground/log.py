@@ -11,11 +11,10 @@ import pymunk
 from ...events import Event, Fired, Locked, LockLost, field_names
 from ...sim.handles.missile import Missile
 from ...sim.handles.target import Target
-from ...sim.readouts.handler_log import HandlerCall, HandlerLog
 from ...sim.world import World
+from ...testing.handler_log import HandlerCall, HandlerLog
 from . import pen
 
-WIDTH = 360
 _MOST_LINES = 80
 _PITCH, _SIZE = 18, 13
 _CALLS, _EVENTS = 56, 166  # px from the left edge to each column
@@ -49,23 +48,22 @@ class Log:
         while self.lines and self.lines[-1].time > time:
             self.lines.pop()
 
-    def draw(self, surface: pygame.Surface) -> None:
+    def draw(self, surface: pygame.Surface, scale: float) -> None:
         """It fills the Surface, with as many of the latest lines as fit."""
-        box = surface.fill(pen.PANEL)
-        pygame.draw.line(surface, pen.FAINT, box.topleft, box.bottomleft)
-        y, time = box.top + 8, None
-        for x, text, color in (
-            (_CALLS, "handlers", pen.BLUE),
-            (_EVENTS, "events", pen.GOLD),
-        ):
-            pen.write(surface, text, _SIZE + 1, color, True, topleft=(box.left + x, y))
-        for line in list(self.lines)[-max(box.height // _PITCH - 2, 1) :]:
-            y += _PITCH
+        box, size, pitch = surface.fill(pen.PANEL), _SIZE * scale, round(_PITCH * scale)
+        pygame.draw.lines(surface, pen.FAINT, False, [box.topright, box.topleft, box.bottomleft])
+        columns = {True: (_CALLS * scale, pen.BLUE), False: (_EVENTS * scale, pen.GOLD)}
+        y, time = 4 * scale, None
+        for text, (x, color) in zip(("handlers", "events"), columns.values(), strict=True):
+            pen.write(surface, text, size, color, True, topleft=(x, y))
+        for line in list(self.lines)[-max(int((box.height - y) / pitch) - 1, 1) :]:
+            y += pitch
             if line.time != time:
                 time = line.time
-                pen.write(surface, f"{time:.2f}", _SIZE, pen.DIM, topright=(box.left + 46, y + 6))
-            x, color = (_CALLS, pen.BLUE) if line.is_call else (_EVENTS, pen.GOLD)
-            pen.write(surface, line.text, _SIZE, color, topleft=(box.left + x, y + 6))
+                pen.write(surface, f"{time:.2f}", size, pen.DIM, topright=(46 * scale, y))
+            x, color = columns[line.is_call]
+            text = pen.shortened(line.text, size, box.width - x)
+            pen.write(surface, text, size, color, topleft=(x, y))
 
     def _text(self, line: HandlerCall | Event) -> str:
         values = [getattr(line, name) for name in field_names(type(line))]

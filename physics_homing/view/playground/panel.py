@@ -1,7 +1,6 @@
 """The tuning panel: a pygame_gui widget for each knob of a weapon."""
 
 import contextlib
-import copy
 from collections.abc import Callable
 from typing import Any
 
@@ -14,11 +13,12 @@ from ...scenes.battery import Battery
 from ...specs.missile import MissileSpec
 from . import pen
 from .knobs import PAGES, Knob, Scale, knobs, part_at, parts, retuned, switched_on, tuned, with_part
-from .theme import THEME
+from .layout import PANEL_WIDTH, scale_for
+from .theme import theme
 
 _MARGIN, _ROW, _LABEL, _READOUT = 14, 27, 100, 80
 _NOTE = 70  # px, below the rows
-_INNER = pen.PANEL_WIDTH - 2 * _MARGIN
+_INNER = PANEL_WIDTH - 2 * _MARGIN
 _NEWS = {  # each event, and the attribute that holds its value
     pygame_gui.UI_HORIZONTAL_SLIDER_MOVED: "value",
     pygame_gui.UI_DROP_DOWN_MENU_CHANGED: "text",
@@ -27,11 +27,15 @@ _NEWS = {  # each event, and the attribute that holds its value
 
 
 class Panel:
-    """Tunes the battery whose index is `chosen`. `widgets` has each widget by its name."""
+    """Tunes the battery whose index is `chosen`. `widgets` has each widget by its name.
+
+    Its lengths count from its own left margin, at a scale of 1, until `_on_screen` converts them.
+    """
 
     def __init__(self, buttons: dict[str, Callable[[], None]]) -> None:
         pygame.font.init()
-        self._manager = pygame_gui.UIManager((pen.PANEL_WIDTH, 1), copy.deepcopy(THEME), False)
+        self._scale = 1.0
+        self._manager = pygame_gui.UIManager((PANEL_WIDTH, 1), theme(1), False)
         self._buttons = buttons
         self.chosen = 0
         self._page: str | None = None  # None shows the basic fields
@@ -64,29 +68,33 @@ class Panel:
         self._manager.update(dt)
 
     def draw(self, surface: pygame.Surface) -> None:
-        left, height = self._left, self._size[1]
-        surface.fill(pen.PANEL, (left - _MARGIN, 0, pen.PANEL_WIDTH, height))
-        surface.fill(pen.KEY, (left - _MARGIN, 0, 1, height))
-        pen.write(surface, "Weapon", 18, bold=True, midleft=(left, 26))
+        scale, size = self._scale, 13 * self._scale
+        whole = self._on_screen(pygame.Rect(-_MARGIN, 0, PANEL_WIDTH + 1, self._size[1]))
+        surface.fill(pen.PANEL, whole)
+        surface.fill(pen.KEY, (*whole.topleft, 1, whole.height))
+        left = whole.left + _MARGIN * scale
+        pen.write(surface, "Weapon", 18 * scale, bold=True, midleft=(left, 26 * scale))
         mouse, note = pygame.mouse.get_pos(), "Changes reach the next missile fired."
-        for knob, row in self._laid_out():
+        for knob, unscaled in self._laid_out():
             kind, heads = knob.field.kind, isinstance(knob.field.kind, Nested)
-            place = row.left + 8 * (len(knob.path) - 1), row.centery
-            pen.write(surface, knob.label, 13, pen.TEXT if heads else pen.DIM, heads, midleft=place)
+            row = self._on_screen(unscaled)
+            place = row.left + 8 * scale * (len(knob.path) - 1), row.centery
+            pen.write(
+                surface, knob.label, size, pen.TEXT if heads else pen.DIM, heads, midleft=place
+            )
             if isinstance(kind, Number | Whole):
-                pen.write(
-                    surface, Scale(knob.field, kind).text(knob.value), 13, midright=row.midright
-                )
+                readout = Scale(knob.field, kind).text(knob.value)
+                pen.write(surface, readout, size, midright=row.midright)
             if row.collidepoint(mouse):
                 note = knob.field.doc.split(" A function")[0]
-        corner = left, self._foot
-        for line in pen.wrapped(note, 13, _INNER):
-            corner = pen.write(surface, line, 13, pen.DIM, topleft=corner).bottomleft
+        corner: tuple[float, float] = left, self._foot * scale
+        for line in pen.wrapped(note, size, _INNER * scale):
+            corner = pen.write(surface, line, size, pen.DIM, topleft=corner).bottomleft
         self._manager.draw_ui(surface)
 
-    @property
-    def _left(self) -> int:
-        return self._size[0] - pen.PANEL_WIDTH + _MARGIN
+    def _on_screen(self, rect: pygame.Rect) -> pygame.Rect:
+        left = self._size[0] - round((PANEL_WIDTH - _MARGIN) * self._scale)
+        return pygame.Rect([round(each * self._scale) for each in rect]).move(left, 0)
 
     def _state(self) -> tuple[Any, ...]:
         return self._battery, self._battery.spec, self._page, self._path, self._size
@@ -107,9 +115,10 @@ class Panel:
     def _laid_out(self) -> list[tuple[Knob, pygame.Rect]]:
         found = knobs(self._battery.spec if self._page == "Launcher" else self._part, self._page)
         top = self._below_tabs + 32 * self._has_parts
-        pitch = max(min(_ROW, (self._size[1] - _NOTE - top) // len(found)), 18)
+        height = round(self._size[1] / self._scale)
+        pitch = max(min(_ROW, (height - _NOTE - top) // len(found)), 18)
         return [
-            (knob, pygame.Rect(self._left, top + number * pitch, _INNER, pitch))
+            (knob, pygame.Rect(0, top + number * pitch, _INNER, pitch))
             for number, knob in enumerate(found)
         ]
 
@@ -127,13 +136,16 @@ class Panel:
         if self._path not in parts(self._battery.weapon).values():  # it has been switched off
             self._path = ()
         self.widgets, self._actions, self._built = {}, {}, self._state()
+        if self._scale != scale_for(self._size):
+            self._scale = scale_for(self._size)
+            self._manager = pygame_gui.UIManager(self._size, theme(self._scale), False)
         self._manager.set_window_resolution(self._size)
         names = [
             f"{number}: {battery.spec.label or battery.spec.mount or 'turret'}"
             for number, battery in enumerate(self._batteries, 1)
         ]
         if len(names) > 1:
-            rect = pygame.Rect(self._left + _LABEL, 14, _INNER - _LABEL, 25)
+            rect = pygame.Rect(_LABEL, 14, _INNER - _LABEL, 25)
             self._menu("battery", rect, names, names[self.chosen], self._choose)
         more = self._turner("Flight" if self._page is None else None)
         self._button_row(48, {"More": more, **self._buttons})
@@ -145,7 +157,7 @@ class Panel:
         if self._has_parts:
             paths = parts(self._battery.weapon)
             now = next(name for name, path in paths.items() if path == self._path)
-            rect = pygame.Rect(self._left, self._below_tabs, _INNER, 25)
+            rect = pygame.Rect(0, self._below_tabs, _INNER, 25)
             self._menu("part", rect, list(paths), now, lambda n: setattr(self, "_path", paths[n]))
         for knob, row in self._laid_out():
             self._knob(knob, pygame.Rect(row.x + _LABEL, row.y + 1, _INNER - _LABEL, row.h - 2))
@@ -192,7 +204,7 @@ class Panel:
             tune(scale.value(share))
             self._built = self._state()  # a rebuild would take the slider from under the mouse
 
-        rect = pygame.Rect(rect.x, rect.centery - 8, rect.width - _READOUT, 16)
+        rect = self._on_screen(pygame.Rect(rect.x, rect.centery - 8, rect.width - _READOUT, 16))
         slider = UIHorizontalSlider(rect, scale.share(value), (0.0, 1.0), self._manager)
         if slider.sliding_button:  # or a quick drag would leave the handle behind
             slider.sliding_button.set_hold_range(self._size)
@@ -206,11 +218,13 @@ class Panel:
                 act(option)
 
         listed: list[Any] = options if now in options else [now, *options]
-        self._add(name, UIDropDownMenu(listed, now, rect, self._manager), pick)
+        self._add(name, UIDropDownMenu(listed, now, self._on_screen(rect), self._manager), pick)
 
     def _switch(self, name: str, rect: pygame.Rect, on: bool, act: Callable[[Any], None]) -> None:
         button = UIButton(
-            pygame.Rect(*rect.topleft, 52, rect.h), "on" if on else "off", self._manager
+            self._on_screen(pygame.Rect(*rect.topleft, 52, rect.h)),
+            "on" if on else "off",
+            self._manager,
         )
         self._add(name, button, act)
         if on:
@@ -221,7 +235,7 @@ class Panel:
     ) -> None:
         pitch = (_INNER + 6) // len(actions)
         for number, (text, act) in enumerate(actions.items()):
-            rect = pygame.Rect(self._left + number * pitch, top, pitch - 6, height)
+            rect = self._on_screen(pygame.Rect(number * pitch, top, pitch - 6, height))
             self._add(text, UIButton(rect, text, self._manager), lambda _, act=act: act())  # type: ignore[misc]
 
     def _add(self, name: str, widget: Any, act: Callable[[Any], None]) -> None:

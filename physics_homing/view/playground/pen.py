@@ -1,5 +1,6 @@
 """The playground's colours, text and smooth lines, in screen pixels."""
 
+import bisect
 import functools
 import importlib.util
 import math
@@ -13,7 +14,6 @@ from ..colors import TEAM_COLORS, Color
 
 TEXT, DIM, FAINT = (228, 235, 248), (146, 161, 192), (66, 82, 120)
 PANEL, KEY = (13, 17, 33), (36, 47, 76)
-PANEL_WIDTH = 340
 BLUE, GREEN, RED, GOLD = (TEAM_COLORS[name] for name in ("blue", "green", "red", "yellow"))
 
 
@@ -34,7 +34,17 @@ def write(
 
 @functools.lru_cache(maxsize=512)
 def lettering(text: str, size: float, color: Color = TEXT, bold: bool = False) -> pygame.Surface:
-    return _font(round(size), bold).render(text or " ", True, color)
+    font = _font(round(size), bold)  # it refuses text with no width, such as a zero-width space
+    return font.render(text if font.size(text)[0] else " ", True, color)
+
+
+def shortened(text: str, size: float, room: float, bold: bool = False) -> str:
+    """The text, or as much of its start as fits with an ellipsis."""
+    font = _font(round(size), bold)
+    if font.size(text)[0] <= room:
+        return text
+    fits = bisect.bisect(range(len(text)), room, key=lambda n: font.size(text[:n] + "…")[0])
+    return text[: max(fits - 1, 0)] + "…"
 
 
 def wrapped(text: str, size: float, room: float) -> list[str]:
@@ -43,7 +53,7 @@ def wrapped(text: str, size: float, room: float) -> list[str]:
         if lines and lettering(f"{lines[-1]} {word}", size).get_width() <= room:
             lines[-1] += f" {word}"
         else:
-            lines.append(word)
+            lines.append(shortened(word, size, room))
     return lines
 
 

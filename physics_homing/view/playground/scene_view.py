@@ -3,19 +3,22 @@
 import functools
 import itertools
 import math
+from collections.abc import Sequence
 
 import pygame
 from pymunk import Vec2d
 
 from ...scenes import Scene, SceneLauncher, SceneStyle, SceneTarget
+from ...scenes._layer import Layer
 from ...sim.handles.launcher import Launcher
 from ...sim.handles.missile import Missile
 from ...sim.handles.target import Target
 from .. import Camera, Effects, Renderer, Sounds, Sprite, Style, draw_background, draw_crosshair
-from . import guides, pen
+from ..colors import as_color
+from . import guides, pen, props
 from .overlay import draw_overlay
+from .paths import Paths
 
-_MARGINS = 96, 70  # px
 _GUIDES = {
     "cross_product": guides.draw_cross_products,
     "turning_circle": guides.draw_turning_circles,
@@ -24,88 +27,126 @@ _GUIDES = {
 
 
 class SceneView:
-    """It takes one snapshot in each frame, and everything is drawn from that."""
+    """Draws the layers of a scene on top of each other."""
 
     def __init__(self, scene: Scene, muted: bool) -> None:
         self.scene = scene
-        world, trail = scene.world, scene.spec.trail
-        self.sounds = Sounds(world, muted=muted)
-        self._effects = Effects(world, trail=None if trail == "none" else trail, style=self._style)
+        self.sounds = Sounds(scene.world, muted=muted)
+        self._layers = [_LayerView(scene, layer) for layer in scene._layers]
+
+    def camera(self, field: pygame.Rect) -> Camera:
+        """For a Surface on which the playfield has this place."""
+        left, top, right, bottom = self.scene.area
+        camera = Camera.fit((left, top, max(right, left + 1), max(bottom, top + 1)), field.size)
+        camera.offset -= Vec2d(*field.topleft) / camera.zoom
+        return camera
+
+    def update(self, seconds: float) -> None:
+        for layer in self._layers:
+            layer.update(seconds)
+        self.sounds.update()
+
+    def clear(self) -> None:
+        """Call it after the scene is restored."""
+        for layer in self._layers:
+            layer.effects.clear()
+            layer.paths.forget_after(self.scene.world.time)
+        self.update(0)
+
+    def draw(self, surface: pygame.Surface, overlay: bool) -> None:
+        scene, camera = self.scene, self.camera(surface.get_rect())
+        draw_background(surface, scene.spec.sky)
+        if scene.spec.edges != "open":
+            corner, far = Vec2d(*scene.area[:2]), Vec2d(*scene.area[2:])
+            arena = pygame.Rect(camera.to_screen(corner), (far - corner) * camera.zoom)
+            sky = surface.subsurface(arena := arena.clip(surface.get_rect())).copy()
+            surface.fill(pen.PANEL)
+            pygame.draw.rect(surface, pen.FAINT, surface.blit(sky, arena).inflate(2, 2), 1)
+            surface.set_clip(arena)
+        switched_off = scene._switchboard.props_off()
+        for wind in (each for each in scene.spec.winds if each.name not in switched_off):
+            props.draw_wind(surface, wind, camera, scene.world.time)
+        for number, layer in enumerate(self._layers if scene.spec.guide == "paths" else ()):
+            # Each is thinner than the one beneath it, so that all show where they agree.
+            width = 2 + 3 * ((len(self._layers) - 1 - number) % 3)
+            layer.paths.draw(surface, camera, layer.tint or pen.BLUE, width)
+        for layer in self._layers:
+            layer.draw(surface, camera, overlay)
+        surface.set_clip(None)
+
+
+class _LayerView:
+    """It takes one snapshot in each frame, and everything is drawn from that."""
+
+    def __init__(self, scene: Scene, layer: Layer) -> None:
+        self._scene, self._layer = scene, layer
+        world, style = layer.world, layer.batteries[0].spec.style if layer.batteries else None
+        is_tinted = scene.spec.overlay and style and style.color
+        self.tint = as_color("color", style.color) if style and is_tinted else None
+        self.effects = Effects(world, trail=_named(scene.spec.trail), style=self._style)
+        self.paths = Paths()
         self._full_turret = Sprite("turret", radius=1)  # its carrier cannot scale it down
         self._renderer = Renderer(
             world,
             missile_sprite=self._missile_art,
             target_sprite=_target_art,
             launcher_sprite=self._launcher_art,
+            walls=world is scene.world,
         )
         self._state = world.snapshot()
 
-    def camera(self, size: tuple[int, int]) -> Camera:
-        left, top, right, bottom = self.scene.area
-        # A map is full to its edges, so it leaves room for the heading and the help.
-        above, below = _MARGINS if self.scene.spec.map and size[1] > 2 * sum(_MARGINS) else (0, 0)
-        area = left, top, max(right, left + 1), max(bottom, top + 1)
-        camera = Camera.fit(area, (size[0], size[1] - above - below))
-        camera.offset -= Vec2d(0, above / camera.zoom)
-        return camera
-
     def update(self, seconds: float) -> None:
-        self._state = self.scene.world.snapshot()
-        self._effects.update(seconds, self._state)
-        self.sounds.update()
+        self._state = self._layer.world.snapshot()
+        self.effects.update(seconds, self._state)
+        self.paths.update(self._state)
 
-    def clear(self) -> None:
-        """Call it after the scene is restored."""
-        self._effects.clear()
-        self.update(0)
-
-    def draw(self, surface: pygame.Surface, overlay: bool) -> None:
-        spec, world, camera = self.scene.spec, self.scene.world, self.camera(surface.get_size())
-        if spec.edges != "open":
-            corner, far = Vec2d(*self.scene.area[:2]), Vec2d(*self.scene.area[2:])
-            arena = pygame.Rect(camera.to_screen(corner), (far - corner) * camera.zoom)
-            if arena.size != surface.get_size():
-                surface.fill(pen.PANEL)
-                pygame.draw.rect(surface, pen.FAINT, arena.inflate(2, 2), 1)
-            surface.set_clip(arena)
-        draw_background(surface)
-        if spec.guide in _GUIDES:
-            _GUIDES[spec.guide](surface, world, self._state, camera)
+    def draw(self, surface: pygame.Surface, camera: Camera, overlay: bool) -> None:
+        world, guide = self._layer.world, self._scene.spec.guide
+        if guide in _GUIDES:
+            _GUIDES[guide](surface, world, self._state, camera)
+        props.draw_ropes(surface, world.space, camera)
+        props.draw_bodies(surface, self._layer.props.bodies, camera, self.tint)
         self._renderer.draw(surface, camera, self._state)
-        self._draw_shields(surface, camera)
-        self._effects.draw(surface, camera)
+        self.effects.draw(surface, camera)
+        self._draw_rings(surface, camera)
         self._draw_crosshairs(surface, camera)
         if overlay:
             draw_overlay(surface, world, self._state, camera)
-        self._draw_labels(surface, camera)
-        surface.set_clip(None)
 
     def _style(self, missile: Missile) -> Style | None:
-        style = self.scene._style_of(missile)
+        style = self._scene._style_of(missile)
         return None if style is None else _as_style(style)
 
     def _missile_art(self, missile: Missile) -> str | None:
-        style = self.scene._style_of(missile)
+        style = self._scene._style_of(missile)
         return "missile" if style is None else _named(style.sprite)
 
     def _launcher_art(self, launcher: Launcher) -> Sprite | str | None:
         if isinstance(launcher.spec, SceneLauncher) and not launcher.spec.visible:
             return None
-        carrier = launcher.mount and self.scene.world.find(launcher.mount)
+        carrier = launcher.mount and self._layer.world.find(launcher.mount)
         on_a_base = isinstance(carrier, Target) and _target_art(carrier) == "turret_base"
         return self._full_turret if on_a_base else "turret"
 
-    def _draw_shields(self, surface: pygame.Surface, camera: Camera) -> None:
-        for target, place in zip(self._state.targets, self._state.target_positions, strict=True):
+    def _draw_rings(self, surface: pygame.Surface, camera: Camera) -> None:
+        """A shield round a target that parries, and a mark on a player who has teammates."""
+        state, zoom, players = self._state, camera.zoom, self._scene.players
+        for target, place in zip(state.targets, state.target_positions, strict=True):
             if isinstance(target.spec, SceneTarget) and target.spec.parries:
-                centre, radius = camera.to_screen(place), (target.spec.radius + 9) * camera.zoom
+                centre, radius = camera.to_screen(place), (target.spec.radius + 9) * zoom
                 for third in range(3):
-                    rim = pen.arc(centre, radius, self._state.time * 2 + third * math.tau / 3, 1.6)
+                    rim = pen.arc(centre, radius, state.time * 2 + third * math.tau / 3, 1.6)
                     for start, end in itertools.pairwise(rim):
-                        pen.line(surface, pen.TEXT, start, end, 3 * camera.zoom)
+                        pen.line(surface, pen.TEXT, start, end, 3 * zoom)
+            elif target in players and _has_teammates(target, state.targets):
+                centre, radius = camera.to_screen(place), (target.spec.radius + 14) * zoom
+                pygame.draw.circle(surface, pen.GOLD, centre, radius, max(round(3 * zoom), 2))
+                tip = centre - Vec2d(0, radius + (7 + 3 * math.sin(state.time * 6)) * zoom)
+                wings = [tip + Vec2d(side * 11, -17) * zoom for side in (-1, 1)]
+                pen.polygon(surface, pen.GOLD, [tip, *wings])
 
     def _draw_crosshairs(self, surface: pygame.Surface, camera: Camera) -> None:
-        marking = [battery for battery in self.scene.batteries if battery.spec.crosshair]
+        marking = [battery for battery in self._layer.batteries if battery.spec.crosshair]
         if not marking:
             return
         state = self._state
@@ -117,21 +158,13 @@ class SceneView:
             if not isinstance(seen, Target):
                 draw_crosshair(surface, seen.position, camera, radius=14)
             elif seen in drawn_at:
-                radius, angle = seen.spec.radius * 1.5, self.scene.world.time
+                radius, angle = seen.spec.radius * 1.5, self._scene.world.time
                 draw_crosshair(surface, drawn_at[seen], camera, radius=radius, angle=angle)
 
-    def _draw_labels(self, surface: pygame.Surface, camera: Camera) -> None:
-        size = min(max(18 * camera.zoom, 11), 30)
-        for battery in self.scene.batteries:
-            if battery.spec.label is None:
-                continue
-            tally = "no hits"
-            if battery.flight_time is not None:
-                tally = f"{battery.hits} hit{'s' * (battery.hits != 1)}, "
-                tally += f"last flight {battery.flight_time:.2f} s"
-            corner = camera.to_screen(battery.launchers[0].position + Vec2d(-26, 34))
-            name = pen.write(surface, battery.spec.label, size, bold=True, topleft=corner)
-            pen.write(surface, tally, size * 0.85, pen.DIM, topleft=name.bottomleft)
+
+def _has_teammates(player: Target, targets: Sequence[Target]) -> bool:
+    allies = [each for each in targets if each.team == player.team and each.kind == "target"]
+    return player.team is not None and len(allies) > 1
 
 
 def _target_art(target: Target) -> str:

@@ -1,5 +1,6 @@
 """Dresses pygame_gui's widgets in the playground's colours."""
 
+import copy
 from typing import Any
 
 from ..colors import Color
@@ -15,7 +16,7 @@ def _colours(**named: Color) -> dict[str, str]:
 _FLAT = {"border_width": "0", "shadow_width": "0"}
 _ROUND = {**_FLAT, "shape": "rounded_rectangle", "shape_corner_radius": "4"}
 
-THEME: dict[str, Any] = {
+_THEME: dict[str, Any] = {
     "defaults": {
         "colours": _colours(
             normal_bg=pen.KEY,
@@ -30,14 +31,20 @@ THEME: dict[str, Any] = {
             normal_border=pen.FAINT,
         )
     },
-    "button": {"misc": _ROUND},
-    "drop_down_menu": {"misc": _ROUND},
-    "drop_down_menu.#drop_down_options_list": {"misc": {"list_item_height": "24"}},
-    "horizontal_slider": {
-        "misc": {**_ROUND, "enable_arrow_buttons": "0", "sliding_button_width": "14"}
-    },
     "horizontal_slider.#sliding_button": {
         "misc": _ROUND,
         "colours": _colours(normal_bg=pen.BLUE, hovered_bg=pen.TEXT, active_bg=pen.TEXT),
     },
 }
+
+
+def theme(scale: float) -> dict[str, Any]:
+    font = {"font": {"name": "noto_sans", "size": str(round(14 * scale))}}
+    slider = {"enable_arrow_buttons": "0", "sliding_button_width": str(round(14 * scale))}
+    rows = {"list_item_height": str(round(24 * scale))}
+    return copy.deepcopy(_THEME) | {
+        "button": {"misc": {**_ROUND}, **font},
+        "drop_down_menu": {"misc": {**_ROUND, "open_button_width": str(round(20 * scale))}},
+        "drop_down_menu.#drop_down_options_list": {"misc": rows},
+        "horizontal_slider": {"misc": {**_ROUND, **slider}},
+    }

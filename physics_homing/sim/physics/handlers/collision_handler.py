@@ -51,6 +51,14 @@ def separate(arbiter: pymunk.Arbiter, space: pymunk.Space, game: GameCallbacks) 
 _CALLBACKS = {"begin": begin, "post_solve": post_solve, "separate": separate}
 
 
+def game_function(space: pymunk.Space, key: handler_calls.HandlerKey, phase: str) -> Any:
+    """What the game has registered, behind its Gate if it has one, or None."""
+    found = handler_calls.callback_for(space, key, phase)
+    if found is not None and isinstance(found[1], GameCallbacks):
+        found = found[1].get(phase)
+    return found and found[0]
+
+
 class CollisionHandler:
     """It is registered for (collision_type, None).
 

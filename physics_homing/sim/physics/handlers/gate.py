@@ -27,6 +27,7 @@ PHASES = ("begin", "pre_solve", "post_solve", "separate")
 class Gate:
     def __init__(self, callback: Callable[..., object], phase: str) -> None:
         self.callback, self._phase = callback, phase
+        self.has_returned_false = False  # as a veto did in pymunk 6; a failed test reports it
 
     def __call__(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: Any) -> None:
         first, second = handler_calls.shapes_of(arbiter)
@@ -36,7 +37,7 @@ class Gate:
         hold(first)
         hold(second)
         if contact is None:
-            self.callback(arbiter, space, data)
+            self._run(arbiter, space, data)
             return
         if contact.is_expected and not arbiter.is_first_contact:
             return  # it is a later substep, or the shape is being taken out again
@@ -46,15 +47,18 @@ class Gate:
                 return
         self._call(contact, arbiter, space, data)
 
+    def _run(self, arbiter: pymunk.Arbiter, space: pymunk.Space, data: Any) -> None:
+        self.has_returned_false = self.callback(arbiter, space, data) is False
+
     def _call(self, contact: Contact, arbiter: pymunk.Arbiter, space: Any, data: Any) -> None:
         shown = None if self._phase == "post_solve" else contact.pose  # that has the old velocity
         usual = shown and contacts.swap_pose(contact.body, shown)
         try:
             if contact.is_expected:
                 contact.deferred = contact.deferred or DeferredWork()
-                deferred_work.call_deferring(contact.deferred, self.callback, arbiter, space, data)
+                deferred_work.call_deferring(contact.deferred, self._run, arbiter, space, data)
             else:
-                self.callback(arbiter, space, data)
+                self._run(arbiter, space, data)
         finally:
             if self._phase in ("begin", "pre_solve"):
                 contact.is_vetoed = not arbiter.process_collision

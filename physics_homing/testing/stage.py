@@ -1,98 +1,30 @@
-"""Stage hits in a game's own tests, and assert on what happens. It needs no test framework.
-
->>> import physics_homing as ph
->>> stage = Stage()
->>> missile = stage.shoot(stage.world.add_target((100, 100)))
->>> death = stage.run_until(ph.Destroyed)
->>> stage.assert_events(Like(ph.Hit, missile=missile), ph.Destroyed)
->>> stage.assert_calls("begin", "pre_solve", "separate")
-"""
+"""Runs a world for a test, and asserts on what it has recorded."""
 
 import contextlib
 import itertools
 import math
-from collections.abc import Callable, Iterator, Sized
-from numbers import Real
+from collections.abc import Callable, Iterator
 from typing import Any, TypeVar, overload
 
 import pymunk
 
-from . import _checks as checks
-from ._fields import Spec
-from .events import Event, check_kind, field_names
-from .sim.handles.checks import key_of
-from .sim.handles.missile import Missile
-from .sim.handles.target import Target
-from .sim.physics.handlers.callback_errors import Watch
-from .sim.readouts.clear_shots import SIDES, Range
-from .sim.readouts.handler_log import PHASES, HandlerCall, HandlerLog
-from .sim.world import World, check_tracked, range_for
-from .specs.missile import MissileSpec
+from .. import _checks as checks
+from ..events import Event, field_names
+from ..sim.handles.checks import checked_owner, key_of, unwrapped
+from ..sim.handles.missile import Missile
+from ..sim.handles.target import Target
+from ..sim.physics.handlers.callback_errors import Watch
+from ..sim.world import World
+from ..specs.missile import MissileSpec
+from .causes import causes, describe_shape
+from .clear_shots import SIDES, Range
+from .handler_log import HandlerCall, HandlerLog, name_of
+from .like import Like, Record
 
-__all__ = ["HandlerCall", "Like", "Stage"]
-
-Record = Event | HandlerCall
 E = TypeVar("E", bound=Record)
 _MISSILE = MissileSpec()
 _USUAL_GAP = 20.0  # px
 _MOST_LINES = 30
-_TARGETS = Target | Missile | pymunk.Body | pymunk.Shape | None
-_KNOWN: Any = _TARGETS | Real | str | Sized | Spec  # any other value may be a matcher
-# What each field of an event holds, if that is not a number.
-_FIELDS: dict[str, tuple[Any, str]] = {
-    "missile": (Missile | None, "a Missile or None"),
-    "target": (_TARGETS, "a Target, a tracked sprite or None"),
-    "shape": (pymunk.Shape, "a pymunk.Shape"),
-    "phase": (str, "a name"),
-    **dict.fromkeys(["point", "normal", "impulse"], (tuple, "a pair of numbers")),
-}
-
-
-class Like:
-    """Matches events of a class, or `HandlerCall`s, by their fields. Give a value, a
-    `pytest.approx` or a predicate. A tracked sprite, body or shape matches its Target."""
-
-    def __init__(self, kind: type[Record], **fields: Any) -> None:
-        if kind is not HandlerCall:
-            check_kind(kind)
-        elif isinstance(phase := fields.get("phase"), str) and phase not in PHASES:
-            raise ValueError(f"phase must be one of {', '.join(PHASES)}, not {phase!r}.")
-        names = field_names(kind)
-        for name in fields.keys() - set(names):
-            raise TypeError(
-                f"{kind.__name__} has no field {name!r}, only {', '.join(names)}."
-                + checks.suggestion(name, names)
-            )
-        self._kind = kind
-        self._fields = {name: _comparable(name, value) for name, value in fields.items()}
-
-    def __repr__(self) -> str:
-        fields = ", ".join(f"{name}={value!r}" for name, value in self._fields.items())
-        return self._kind.__name__ + (f"({fields})" if fields else "")
-
-    def _matches(self, event: Record) -> bool:
-        return isinstance(event, self._kind) and all(
-            _is_like(getattr(event, name), wanted) for name, wanted in self._fields.items()
-        )
-
-
-def _comparable(name: str, wanted: Any) -> Any:
-    """Refuses a value that this field can never hold."""
-    kinds, words = _FIELDS.get(name, (Real, "a number"))
-    if kinds is tuple and hasattr(wanted, "__getitem__"):
-        return wanted if isinstance(wanted, tuple) else checks.pair(name, wanted)
-    is_known = isinstance(wanted, _KNOWN) or (hasattr(wanted, "rect") and name != "target")
-    if is_known and not isinstance(wanted, kinds):
-        raise TypeError(f"{name} is {words}, so it can never match {checks.brief(wanted)}.")
-    return wanted
-
-
-def _is_like(value: Any, wanted: Any) -> bool:
-    if isinstance(value, Target) and wanted is not None and wanted is value.source:
-        return True
-    if isinstance(wanted, Missile) and isinstance(value, Target):
-        value = value.missile  # the target stands for a missile that can be shot down
-    return bool(wanted(value) if callable(wanted) else wanted == value)
 
 
 class Stage:
@@ -100,7 +32,8 @@ class Stage:
 
     `step(dt)` is the game's own update, if that does more than `world.step`. An exception in a raw
     pymunk handler, which pymunk would swallow, is raised from `run` and `run_until`.
-    `events` holds the events so far, and `calls` the `HandlerCall`s.
+    `events` holds the events so far. `calls` holds the `HandlerCall`s of each contact that a
+    handler of the game's has heard.
     """
 
     def __init__(
@@ -118,7 +51,11 @@ class Stage:
         self._order: dict[int, int] = {}  # by the id of a call: how many events came before it
         self._awaited = self._calls_awaited = 0  # how many `run_until` has passed
         self._log = HandlerLog(self.world, self._note_call)
-        self.world.on(Event, self.events.append)
+        self._all_calls: list[HandlerCall] = []
+        # By contact: its calls so far, or None once a handler of the game's has heard it.
+        self._unheard: dict[tuple[Missile, pymunk.Shape], list[HandlerCall] | None] = {}
+        self._texts: dict[int, str] = {}  # by the id of a record: how things were at its time
+        self.world.on(Event, self._note_event)
 
     def shoot(
         self,
@@ -141,7 +78,9 @@ class Stage:
             target = self._tracked(target)
         known, shape = self._known(target), target if isinstance(target, pymunk.Shape) else None
         with self._tracking(target, known) as aim:
-            field = range_for(self.world, shape or key_of(aim), spec, owner)
+            self.world._stepper.require_idle("shoot()")
+            core = self.world._core
+            field = Range(core, shape or key_of(aim), spec, *checked_owner(core, owner, spec))
             unarmed = spec.arming * spec.speed * (aim is not None)
             if gap is None and (unarmed or not field.may_escape(_USUAL_GAP)):
                 gaps = [unarmed + _USUAL_GAP * share for share in (1, 0.25, 0.01)]
@@ -202,7 +141,7 @@ class Stage:
             for one in expected
         ]
         wanted = Like(HandlerCall, **only)
-        self._compare(likes, list(filter(wanted._matches, self.calls)), [wanted])
+        self._compare(likes, list(filter(wanted._matches, self.calls)), [wanted, *likes])
 
     def assert_none(self, unwanted: type[Record] | Like) -> None:
         """There has been no such event or call so far."""
@@ -250,7 +189,7 @@ class Stage:
         __tracebackhide__ = True
         for number, (like, record) in enumerate(itertools.zip_longest(likes, records), 1):
             if like is None or record is None or not like._matches(record):
-                found = "there was no more" if record is None else f"it was {_describe(record)}"
+                found = "there was no more" if record is None else f"it was {self._text(record)}"
                 what = "Call" if about and about[0]._kind is HandlerCall else "Event"
                 raise AssertionError(
                     f"Expected {likes}.\n{what} {number} should be {like or 'absent'}, "
@@ -260,12 +199,28 @@ class Stage:
     def _like(self, expected: type[Record] | Like) -> Like:
         like = expected if isinstance(expected, Like) else Like(expected)
         if not callable(target := like._fields.get("target")):
-            check_tracked(self.world, "Like's target", target)
+            unwrapped(self.world._core, "Like's target", target)  # it refuses an unknown sprite
         return like
 
+    def _note_event(self, event: Event) -> None:
+        self.events.append(event)
+        self._texts[id(event)] = _describe(event)
+
     def _note_call(self, call: HandlerCall) -> None:
-        self.calls.append(call)
-        self._order[id(call)] = len(self.events)
+        self._all_calls.append(call)
+        self._order[id(call)], self._texts[id(call)] = len(self.events), _describe(call)
+        contact = call.missile, call.shape
+        earlier = self._unheard.pop(contact, [])
+        is_heard = earlier is None or bool(call.handlers)
+        calls = earlier or []
+        calls.append(call)
+        if is_heard:
+            self.calls += calls
+        if call.phase != "separate":
+            self._unheard[contact] = None if is_heard else calls
+
+    def _text(self, record: Record) -> str:
+        return self._texts.get(id(record)) or _describe(record)
 
     def _records(self) -> list[Record]:
         """The calls and events in one order. A step's calls come before its events."""
@@ -297,9 +252,10 @@ class Stage:
         at = next((n for n, each in enumerate(records) if each is marked), len(records))
         shown = records[: at + _MOST_LINES // 2][-_MOST_LINES:]
         lines = [f"{len(self.events)} events by {self.world.time:.3f} s:"]
-        lines += [f"{'>' if e is marked else ' '} {e.time:7.3f} s  {_describe(e)}" for e in shown]
+        lines += [f"{'>' if e is marked else ' '} {e.time:7.3f} s  {self._text(e)}" for e in shown]
         flying = list(self.world.missiles)[:5]
-        return "\n".join(lines + [f"Still flying: {m}, following {m.target}" for m in flying])
+        lines += [f"Still flying: {each}, following {each.target}" for each in flying]
+        return "\n".join(lines + causes(self.world, self._log, self._all_calls, self.events, about))
 
 
 def _clear_shot(
@@ -325,7 +281,9 @@ def _describe(event: Record) -> str:
     def show(value: object) -> str:
         if isinstance(value, pymunk.Vec2d):
             return f"({value.x:.1f}, {value.y:.1f})"
-        return f"<{type(value).__name__}>" if isinstance(value, pymunk.Shape) else repr(value)
+        if isinstance(value, tuple):
+            return f"[{', '.join(map(name_of, value))}]"
+        return describe_shape(value) if isinstance(value, pymunk.Shape) else repr(value)
 
     names = [name for name in field_names(type(event)) if name != "time"]
     return f"{type(event).__name__}({', '.join(f'{n}={show(getattr(event, n))}' for n in names)})"

@@ -8,11 +8,12 @@ from typing import Any
 
 import pymunk
 
-from ..handles.missile import Missile
-from ..physics.handlers import gate
-from ..physics.parts import MissileShape
-from ..physics.raw import handler_calls
-from ..world import World
+from ..sim.handles.missile import Missile
+from ..sim.physics.handlers import gate
+from ..sim.physics.handlers.collision_handler import game_function
+from ..sim.physics.parts import MissileShape
+from ..sim.physics.raw import handler_calls
+from ..sim.world import World
 
 PHASES = ("begin", "pre_solve", "post_solve", "separate")
 
@@ -21,7 +22,8 @@ PHASES = ("begin", "pre_solve", "post_solve", "separate")
 class HandlerCall:
     """pymunk called its handlers for one `phase` of a contact between `missile` and `shape`.
 
-    `vetoed` is True if `process_collision` was False once all the handlers had run.
+    `vetoed` is True if `process_collision` was False once all the handlers had run. `handlers` has
+    the game's functions that ran in this call.
     """
 
     phase: str
@@ -29,6 +31,22 @@ class HandlerCall:
     shape: pymunk.Shape
     vetoed: bool
     time: float
+    handlers: tuple[Callable[..., object], ...] = ()
+
+
+def name_of(function: object) -> str:
+    return getattr(function, "__qualname__", repr(function)).rpartition("<locals>.")[2]
+
+
+def _results(space: pymunk.Space, a: int, b: int, phase: str) -> list[tuple[Any, bool]]:
+    """The game's pair and wildcard handlers for these types, in pymunk's order. Each comes with
+    whether it returned False."""
+    keys = [*dict.fromkeys([(a, b), (b, a)]), (a, None), (b, None)]
+    found = filter(None, (game_function(space, key, phase) for key in keys))
+    return [
+        (each.callback, each.has_returned_false) if isinstance(each, gate.Gate) else (each, False)
+        for each in found
+    ]
 
 
 class HandlerLog:
@@ -38,6 +56,7 @@ class HandlerLog:
         self._world, self._record = world, record
         self._touching: dict[tuple[pymunk.Shape, pymunk.Shape], Missile] = {}
         self._time = world.time
+        self.returned_false: list[Callable[..., object]] = []
 
     @contextlib.contextmanager
     def recording(self) -> Iterator[None]:
@@ -61,16 +80,22 @@ class HandlerLog:
         sides = (first, second), (second, first)
         # A missile is looked up first, because the game's handler may remove it.
         found = [(pair, missile) for pair in sides if (missile := self._missile_of(pair))]
+        results = _results(space, first.collision_type, second.collision_type, phase)
         try:
             if game is not None:
-                game[0](arbiter, space, game[1])
+                results.append((game[0], False))
+                results[-1] = game[0], game[0](arbiter, space, game[1]) is False
         finally:
+            for function, is_false in results if found else ():
+                if is_false and phase in PHASES[:2] and function not in self.returned_false:
+                    self.returned_false.append(function)
+            handlers = tuple(function for function, _ in results)
             for pair, missile in found:
                 self._touching[pair] = missile
                 if phase == "separate":
                     del self._touching[pair]
                 vetoed = not arbiter.process_collision
-                self._record(HandlerCall(phase, missile, pair[1], vetoed, self._time))
+                self._record(HandlerCall(phase, missile, pair[1], vetoed, self._time, handlers))
 
     def note_step(self) -> None:
         """Call it before each step, so that calls carry the same time as that step's events."""

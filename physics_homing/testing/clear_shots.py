@@ -7,17 +7,17 @@ from typing import Any
 import pymunk
 from pymunk import Vec2d
 
-from ..._vec import length
-from ...specs.missile import MissileSpec
-from .. import reconcile
-from ..core import Core
-from ..hits.pass_through import HITS, can_hit, is_solid, living_target
-from ..physics.parts import SpriteBody, StandIn
-from ..physics.raw import handler_calls, properties, space_queries
-from ..physics.sweeping.colliders import aim_point, outline_of
-from ..state.missile import MissileState
-from ..state.target import NO_BODY, Lockable, TargetState, Team
-from ..targets import sprite_changes
+from .._vec import length
+from ..sim import reconcile
+from ..sim.core import Core
+from ..sim.hits.pass_through import HITS, can_hit, is_solid, living_target
+from ..sim.physics.parts import SpriteBody, StandIn
+from ..sim.physics.raw import handler_calls, properties, space_queries
+from ..sim.physics.sweeping.colliders import aim_point, outline_of
+from ..sim.state.missile import MissileState
+from ..sim.state.target import NO_BODY, Lockable, TargetState, Team
+from ..sim.targets import sprite_changes
+from ..specs.missile import MissileSpec
 
 # From the left first, then from the other sides, and then from between those.
 SIDES = [math.tau * sixteenths / 16 for sixteenths in (0, 8, 4, -4, 2, -2, 6, -6, *range(-7, 8, 2))]
