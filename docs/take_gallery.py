@@ -14,7 +14,8 @@ IMAGES, SIZE = Path(__file__).parent / "images", (1280, 720)
 SECONDS = {
     "cross-product": 1.2,
     "orbit": 4.2,
-    "race": 1.0,
+    "race": 4.2,
+    "demolition": 2.4,
     "arsenal": 18.3,
     "maze": 4.7,
     "boss": 7.9,
@@ -38,4 +39,4 @@ screen = pygame.display.set_mode(SIZE)
 for scene in list_scenes():
     take(scene, f"scene-{scene}.png", [pygame.K_h], (640, 360))
 take("heat-seeker", "playground-panel.png", [pygame.K_TAB], SIZE)
-take("heat-seeker", "playground-log.png", [pygame.K_l, pygame.K_o, pygame.K_3], SIZE)
+take("heat-seeker", "playground-log.png", [pygame.K_l, pygame.K_o], SIZE)

@@ -110,7 +110,7 @@ def test_a_missile_passes_an_invulnerable_enemy_and_hits_what_is_behind(speed):
     stage = Stage(game.world)
     game.world.fire((-100, 0), 0, ph.MissileSpec(speed=speed, targeting="none"))
     assert stage.run_until(ph.Hit).shape is wall
-    stage.assert_calls("begin", "pre_solve", "separate", shape=wall)
+    stage.assert_calls(Like(HandlerCall, handlers=[game.dodge], vetoed=True), phase="begin")
     stage.assert_none(ph.Damaged)
 
 

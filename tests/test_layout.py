@@ -29,7 +29,7 @@ LAYERS = [
     "scenes", "lab", "tuning", "view", "cli", "__main__",
     "__pyinstaller",
 ]  # fmt: skip
-CORE = LAYERS[: LAYERS.index("lab")]
+CORE = [*LAYERS[: LAYERS.index("testing")], "scenes"]
 TUPLE_METHODS = {"_replace", "_fields", "_asdict"}
 
 

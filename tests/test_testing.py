@@ -80,6 +80,7 @@ def test_a_misspelt_field_is_refused():
 @pytest.mark.parametrize("speed", [100, 50_000])
 def test_handler_calls_are_recorded_in_order_before_their_events(speed, collider):
     stage, body = staged()
+    stage.world.space.on_collision(stage.world.collision_type, 1, separate=lambda *_: None)
     missile = stage.shoot(body, ph.MissileSpec(speed=speed, collider=collider))
     call = stage.run_until(Like(HandlerCall, phase="begin"))
     assert (call.missile, call.shape.body, call.time) == (missile, body, stage.events[-1].time)

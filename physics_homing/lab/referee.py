@@ -89,7 +89,9 @@ class Referee:
         reconcile.look(core)
         between, dt, before, self._watches = core.arena.between, core.last_step, self._watches, {}
         for state in core.missiles.values():
-            watch = self._watches[state] = before[state] if state in before else self._begin(state)
+            watch = self._watches[state] = (
+                before[state] if state in before else self._begin(state.handle)
+            )
             if watch is None:
                 continue
             (x, y), old, lock = state.position, watch.place, state.lock
@@ -121,16 +123,16 @@ class Referee:
         for missile in self.world.missiles:
             self._end(missile, "still flying", self.world.time)
 
-    def _begin(self, state: MissileState) -> _Watch | None:
-        if not self._counts(state.handle):
+    def _begin(self, missile: Missile) -> _Watch | None:
+        if not self._counts(missile):
             return None
         self._paths_left -= 1
-        return _Watch(complex(*state.home), state.handle.angle, self._paths_left >= 0)
+        return _Watch(complex(*missile._state.home), missile.angle, self._paths_left >= 0)
 
     def _watch_of(self, missile: Missile) -> _Watch | None:
         """A missile may end in the step of its launch, before it has been watched."""
         if missile._state not in self._watches:
-            self._watches[missile._state] = self._begin(missile._state)
+            self._watches[missile._state] = self._begin(missile)
         return self._watches[missile._state]
 
     def _note(self, event: Event) -> None:

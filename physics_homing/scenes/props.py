@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Sequence
 import pymunk
 from pymunk import Vec2d
 
-from ..sim.handles.missile import Missile
+from ..sim.handles.missile import Missile, launch_point
 from ..sim.world import World
 from ..specs.missile import Blast, MissileSpec
 from .prop_specs import SceneBlast, SceneBody, SceneWind
@@ -92,11 +92,9 @@ class Props:
 def tether(world: World, missile: Missile, length: float) -> None:
     """Tie a missile to the place that it was fired from. No rope can hold a kinematic body."""
     space, body = world.space, missile.body
-    ropes = [joint for joint in body.constraints if joint in space.constraints]
-    if missile.spec.drive == "kinematic":
-        space.remove(*ropes)
-    elif not ropes:
-        space.add(_rope(space, body, missile._state.home, length))
+    is_tied = any(joint in space.constraints for joint in body.constraints)
+    if not (is_tied or missile.spec.drive == "kinematic"):
+        space.add(_rope(space, body, launch_point(missile), length))
 
 
 def _rope(

@@ -21,6 +21,7 @@ def before_physics(core: Core, dt: float) -> Sweep:
     pushes.take_in(core, dt)
     wall_sprites.check_masks(core, dt)
     spec_changes.advance(core)
+    pushes.break_joints(core)
     launchers.update(core, dt)
     seekers.drop_broken_locks(core)
 

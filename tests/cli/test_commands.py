@@ -11,7 +11,6 @@ from PIL import Image
 
 import physics_homing as ph
 from physics_homing.cli import main
-from physics_homing.cli.play import watch
 from physics_homing.scenes import list_scenes, save_weapon
 
 COMMAND = [sys.executable, "-m", "physics_homing"]
@@ -122,11 +121,10 @@ def test_only_a_recording_leaves_a_progress_bar_in_a_log(capsys):
 
 
 def test_watch_races_the_weapons_given(capsys):
-    assert watch({"slow": ph.MissileSpec(speed=9), "usual": ph.MissileSpec()}, seed=1) == 0
+    assert main(["compare", "--watch", "--against", "rope"]) == 0
     lines = dict(line.rsplit(maxsplit=1) for line in capsys.readouterr().out.splitlines())
-    assert lines["fired"] == "6"
-    assert 1 <= int(lines["hits"]) <= 3  # the slow ones are still on their way
-    assert os.listdir() == ["physics-homing-race.png"]
+    assert (lines["fired"], lines["hits"], lines["flying"]) == ("3", "1", "2")
+    assert os.listdir() == ["physics-homing-rope.png"]
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs signals")

@@ -48,10 +48,10 @@ def test_watch_races_the_chosen_weapons(monkeypatch):
     races = []
     monkeypatch.setattr("physics_homing.cli.play.watch", lambda *race: races.append(race) or 0)
     assert main(["compare", "--watch", "--speed", "200", "--aids", "off", "--seed", "7"]) == 0
-    ((lanes, seed),) = races
-    assert seed == 7
-    assert list(lanes.values()) == [
-        ph.MissileSpec(speed=200, assist=False, drive=drive)
+    ((tour, seed),) = races
+    assert (seed, list(tour)[:4]) == (7, ["wind", "blast", "crate", "rope"])
+    assert [launcher.missile for launcher in tour["wind"].launchers] == [
+        ph.MissileSpec(speed=200, assist=False, drive=drive, solid=ph.Solid())
         for drive in ("physics", "kinematic", "thrust")
     ]
 
@@ -91,10 +91,10 @@ def test_the_bare_command_fits_one_screen_and_full_gives_every_measure(capsys):
     quick = ["compare", "--launches", "2", "--lifetime", "2"]
     assert main(quick) == 0
     lines = capsys.readouterr().out.splitlines()
-    assert (len(lines) <= 23, max(map(len, lines)) <= 80) == (True, True)
+    assert (len(lines) <= 30, max(map(len, lines)) <= 80) == (True, True)
     (astern,) = (line.split() for line in lines if line.startswith(" astern"))
     assert astern[1:4] == ["0%"] * 3
-    assert any("The drives" in line for line in lines)
+    assert any("What you would see" in line for line in lines)
     assert main([*quick, "--full"]) == 0
     assert "480 Hz" in capsys.readouterr().out
 

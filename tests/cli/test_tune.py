@@ -11,7 +11,7 @@ from PIL import Image
 import physics_homing as ph
 from physics_homing import tuning
 from physics_homing.cli import main
-from physics_homing.lab.records import fly
+from physics_homing.lab.flights import fly
 from physics_homing.lab.trial import Shot
 from physics_homing.scenes import load_weapon, save_weapon
 

@@ -2,6 +2,7 @@
 
 import json
 import math
+import random
 import re
 
 import pytest
@@ -9,6 +10,8 @@ import pytest
 import physics_homing as ph
 from physics_homing import tuning
 from physics_homing.cli import main
+from physics_homing.lab import advice, evidence
+from physics_homing.lab.referee import Flight
 
 SHOT = ph.MissileSpec(lifetime=2)
 
@@ -37,106 +40,157 @@ def by_drive(physics, kinematic, thrust):
     return lambda drive, seed: {"physics": physics, "kinematic": kinematic, "thrust": thrust}[drive]
 
 
-def test_equal_drives_get_no_difference_and_the_default():
-    same, drive = staged(by_drive([300], [300], [300]))
-    assert same.startswith("There is no difference between physics and kinematic")
-    assert drive == "Take physics: no other drive clearly hits more often, or a tenth sooner."
+def test_it_first_says_what_you_would_see_and_when_to_choose_each():
+    sight, when, verdict = staged(by_drive([300], [300], [300]))
+    assert "you would see physics and kinematic fly almost the same path" in sight
+    assert re.fullmatch("Choose physics if .*; kinematic if .*; thrust if .*", when)
+    assert verdict == "Here, no drive is better than another by more than luck."
 
 
 def test_a_gap_in_hits_is_given_with_its_size_and_its_reason():
-    differ, drive = staged(by_drive([300, None], [300, 300], [300, 900]))
-    assert 'physics hits 50%, and kinematic 100% (physics has more "hit a wall")' in differ
-    assert "no difference" not in differ and "luck" not in differ
-    assert drive.startswith("Take kinematic: it hits 100%, and physics 50%")
-    assert 'thrust 50% (thrust has more "out of time")' in drive
-
-
-@pytest.mark.parametrize(("scatter", "differs"), [(0, True), (200, False)])
-def test_a_gap_counts_only_beyond_the_spread_between_seeds(scatter, differs):
-    def distances(drive, seed):
-        return (
-            [300]
-            + [300 if drive == "physics" and seed == 0 else 900] * (scatter > 0)
-            + [900 if drive == "physics" and not scatter else 300]
-        )
-
-    first = staged(distances, seeds=range(8))[0]
-    assert (first.startswith("Physics and kinematic differ"), "no difference" in first) == (
-        differs,
-        not differs,
+    assert staged(by_drive([300, None], [300, 300], [300, 900]))[2] == (
+        'Here, kinematic does best: physics hits 50%, against 100% (more of its misses are "hit a '
+        'wall"); thrust hits 50%, against 100% (more of its misses are "out of time").'
     )
 
 
-def test_a_slower_drive_is_named_when_all_hit_alike():
-    drive = staged(by_drive([290], [290], [590]))[1]
-    assert drive == "Take physics: it takes 1.00 s to hit, and thrust 2.00 s."
-    assert staged(by_drive([590], [590], [290]))[1].startswith("Take thrust: it takes 1.00 s")
+def test_luck_that_all_drives_share_does_not_hide_a_gap():
+    def distances(drive, seed):
+        return [300] * (1 + seed) + [900] * (9 - seed) + [300 if drive == "thrust" else 900]
+
+    assert "thrust does best" in staged(distances, seeds=range(8))[2]
 
 
-def test_one_game_or_one_drive_is_said_to_be_too_little():
-    assert "may be luck" in staged(by_drive([None], [300], [300]), seeds=[1])[0]
-    alone = staged(by_drive([], [], [300]), drives="thrust")
-    assert "not both flown" in alone[0] and alone[1].startswith("Only thrust was flown")
-    assert not any("flown" in each for each in staged(by_drive([300], [300], [300])))
+def test_a_gap_in_one_game_of_eight_is_luck():
+    def distances(drive, seed):
+        return [300, 300 if drive == "physics" and seed == 0 else 900]
+
+    assert "no drive is better" in staged(distances, seeds=range(8))[2]
 
 
-def test_a_change_is_named_only_if_it_was_tried_and_helped():
-    def third(*distances):
-        return staged(by_drive(*[distances] * 3), seeds=[1, 2], try_changes=True)[2:]
+@pytest.mark.parametrize(("games", "missiles"), [(4, 1), (8, 1), (8, 30), (40, 5)])
+def test_equal_drives_on_other_seeds_are_called_different_at_most_one_time_in_twenty(
+    games, missiles
+):
+    chance = random.Random(1)
 
-    assert third(300, 1100) == ("`lifetime=4` raises the hit rate of physics from 50% to 100%.",)
-    assert third(300, 5000) == ("No single change that was tried clearly helps physics.",)
-    assert third(300) == ()
-    assert len(staged(by_drive([1100], [1100], [1100]))) == 2  # a game is replayed only if asked
+    def game():
+        skill = chance.uniform(0.3, 0.9)
+        hits = [chance.random() < skill for _ in range(missiles)]
+        return [
+            Flight(
+                None if hit else "orbited",
+                chance.expovariate(1),
+                hit and chance.random() < 0.8,
+                0,
+                0,
+                0,
+                False,
+                [],
+                [],
+            )
+            for hit in hits
+        ]
+
+    reports = [
+        advice.rank({"Here": {d: [game() for _ in range(games)] for d in ("physics", "thrust")}})[
+            0
+        ][0]
+        for _ in range(300)
+    ]
+    assert sum("no drive is better" not in each for each in reports) <= 15
+
+
+@pytest.mark.parametrize(
+    ("t", "freedom", "chance"),
+    [(12.706, 1, 0.05), (3.182, 3, 0.05), (4.604, 4, 0.01), (2.365, 7, 0.05), (2.704, 40, 0.01)],
+)
+def test_students_t_agrees_with_the_printed_tables(t, freedom, chance):
+    assert evidence.chance_of(t, freedom) == pytest.approx(chance, rel=2e-3)
+
+
+def test_the_quickest_drive_is_named_when_all_hit_alike():
+    assert staged(by_drive([290], [290], [590]))[2] == (
+        "Here, neither physics nor kinematic is better by more than luck, but thrust takes 2.00 s "
+        "to hit, against 1.00 and 1.00 s."
+    )
+    slow_start = by_drive([590 * 5], [590 * 5 - 150], [590 * 5])
+    verdict = staged(slow_start, ph.MissileSpec(lifetime=11), steps=30)[2]
+    assert (
+        "kinematic does best: physics takes 10.00 s to hit, against 9.50 s, a gap that" in verdict
+    )
+
+
+def test_three_games_or_one_drive_are_said_to_be_too_little():
+    assert "too few runs" in staged(by_drive([None], [300], [300]), seeds=[1, 2, 3])[2]
+    assert "only thrust was flown" in staged(by_drive([], [], [300]), drives="thrust")[2]
+
+
+def test_a_change_is_tried_only_on_request_and_for_the_best_drive():
+    def last(*distances, **options):
+        return staged(by_drive([None, *distances], distances, [None, *distances]), **options)[3:]
+
+    helped = "`lifetime=4` raises the hit rate of kinematic from 50% to 100%."
+    assert last(300, 1100, try_changes=True) == (helped,)
+    hopeless = "No single change that was tried clearly helps kinematic."
+    assert last(300, 5000, try_changes=True) == (hopeless,)
+    assert last(300, try_changes=True) == last(300, 1100) == ()
 
 
 @pytest.mark.slow
-def test_in_an_orbit_kinematic_hits_more_often_and_far_ahead_they_are_alike():
-    trial = tuning.Trial(launches=20)
-    options = {"drives": ["physics", "kinematic"], "aids": "off"}
-    orbits = tuning.compare(ph.MissileSpec(), "inside", trial, **options)
-    rates = [round(100 * row.hit_rate) for row in orbits.rows]
-    assert (
-        f'"inside" with aids off: physics hits {rates[0]}%, and kinematic {rates[1]}%'
-        in orbits.advice[0]
-    )
-    ahead = tuning.compare(SHOT, "still", tuning.Trial(launches=20, cone=0), **options)
-    assert "no difference" in ahead.advice[0] and len(ahead.advice) == 2
+def test_the_verdict_agrees_with_the_table():
+    result = tuning.compare(against=["wind", "inside", "still"], drives=["physics", "kinematic"])
+    rates = {
+        drive: [row.hit_rate for row in result.rows[4:] if (row.aids, row.drive) == ("off", drive)]
+        for drive in ("physics", "kinematic")
+    }
+    physics, kinematic = (round(50 * sum(each)) for each in rates.values())
+    sight, _, aids_off, _ = result.advice
+    assert f"off course by {result.rows[2].thrown:.0f} / 0 px" in sight
+    assert f"kinematic does best: physics hits {physics}%, against {kinematic}%" in aids_off
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", ["0", "8"])
+def test_the_heat_seeker_gives_no_winner_in_hits(capsys, seed):
+    flags = ["--scene", "heat-seeker", "--drive", "physics", "kinematic", "--seconds", "15"]
+    assert main(["compare", *flags, "--seed", seed, "--json"]) == 0
+    assert "no drive is better" in json.loads(capsys.readouterr().out)["advice"][2]
 
 
 def report(capsys, *flags):
-    assert main(["compare", "--launches", "20", "--lifetime", "4", "--json", *flags]) == 0
+    assert main(["compare", "--launches", "40", "--lifetime", "4", "--json", *flags]) == 0
     return json.loads(capsys.readouterr().out)
 
 
 @pytest.mark.slow
-def test_curved_aids_are_named_for_bouncing_targets_and_do_what_it_says(capsys):
-    flags = "--against", "still", "bouncing", "faster", "--drive", "thrust"
-    (named,) = re.findall(
-        r"^`--aids curved` raises .* to (\d+)%", report(capsys, *flags)["advice"][2]
-    )
-    cured = report(capsys, "--against", "bouncing", "--drive", "thrust", "--aids", "curved")
-    assert int(named) == round(100 * cured["rows"][0]["hit_rate"])
-    assert "--aids curved" not in " ".join(cured["advice"])
-
-
-def test_a_situation_that_nothing_helps_is_passed_over():
-    far = tuning.Trial(launches=4, near=5000, far=5000)
-    hopeless = tuning.compare(SHOT, "still", far, drives="physics", aids="on").advice[2]
-    assert hopeless == 'No single change that was tried helps "still".'
-    mixed = tuning.compare(
-        ph.MissileSpec(lifetime=3), ["still", "inside"], far, drives="physics", aids="off"
-    )
-    assert mixed.advice[2].startswith('Nothing tried helps "still", but `--')
+def test_the_change_that_is_named_for_the_worst_situation_does_what_it_says(capsys):
+    weapon = "--drive", "thrust", "--aids", "on"
+    said = report(capsys, "--against", "still", "bouncing", "faster", *weapon, "--try-changes")
+    ((flag, named),) = re.findall(r'^`(.*)` raises .*"bouncing".* to (\d+)%', said["advice"][-1])
+    cured = report(capsys, "--against", "bouncing", *weapon, *flag.split())
+    assert int(named) == round(100 * cured["rows"][-1]["hit_rate"])
 
 
 def test_a_first_pass_rate_is_the_worst_figure_when_all_hit():
-    trial = tuning.Trial(launches=12, near=200, cone=0.2, target_speed=90)
+    trial = tuning.Trial(launches=24, near=200, cone=0.2, target_speed=90)
     result = tuning.compare(
-        ph.MissileSpec(lifetime=20), "crossing", trial, drives="physics", aids="off"
+        ph.MissileSpec(lifetime=20),
+        "crossing",
+        trial,
+        drives="physics",
+        aids="off",
+        try_changes=True,
     )
     assert math.isclose(result.rows[0].hit_rate, 1)
-    assert "raises the first-pass rate of physics" in result.advice[2]
+    assert "raises the first-pass rate of physics" in result.advice[-1]
+
+
+def test_a_title_is_reported_as_typed(capsys, tmp_path):
+    text = 'format = 1\ntitle = ":100: [red]"\ntargets = [{ count = 1 }]\n'
+    (tmp_path / "a.toml").write_text(text + "launchers = [{ automatic = true }]", "utf-8")
+    assert main(["compare", "--scene", str(tmp_path / "a.toml"), "--games", "1"]) == 0
+    assert ":100: [red]" in capsys.readouterr().out
 
 
 @pytest.mark.slow
@@ -153,10 +207,3 @@ def test_each_report_ends_with_the_advice_that_the_json_holds(capsys, flags):
     advice = json.loads(capsys.readouterr().out)["advice"]
     assert main(words) == 0
     assert re.sub(r"\s", "", capsys.readouterr().out).endswith(re.sub(r"\s", "", "".join(advice)))
-
-
-def test_a_drive_that_is_barely_sooner_does_not_replace_the_default():
-    slow_start = by_drive([590 * 5], [590 * 5 - 150], [590 * 5])
-    differ, drive = staged(slow_start, ph.MissileSpec(lifetime=11), steps=30)
-    assert "physics takes 10.00 s to hit, and kinematic 9.50 s" in differ
-    assert drive.startswith("Take physics: no other")

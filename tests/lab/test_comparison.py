@@ -36,12 +36,31 @@ def test_the_aids_cure_targets_astern_and_inside(rows, drive):
 
 
 @pytest.mark.parametrize("against", ["gravity", "knock"])
-def test_thrust_feels_gravity_and_a_knock_and_physics_only_the_knock(rows, against):
+def test_thrust_feels_gravity_and_a_knock_and_physics_only_the_knock(against):
+    result = tuning.compare(ph.MissileSpec(lifetime=1), ["still", against], FEW, aids="off")
+    paths = {(row.against, row.drive): np.array(row.example.flight.path) for row in result.rows}
     for drive in ("physics", "kinematic", "thrust"):
-        calm, pushed = (rows[name, "off", drive].example.path[:40] for name in ("still", against))
+        calm, pushed = (paths[name, drive][:40] for name in ("still", against))
         shift = np.abs(calm - pushed).max()
         is_moved = drive == "thrust" or (drive, against) == ("physics", "knock")
         assert shift > 5 if is_moved else shift < 1e-6
+
+
+@pytest.mark.parametrize("against", ["wind", "blast", "rope"])
+def test_a_push_throws_physics_and_never_kinematic(rows, against):
+    assert rows[against, "on", "physics"].thrown > 50
+    assert rows[against, "on", "kinematic"].thrown == pytest.approx(0, abs=1e-6)
+    expected = {"tethered": 10} if against == "rope" else {}
+    assert rows[against, "on", "physics"].misses == expected
+    assert rows["still", "on", "physics"].thrown is None
+
+
+def test_the_crate_slides_as_far_as_the_momentum_that_it_takes():
+    # It keeps a fifth of its speed each second, so it slides v / ln 5. The elasticity is 0.25.
+    result = tuning.compare(against="crate", trial=tuning.Trial(launches=2, cone=0), aids="on")
+    speeds = [1.25 * 300 * 1 / (1 + 3), 1.25 * 300, 1.25 * 300 * 1 / (1 + 3)]
+    slides = [speed / math.log(5) for speed in speeds]
+    assert [row.crate_moved for row in result.rows] == pytest.approx(slides, rel=0.03)
 
 
 def test_the_gap_shrinks_in_proportion_to_the_step(result):
@@ -75,7 +94,8 @@ def test_the_seed_decides_everything_even_spread_and_weave():
 
 def test_the_plot_has_a_labelled_panel_for_each_case_and_one_for_the_gap(result):
     axes = tuning.plot(result).axes
-    assert len(axes) == 9 * 2 + 1
+    assert len(axes) == 4 + 5 * 2 + 1
+    assert "kinematic 0 px" in axes[0].get_title()
     assert all("(px)" in panel.get_ylabel() for panel in axes)
     assert tuple(axes[-1].lines[0].get_ydata()) == result.divergence[0].gaps
 

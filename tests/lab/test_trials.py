@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import physics_homing as ph
 from physics_homing import tuning
-from physics_homing.lab.records import REASONS, fly
+from physics_homing.lab.flights import fly
 from physics_homing.lab.trial import SITUATIONS, Shot, draw
 
 PLAIN = ph.MissileSpec(assist=False, lifetime=3)
@@ -26,7 +26,7 @@ def test_a_straight_hit_is_measured():
     assert flight.length == pytest.approx(321 - 19)
     assert flight.time == pytest.approx(61 / 60)
     assert flight.closest == pytest.approx(19)
-    assert flight.path[[0, 1, -1]] == pytest.approx([0, 5, 302])
+    assert np.array(flight.path)[[0, 1, -1]] == pytest.approx([0, 5, 302])
 
 
 def test_the_closest_approach_is_found_between_steps():
@@ -51,7 +51,7 @@ def test_reversals_are_counted():
 def test_each_miss_has_its_reason():
     straight = ph.CrossProduct(0)
     flights = {
-        "hit the floor": one(Shot("bouncing", 900 + 0j), steering=lambda p: 0 * p.age + 1),
+        "tethered": one(Shot("rope", 600 + 0j)),
         "outrun": one(Shot("faster", 100 + 0j, 400 + 0j)),
         "never turned": one(Shot("astern", -100 + 0j)),
         "dodged": one(Shot("dodging", 300 + 0j), steering=ph.CrossProduct(0.2)),
@@ -60,7 +60,7 @@ def test_each_miss_has_its_reason():
         "out of time": one(Shot("still", 2000 + 0j), steering=straight),
         "hit a wall": one(Shot("maze", 600 + 600j, start=100 + 100j, cell=200), steering=straight),
     }
-    assert [flight.miss for flight in flights.values()] == list(flights) == list(REASONS)
+    assert [flight.miss for flight in flights.values()] == list(flights)
 
 
 def test_targets_move_as_their_situation_says():
@@ -68,7 +68,7 @@ def test_targets_move_as_their_situation_says():
     trial = tuning.Trial(launches=1, near=300, cone=0)
 
     def track(against):
-        return fly(idle, draw(against, PLAIN, trial), trial, paths=True)[0].target_path
+        return np.array(fly(idle, draw(against, PLAIN, trial), trial, paths=True)[0].target_path)
 
     assert track("gravity") == pytest.approx(track("still")[0])
     assert abs((track("crossing")[60] - track("crossing")[0]).imag) == pytest.approx(150)

@@ -55,7 +55,7 @@ def test_a_goal_changes_nothing_in_a_scene_that_plays_itself():
 
 def test_the_games_have_goals_and_the_lessons_none(tmp_path):
     games = [name for name in list_scenes() if load_scene(name).goal]
-    assert games == ["swarm", "dogfight", "arsenal", "boss", "dungeon"]
+    assert games == ["demolition", "swarm", "dogfight", "arsenal", "boss", "dungeon"]
     save_scene(load_scene("boss"), tmp_path / "copy.toml")
     assert load_scene(tmp_path / "copy.toml").goal == load_scene("boss").goal
 

@@ -48,11 +48,12 @@ def test_a_held_button_fires_at_the_cooldown():
     scene = start("heat-seeker")
     scene.press((300, 500))
     scene.run(1.9)
-    assert scene.world.fired == 5
+    assert scene.world.fired == 4  # at 0, 0.6, 1.2 and 1.8 s
 
 
 def test_keys_fly_the_ship_and_keep_it_in_view():
-    scene = start("tracker")
+    ship = ph.scenes.SceneTarget(positions=[(960, 260)], control="keys", speed=330)
+    scene = Scene(ph.scenes.SceneSpec(targets=[ship]))
     ship = scene.players[0]
     scene.steer((-1, 0))
     scene.run(1)
@@ -65,12 +66,16 @@ def test_keys_fly_the_ship_and_keep_it_in_view():
     assert ship.position.y == pytest.approx(ship.spec.radius, abs=1)
 
 
-def test_the_tracker_faces_the_pointer_but_its_missile_follows_the_ship():
+def test_in_the_tracker_the_mouse_moves_the_ship_and_a_click_fires_at_it():
     scene = start("tracker")
-    scene.press((0, 380))
+    scene.point((200, 600))
+    scene.run(2)
+    (ship,), (turret,) = scene.players, scene.world.launchers
+    assert ship.position.get_distance((200, 600)) < 1 and scene.world.fired == 0
+    assert turret.angle % math.tau == pytest.approx(math.atan2(600 - 380, 200 - 640), abs=0.01)
+    scene.press((200, 600))
     (missile,) = scene.world.missiles
-    assert math.cos(missile.angle) == pytest.approx(-1)
-    assert missile.target is scene.players[0]
+    assert missile.target is ship
 
 
 def test_only_the_grabbed_target_is_dragged():
@@ -107,6 +112,7 @@ def test_a_switch_changes_the_rule_and_back():
 
 def test_missiles_share_the_crosshairs_target_while_switched():
     scene, counts = start("heat-seeker"), {}
+    scene.batteries[0].weapon = ph.MissileSpec(speed=150)  # slow, so that several fly at once
     for shared in (True, False):
         scene.toggle(1)
         seen = []

@@ -68,7 +68,7 @@ def test_a_switch_gives_back_only_the_fields_that_it_changed():
     scene = Scene(load_scene("heat-seeker"))
     battery = scene.batteries[0]
     scene.toggle(2)
-    assert (battery.weapon.lead, battery.weapon.predict) == (1, "curved")
+    assert (scene.spec.launchers[0].missile.lead, battery.weapon.lead) == (1, 0)
     battery.weapon = dataclasses.replace(battery.weapon, speed=500)
     scene.toggle(2)
     assert battery.weapon == dataclasses.replace(scene.spec.launchers[0].missile, speed=500)

@@ -198,3 +198,7 @@ class Missile(Handle):
         """Take it away with no explosion and no event. Harmless if it is spent."""
         if self.alive:
             firing.retire(self._core, self._state)
+
+
+def launch_point(missile: Missile) -> tuple[float, float]:
+    return missile._state.home

@@ -6,11 +6,13 @@ motor cancels. Any other change is a push: an impulse, a force, a blast or a joi
 
 from typing import Final
 
+import pymunk
+
 from ... import _checks as checks
 from ..._vec import ZERO, Vec, add_scaled, distance, length, subtract
 from ..core import Core
 from ..physics.bodies import vec_at
-from ..physics.raw import batch, properties
+from ..physics.raw import batch, deferred_work, properties
 from ..state.missile import FROZEN, MissileState
 
 _NOISE: Final = 1e-9  # of a speed; a smaller difference comes from rounding
@@ -40,6 +42,16 @@ def take_in(core: Core, dt: float) -> None:
         _check_forces(core, dt)
     for missile in pushed:
         absorb(core, missile)
+
+
+def break_joints(core: Core) -> None:
+    """A joint between a kinematic missile and another infinite mass would give pymunk NaN."""
+    if not core.space.constraints:
+        return
+    for missile in core.missiles.values():
+        for joint in list(missile.body.constraints) if missile.traits.is_kinematic else []:
+            if pymunk.Body.DYNAMIC not in (joint.a.body_type, joint.b.body_type):
+                deferred_work.remove_now(core.space, joint)
 
 
 def absorb(core: Core, missile: MissileState) -> None:

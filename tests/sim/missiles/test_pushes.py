@@ -357,3 +357,11 @@ def test_pushes_knocks_and_time_scales_survive_a_save(how):
     assert ph.Bounced in events
     assert [type(event) for event in all_events(other, 4)] == events
     assert other.save().digest == end
+
+
+def test_a_kinematic_missile_breaks_a_rope_to_the_ground():
+    world = ph.World()
+    missile = world.fire((0, 0), 0, ph.MissileSpec(drive="kinematic"))
+    world.space.add(pymunk.SlideJoint(world.space.static_body, missile.body, (0, 0), (0, 0), 0, 99))
+    run(world, 1)
+    assert missile.position == pytest.approx((300, 0)) and not world.space.constraints

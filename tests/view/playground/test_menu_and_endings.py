@@ -32,7 +32,7 @@ def test_every_scene_has_a_card_on_the_screen_with_a_picture_of_its_own(play, si
     while len(menu.pictures) < len(list_scenes()):
         player.wait()
     assert any(player.picture())
-    assert len({pygame.image.tobytes(each, "RGB") for each in menu.pictures.values()}) == 13
+    assert len({pygame.image.tobytes(each, "RGB") for each in menu.pictures.values()}) == 14
     assert all(player.surface.get_rect().contains(card) for card in menu.cards) or size == (1, 1)
 
 
