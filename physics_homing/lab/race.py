@@ -8,6 +8,7 @@ from .._arrays import as_pair
 from ..scenes import SceneLauncher, SceneSpec, SceneStyle, SceneSwitch, SceneTarget
 from ..scenes.spec import LARGEST_SIDE, MOST_LAYERS
 from ..specs.missile import MissileSpec
+from ..specs.motion import Waypoints
 from .situations import TARGET_TEAM, motion_of, pushes_of, walls_of, weapon_for
 from .trial import MAZE_CELLS, SITUATIONS, Shot, Trial, draw
 
@@ -29,6 +30,8 @@ def race(against: str, weapons: Mapping[str, MissileSpec], trial: Trial) -> Scen
     shot = draw(against, spec, replace(trial, launches=1))[0]
     origin, size = _arena(shot)
     pushes = [pushes_of(n, shot, origin, spec, trial) for n in dict.fromkeys([against, *_SWITCHES])]
+    # A solid missile would knock a still target away, unless it has a motion to keep it there.
+    stay = None if shot.velocity else Waypoints((as_pair(origin + shot.place),))
     target = SceneTarget(
         name="target",
         positions=(as_pair(origin + shot.place),),
@@ -36,7 +39,7 @@ def race(against: str, weapons: Mapping[str, MissileSpec], trial: Trial) -> Scen
         radius=trial.target_radius,
         health=math.inf,
         team=TARGET_TEAM,
-        motion=motion_of(shot, origin, trial, spec.lifetime),
+        motion=motion_of(shot, origin, trial, spec.lifetime) or stay,
     )
     launchers = [
         SceneLauncher(

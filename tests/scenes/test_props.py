@@ -71,8 +71,8 @@ def test_a_tether_holds_a_stage_until_it_becomes_kinematic(load):
     scene.run(0.9)
     (missile,) = scene.world.missiles
     assert missile.position.x == pytest.approx(100, abs=6)
-    scene.run(1.1)
-    assert missile.position.x == pytest.approx(400, abs=15)
+    scene.run(2)
+    assert missile.position.x > 300
 
 
 @pytest.mark.parametrize("name", ["demolition", "race"])

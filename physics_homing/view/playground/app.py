@@ -144,7 +144,7 @@ class Playground:
 
     def _hud(self) -> Hud:
         rows = ([self._controls.hints(each), self._hints()] for each in (False, True))
-        return Hud(self._layout.scene, self.scene, *(each * self.help for each in rows))
+        return Hud(self._layout, self.scene, *(each * self.help for each in rows))
 
     @property
     def _layout(self) -> Layout:

@@ -9,6 +9,7 @@ from ...scenes import Scene
 from ...scenes.battery import Battery
 from ..colors import as_color
 from . import pen
+from .layout import Layout
 
 _SMALLEST_FIELD = 0.45  # of the height; in a tiny window, help is left out to keep this much
 
@@ -20,17 +21,18 @@ class Hint(NamedTuple):
 
 
 class Hud:
-    """Lays out one frame in `area`. The words have strips of their own, and `field` is the rest.
+    """Lays out the scene's part of the window. The words have strips of their own, and `field` is the rest.
 
     `hints` has a list for each row. Room is kept for the `reserved` ones, so that the playfield
     keeps its size as hints come and go.
     """
 
     def __init__(
-        self, area: pygame.Rect, scene: Scene, hints: list[list[Hint]], reserved: list[list[Hint]]
+        self, layout: Layout, scene: Scene, hints: list[list[Hint]], reserved: list[list[Hint]]
     ) -> None:
-        self._area, self._scene = area, scene
-        self._scale = scale = round(min(max(min(area.w / 1280, area.h / 720), 0.85), 2), 2)
+        area = self._area = layout.scene
+        fitting = min(area.w / 1280, area.h / 720, 3)
+        self._scene, self._scale = scene, (scale := round(max(fitting, 0.85 * layout.scale), 2))
         self._frame = frame = area.inflate(-28 * scale, -10 * scale)
         self._small, self._pitch = 14 * scale, round(20 * scale)
         self._about = pen.wrapped(scene.spec.about, self._small, frame.w)

@@ -21,26 +21,28 @@ _FAR = 20_000  # px
 
 
 def draw_bodies(
-    surface: pygame.Surface, props: list[Prop], camera: Camera, tint: Color | None
+    surface: pygame.Surface, props: list[Prop], camera: Camera, tint: Color | None, width: int
 ) -> None:
     """With a `tint` they are outlines, so that those of an overlay show through each other."""
+    corner, zoom = camera.offset, camera.zoom
     for prop in props:
-        body, shape = prop.body, prop.shape
-        if not prop.is_on or prop.distance_moved * camera.zoom > _FAR:
+        centre, angle = (prop.body.position - corner) * zoom, prop.body.angle
+        if not prop.is_on or centre.length > _FAR:
             continue
-        if isinstance(shape, pymunk.Poly):
-            rim = [camera.to_screen(body.local_to_world(each)) for each in shape.get_vertices()]
+        if prop.spec.shape == "box":
+            x, y = Vec2d(*prop.spec.size) * zoom / 2
+            arms = [Vec2d(x, y).rotated(angle), Vec2d(-x, y).rotated(angle)]
+            rim = [centre + arm for arm in arms] + [centre - arm for arm in arms]
             fill, edge, marks = colors.TILE, colors.TILE_EDGE, [rim[::2], rim[1::2]]
         else:
-            centre = camera.to_screen(body.position)
-            rim = pen.arc(centre, prop.spec.radius * camera.zoom, body.angle)
+            rim = pen.arc(centre, prop.spec.radius * zoom, angle)
             fill, edge, marks = _IRON, _IRON_EDGE, [[centre, rim[0]]]
         if tint is None:
-            pen.polygon(surface, fill, rim)
-        for start, end in marks:
-            pen.line(surface, tint or edge, start, end)
-        for start, end in zip(rim, [*rim[1:], rim[0]], strict=True):
-            pen.line(surface, tint or edge, start, end, 2)
+            pygame.draw.polygon(surface, fill, rim)
+        else:
+            pygame.draw.lines(surface, tint, True, rim, width)
+        for points in rim, *marks:
+            pygame.draw.aalines(surface, tint or edge, True, points)
 
 
 def draw_ropes(surface: pygame.Surface, space: pymunk.Space, camera: Camera) -> None:

@@ -66,10 +66,8 @@ class SceneView:
         switched_off = scene._switchboard.props_off()
         for wind in (each for each in scene.spec.winds if each.name not in switched_off):
             props.draw_wind(surface, wind, camera, scene.world.time)
-        for number, layer in enumerate(self._layers if scene.spec.guide == "paths" else ()):
-            # Each is thinner than the one beneath it, so that all show where they agree.
-            width = 2 + 3 * ((len(self._layers) - 1 - number) % 3)
-            layer.paths.draw(surface, camera, layer.tint or pen.BLUE, width)
+        for layer in self._layers if scene.spec.guide == "paths" else ():
+            layer.paths.draw(surface, camera, layer.tint or pen.BLUE, layer.width)
         for layer in self._layers:
             layer.draw(surface, camera, overlay)
         surface.set_clip(None)
@@ -83,6 +81,8 @@ class _LayerView:
         world, style = layer.world, layer.batteries[0].spec.style if layer.batteries else None
         is_tinted = scene.spec.overlay and style and style.color
         self.tint = as_color("color", style.color) if style and is_tinted else None
+        # Its lines are thinner than those beneath it, so that all show where they agree.
+        self.width = 2 + 3 * (scene._layers[::-1].index(layer) % 3)
         self.effects = Effects(world, trail=_named(scene.spec.trail), style=self._style)
         self.paths = Paths()
         self._full_turret = Sprite("turret", radius=1)  # its carrier cannot scale it down
@@ -105,7 +105,7 @@ class _LayerView:
         if guide in _GUIDES:
             _GUIDES[guide](surface, world, self._state, camera)
         props.draw_ropes(surface, world.space, camera)
-        props.draw_bodies(surface, self._layer.props.bodies, camera, self.tint)
+        props.draw_bodies(surface, self._layer.props.bodies, camera, self.tint, self.width)
         self._renderer.draw(surface, camera, self._state)
         self.effects.draw(surface, camera)
         self._draw_rings(surface, camera)

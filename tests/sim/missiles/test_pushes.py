@@ -359,9 +359,10 @@ def test_pushes_knocks_and_time_scales_survive_a_save(how):
     assert other.save().digest == end
 
 
-def test_a_kinematic_missile_breaks_a_rope_to_the_ground():
+def test_a_missile_that_becomes_kinematic_breaks_its_rope_to_the_ground():
     world = ph.World()
-    missile = world.fire((0, 0), 0, ph.MissileSpec(drive="kinematic"))
+    missile = world.fire((0, 0), 0)
     world.space.add(pymunk.SlideJoint(world.space.static_body, missile.body, (0, 0), (0, 0), 0, 99))
+    missile.spec = ph.MissileSpec(drive="kinematic")
     run(world, 1)
     assert missile.position == pytest.approx((300, 0)) and not world.space.constraints
