@@ -38,6 +38,7 @@ COMPILED = [
     "sim/saves/capture.py",
     "sim/saves/poses.py",
     "sim/saves/restore.py",
+    "sim/sprites/*.py",
     "sim/state/*.py",
     "sim/targeting/*.py",
     "sim/targets/*.py",
@@ -45,9 +46,10 @@ COMPILED = [
 # These define what pymunk copies, subclasses or refers to weakly, which a compiled class forbids.
 PLAIN = ["sim/**/__init__.py", "sim/physics/parts.py", "sim/physics/walls.py"]
 PLAIN += ["sim/physics/handlers/collision_handler.py", "sim/physics/handlers/gate.py"]
-PLAIN += ["sim/state/sprite_history.py"]
+PLAIN += ["sim/sprites/body.py", "sim/sprites/history.py", "sim/sprites/room.py"]
 # numpy does the work of these.
-PLAIN += ["sim/routes/level.py", "sim/physics/raw/shape_records.py", "sim/geometry/pixels.py"]
+PLAIN += ["sim/routes/level.py", "sim/physics/raw/shape_records.py", "sim/geometry/boxes.py"]
+PLAIN += ["sim/sprites/pixels.py"]
 # The first keeps ARM from fusing operations, which would round unlike plain Python.
 GCC_FLAGS = ["-ffp-contract=off", "-finline-small-functions"]
 BUILD = Path("build", "physics_homing")

@@ -13,7 +13,7 @@ from baseline import SPEED, TURN_RATE
 from speed import DT, in_turn, report, timed
 
 import physics_homing as ph
-from physics_homing.sim.geometry.pixels import measured
+from physics_homing.sim.sprites import pixels
 
 ENEMIES, MISSILES, HEALTH, PIERCE, BLAST, LIFETIME = 400, 20, 3, 2, 50, 3
 MIDDLE = pygame.Vector2(640, 360)

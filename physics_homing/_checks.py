@@ -1,9 +1,10 @@
 """Checks on values that come from a game. Each names the field and says what would be right."""
 
 import difflib
+import itertools
 import math
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sized
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, TypeVar
@@ -17,6 +18,7 @@ T = TypeVar("T")
 
 # A double still resolves a millionth of a pixel here, and squares cannot overflow.
 LARGEST = 1e9
+MOST_MISSILES = 250_000
 
 Pair = Any  # a tuple, Vec2d, pygame.Vector2, numpy row: anything that holds two numbers
 
@@ -82,6 +84,15 @@ def items(name: str, value: Any, count: int | None, example: str) -> list[Any]:
     if count is not None and length != count:
         raise ValueError(f"{name} must be {example}, not {brief(value)}.")
     return list(value)
+
+
+def at_most(name: str, values: Any, most: int) -> list[Any]:
+    """The members of any iterable. One that is too long is refused before it is read."""
+    is_too_long = isinstance(values, Sized) and len(values) > most
+    found = [] if is_too_long else list(itertools.islice(values, most + 1))
+    if is_too_long or len(found) > most:
+        raise ValueError(f"{name} must have at most {most:,} members.")
+    return found
 
 
 def pair(name: str, value: Pair) -> Vec:
@@ -172,7 +183,12 @@ def function(name: str, value: T) -> T:
 def salvo(positions: Any, angles: Any) -> list[tuple[Vec, float]]:
     """A (position, angle) for each shot. One of either may serve many of the other."""
     places, headings = (
-        array(name, list(values) if isinstance(values, Iterator) else values)
+        array(
+            name,
+            at_most(name, values, MOST_MISSILES)
+            if isinstance(values, Iterator | range)
+            else values,
+        )
         for name, values in (("positions", positions), ("angles", angles))
     )
     if places.shape == (0,):

@@ -23,7 +23,7 @@ LAYERS = [
     "sim.geometry", "sim.state", "sim.physics",
     *(f"sim.routes.{n}" for n in ("level", "solids", "cells", "navmesh", "search", "paths")),
     "sim.routes.planner",
-    "sim.core", "sim", "sim.handles", "events",
+    "sim.core", "sim", "sim.sprites", "sim.handles", "events",
     "sim.running.callbacks", "sim.saves", "sim.readouts.queries", "sim.readouts.snapshot",
     "sim.running.stepper", "sim.world", "__init__", "testing",
     "scenes", "lab", "tuning", "view", "cli", "__main__",

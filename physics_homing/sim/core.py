@@ -9,13 +9,12 @@ from mypy_extensions import mypyc_attr
 from .._vec import scaled
 from ..specs.missile import MissileSpec
 from .geometry.arena import Arena, Box
-from .geometry.pixels import Pixels, pixels_of
 from .physics.bodies import Bodies
 from .physics.edits import Edits
 from .physics.handlers.collision_handler import CollisionHandler
 from .physics.handlers.sensors import Sensors
 from .physics.missile_bodies import MissileBodies
-from .physics.parts import CopyFlag, link_sprite_body
+from .physics.parts import CopyFlag
 from .physics.raw import batch, deferred_work, properties
 from .physics.raw.solver_memory import SolverMemory
 from .physics.scenery import Scenery
@@ -24,21 +23,20 @@ from .physics.sweeping.movers import Movers
 from .physics.walls import Walls
 from .routes.level import Level
 from .routes.planner import Planner
-from .state.group import GroupState
 from .state.launcher import LauncherState
 from .state.missile import Burst, MissileState, StepUnderWay
 from .state.outbox import EventName, Outbox
-from .state.sprite_history import FormerSprites
 from .state.target import Lockable, TargetState, Team
 from .state.traits import Traits
 
 _CLOCK_SLACK: Final = 1e-7  # s; a sum of steps falls just short of a round time
 _MOST_TRAITS: Final = 64
 STREAMS: Final = ("launch", "targets", "flares")
-FRAME_NUMBERS: Final = ("owed", "frames")  # these depend on the frame rate
+FRAME_NUMBERS: Final = ("owed", "frame_times")  # these depend on the frame rate
 # The fields that change in play and hold only numbers. Saves copy them by name.
 CORE_NUMBERS: Final = (
-    *("time", "steps", "substeps", "last_step", "drag", "fall", "bounds", *FRAME_NUMBERS),
+    *("time", "steps", "substeps", "last_step", "drag", "fall", "bounds", "scroll"),
+    *FRAME_NUMBERS,
     *("missiles_made", "targets_made", "lives_made", "launchers_made"),
 )
 
@@ -70,8 +68,9 @@ class Core:
         self.owed: float | None = None  # the time that `advance` has yet to step
         # The time in the frames since the last step, the same but one frame earlier, and the last
         # frame's. See `targets.estimates`.
-        self.frames = 0.0, 0.0, 0.0
-        self.is_in_frame = False  # `advance` is stepping, and has no `each_step`
+        self.frame_times = 0.0, 0.0, 0.0
+        self.steps_left = 0  # in this frame, with this one; 0 unless `advance` has no `each_step`
+        self.scroll = 0.0, 0.0  # the sum of all that `World.shift` was given
         self.missiles_made = 0
         self.targets_made = 0
         self.lives_made = 0
@@ -90,10 +89,9 @@ class Core:
         self.outbox = Outbox()
 
         self.lockables: dict[object, Lockable] = {}  # targets and chased things, by body or thing
-        self.sources: dict[int, TargetState] = {}  # tracked sprites and functions, by `id`
-        self.groups: list[GroupState] = []
-        self.former = FormerSprites()
-        self.pixels: dict[TargetState, Pixels] = {}  # the masks that have been read in this step
+        self.polled: dict[Lockable, None] = {}  # those that are read from the Space: no sprite is
+        self.sprites: Any = None  # a `sprites.room.Room`, which `World` gives it
+        self.next_respawn = 0.0  # no target is due before this time
         self.shootable_count = 0  # of the `targets` that are missiles with health
         self.spent: list[MissileState] = []  # in this step, or since the last
         self.to_refit: dict[MissileState, None] = {}  # see `spec_changes.refit`
@@ -139,13 +137,13 @@ class Core:
             return self.outbox.call_or(otherwise, function, *arguments)
         return self.outbox.call(function, *arguments)
 
-    def pixels_of(self, target: TargetState) -> Pixels:
-        """A mask that cannot be read counts as solid all over, and the step raises the error."""
-        if target not in self.pixels:
-            width, height = target.size
-            whole = Pixels([(0.0, 0.0, width, height)], (width / 2, height / 2), 0.0)
-            self.pixels[target] = self.outbox.call_or(whole, pixels_of, target.source)
-        return self.pixels[target]
+    def add_lockable(self, key: object, thing: Lockable) -> None:
+        self.lockables[key] = thing
+        if thing.is_polled:
+            self.polled[thing] = None
+
+    def remove_lockable(self, key: object) -> None:
+        self.polled.pop(self.lockables.pop(key), None)
 
     def note_team(self, team: Team) -> None:
         self.teams.setdefault(team, len(self.teams))
@@ -207,10 +205,6 @@ class Core:
             self._copy_flag.is_set = False
             self.bodies.forget_ids()
             self.colliders.forget()
-            self.sources = {id(target.source): target for target in self.sources.values()}
-            for target in self.sources.values():
-                link_sprite_body(target)
-            for group in self.groups:
-                group.members = {id(each.sprite): each for each in group.members.values()}
+            self.sprites.repair_copy()
             self.restored_memory = self.solver_memory()
             self.sensors.relink()

@@ -15,7 +15,7 @@ def read_space(core: Core) -> None:
     look(core)
     while _drop_missiles(core) | _drop_targets(core):
         look(core)
-    for thing in core.lockables.values():
+    for thing in core.polled:
         if thing.present:
             thing.last_position = thing.position
 
@@ -27,8 +27,8 @@ def look_between_steps(core: Core) -> None:
     core.flush()
     bodies = core.bodies
     # A game may ask for each of its launchers, so the cost must not grow with the missiles.
-    if not bodies.changed and bodies.are_few(len(bodies.others) + len(core.lockables)):
-        states = [bodies.state_of.get(thing.body) for thing in core.lockables.values()]
+    if not bodies.changed and bodies.are_few(len(bodies.others) + len(core.polled)):
+        states = [bodies.state_of.get(thing.body) for thing in core.polled]
         if bodies.read_singly([*bodies.others, *(each for each in states if each is not None)]):
             _take_in(core)
             return
@@ -56,12 +56,8 @@ def look(core: Core) -> None:
 def _take_in(core: Core) -> None:
     core.colliders.update(core.lockables)
     core.outbox.game_code_ran = False
-    listed = core.bodies.state_of  # a body that leaves the Space is dropped from this
-    for thing in core.lockables.values():
-        if thing.is_sprite:  # `sprite_changes` has set its position
-            thing.present = thing.alive and thing.body in listed
-        else:
-            _see(core, thing)
+    for thing in core.polled:
+        _see(core, thing)
 
 
 def _see(core: Core, thing: Lockable) -> None:
@@ -99,7 +95,7 @@ def _drop_missiles(core: Core) -> bool:
 
 def _drop_targets(core: Core) -> bool:
     dropped = False
-    for thing in [each for each in core.lockables.values() if each.present != each.alive]:
+    for thing in [each for each in core.polled if each.present != each.alive]:
         if not isinstance(thing, TargetState):
             thing.alive, core.has_broken_locks = thing.present, True
         # What the game adds from a `separate` handler enters only when pymunk's next step ends.

@@ -10,16 +10,17 @@ from .missiles import firing, pushes, spec_changes
 from .physics.raw import deferred_work
 from .routes import plans
 from .targeting import flares, locks, seekers
-from .targets import estimates, movement, respawn, sprite_changes, wall_sprites
+from .targets import estimates, movement, respawn
 
 
 def before_physics(core: Core, dt: float) -> Sweep:
     core.flush()
     core.handler.prepare()
-    core.outbox.call(sprite_changes.follow_sources, core)
+    observer = estimates.Observer(core, dt)
+    core.sprites.read(observer)
     reconcile.read_space(core)
     pushes.take_in(core, dt)
-    wall_sprites.check_masks(core, dt)
+    core.sprites.check_masks(dt)
     spec_changes.advance(core)
     pushes.break_joints(core)
     launchers.update(core, dt)
@@ -29,7 +30,7 @@ def before_physics(core: Core, dt: float) -> Sweep:
     missiles = list(core.missiles.values())
     core.colliders.update(core.lockables)
     core.sensors.thin_out()
-    estimates.update(core, dt)
+    estimates.update(core, observer)
     movement.move(core, missiles, dt)
     flares.lure(core, missiles)
     seekers.update(core, missiles)
@@ -76,7 +77,7 @@ def finish_edits(core: Core) -> None:
     core.sensors.end_lent_contacts()
     deferred_work.run_deferred(core.space, core.outbox.errors)
     core.sensors.end_loans()
-    core.edits.in_step, core.sweep, core.pixels = False, None, {}
+    core.edits.in_step, core.sweep = False, None
     core.flush()
     spec_changes.refit(core)
     while core.run_deferred():

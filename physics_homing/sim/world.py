@@ -1,10 +1,11 @@
 """The public face of the simulation: it checks each call, and passes it to the part that acts."""
 
+import copy
 import itertools
 import math
 import secrets
 from collections.abc import Callable, Collection, Iterable, Mapping
-from typing import Any, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 import pymunk
 
@@ -22,9 +23,7 @@ from .core import Core
 from .geometry.arena import Arena
 from .handles.checks import (
     checked_body,
-    checked_group,
     checked_ignore,
-    checked_name,
     checked_owner,
     checked_target,
     key_of,
@@ -38,7 +37,7 @@ from .handles.target import Target
 from .hits import damage
 from .launching import launchers
 from .missiles import firing, spec_changes
-from .physics.parts import BoxBody
+from .physics.parts import BoxBody, MovingWall
 from .physics.raw import sleep
 from .readouts import queries, snapshot
 from .readouts.snapshot import Snapshot
@@ -47,10 +46,15 @@ from .running.stepper import Stepper
 from .saves import restore
 from .saves.capture import Capture
 from .saves.saved_world import SavedCapture, SavedWorld
+from .sprites import tracking as sprites
+from .sprites.reading import is_sprite
+from .sprites.room import Room, copying_pictures
 from .targeting import locks
-from .targets import estimates, lives, sprite_changes, tracking
+from .targets import estimates, lives, tracking
 
 E = TypeVar("E", bound=Event)
+OnHit = Callable[[Any, Damage], object]
+Sprites = Collection[Any] | Callable[[], Collection[Any]]
 
 _LONGEST_STEP = 60.0  # s
 _SHORTEST_STEP = 1e-9
@@ -106,6 +110,8 @@ class World:
         self._core = Core(space, seed, arena, collision_type, shape_filter, make_handle)
         self._core.bounds, self._core.last_step = area, self._timestep
         self._core.edits.is_shared, self._units = is_given, UnitWatch()
+        self._room = self._core.sprites = Room(self._core)
+        self._is_advancing = False
         self._callbacks = Callbacks(self._core.outbox)
         self._stepper = Stepper(self._core, self._callbacks)
 
@@ -119,7 +125,13 @@ class World:
         self._stepper.require_idle("copy or pickle")
         self._core.flush()
         space = self._core.space  # first, because pymunk must copy a Space before its parts
-        return {"space": space, "idle": sleep.read(space)} | vars(self)
+        return {"space": space, "idle": sleep.read(space)} | vars(self) | {"_is_advancing": False}
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = memo[id(self)] = object.__new__(type(self))
+        with copying_pictures():
+            twin.__setstate__(copy.deepcopy(self.__getstate__(), memo))
+        return twin
 
     def __setstate__(self, values: dict[str, Any]) -> None:
         vars(self).update(values)
@@ -202,7 +214,7 @@ class World:
     ) -> Target:
         """Make a round target."""
         leader = getattr(checks.instance("spec", spec, TargetSpec).motion, "leader", None)
-        if not hasattr(leader, "position"):
+        if is_sprite(leader) or not hasattr(leader, "position"):
             unwrapped(self._core, "Follow.leader", leader)
         return self._add("add_target()", position, velocity, spec)
 
@@ -213,43 +225,62 @@ class World:
         hitbox: str = "rect",
         *,
         health: str | None = None,
+        kill: bool | None = None,
+        on_hit: OnHit | None = None,
     ) -> Target:
         """Make a target of something that the game moves: a pymunk Body, one Shape by itself, an
         object with a `rect` such as a Sprite, or a function that returns a position. `hitbox` names
         the attribute that holds a sprite's box, or is "circle" for the spec's radius, or "mask" for
-        its solid pixels. `health` names the sprite's attribute that is its health."""
+        its solid pixels. `health` names the sprite's attribute that is its health.
+        `on_hit(sprite, damage)` hears each hit. A sprite with no `health` is killed as it dies,
+        and one with `health` is left to the game, unless `kill` says otherwise."""
         self._stepper.require_open("track()")
-        spec = checks.instance("spec", spec, TargetSpec)
-        hitbox = checks.instance("hitbox", hitbox, str)
-        target: Target = tracking.track(self._core, body, spec, hitbox, checked_name(health)).handle
-        return target
+        core, kills = self._core, health is None if kill is None else kill
+        tracking.check_spec(checks.instance("spec", spec, TargetSpec))
+        terms = sprites.checked_terms(hitbox, health, kills, on_hit)
+        lives.check_room(core)
+        core.repair_copy()
+        if not isinstance(body, pymunk.Body | pymunk.Shape):
+            return cast(Target, sprites.track(self._room.roster, body, spec, terms).handle)
+        given = {"hitbox": hitbox != "rect", "health": health, "kill": kill, "on_hit": on_hit}
+        for name in filter(given.get, given):
+            raise ValueError(f"{name} is for a sprite: leave it out for a pymunk body or shape.")
+        if isinstance(body, pymunk.Shape):
+            return cast(Target, tracking.track_shape(core, body, spec).handle)
+        return cast(Target, tracking.track_body(core, body, spec).handle)
 
     def track_group(
         self,
-        group: Collection[Any],
+        group: Sprites,
         spec: TargetSpec | Callable[[Any], TargetSpec | None] = _TARGET,
         hitbox: str = "rect",
         *,
         health: str | None = None,
         kill: bool = True,
+        on_hit: OnHit | None = None,
     ) -> None:
         """Make a target of each sprite, for as long as it is in this Group or other collection.
-        `spec` may be a function from a sprite to a spec, or to None to leave it out. With `kill`,
-        a sprite's `kill()` is called as it dies. The other arguments are those of `track`."""
+        `group` may be a function that returns the collection. `spec` may be a function from a
+        sprite to a spec, or to None to leave it out. With `kill`, a dead sprite is killed: at once,
+        or a frame later if it has its own `health`. The other arguments are those of `track`."""
         self._stepper.require_open("track_group()")
-        tracking.add_group(self._core, checked_group(group, spec, hitbox, health, kill, False))
+        terms = sprites.checked_terms(hitbox, health, kill, on_hit)
+        sprites.add_group(self._room.roster, sprites.checked_group(group, spec, terms, False))
 
     def track_walls(
         self,
-        group: Collection[Any],
+        group: Sprites,
         spec: TargetSpec | Callable[[Any], TargetSpec | None] | None = None,
         hitbox: str = "rect",
+        *,
+        on_hit: OnHit | None = None,
     ) -> None:
         """Make scenery of each sprite in a group, for shots, sight, cover and routes. Sprites may
         come, go and move. With a `spec` they also break, but no missile picks one as a target."""
         self._stepper.require_open("track_walls()")
-        tracking.add_group(self._core, checked_group(group, spec, hitbox, None, True, True))
-        sprite_changes.look_between_steps(self._core)
+        terms = sprites.checked_terms(hitbox, None, True, on_hit)
+        sprites.add_group(self._room.roster, sprites.checked_group(group, spec, terms, True))
+        self._room.look()
 
     def add_flare(
         self, position: Pair, spec: FlareSpec = _FLARE, *, velocity: Pair = (0, 0)
@@ -270,7 +301,7 @@ class World:
         """Make a launcher. On a `mount`, the position and angle are in that body's frame."""
         self._stepper.require_open("add_launcher()")
         body = checked_body(self._core, "mount", mount)
-        if isinstance(body, BoxBody) and hasattr(mount, "rect"):
+        if isinstance(body, BoxBody | MovingWall) and is_sprite(mount):
             raise ValueError("mount is a wall that cannot break: leave it out, or give it a spec.")
         is_known = body is None or body.space is self._core.space or self._core.target_of(body)
         if not (is_known or self._core.edits.must_wait()):
@@ -388,8 +419,8 @@ class World:
             part = self._core.target_of(body)
             return part.handle if part else None if body.body is None else self.find(body.body)
         if not isinstance(body, pymunk.Body):
-            target = tracking.find(self._core, body)
-            if not (target or hasattr(body, "rect") or hasattr(body, "alive") or callable(body)):
+            target = sprites.find(self._room.roster, body)
+            if not (target or is_sprite(body) or hasattr(body, "alive") or callable(body)):
                 raise TypeError(
                     "body must be a Body, a Shape, a sprite or a function, not "
                     f"{checks.brief(body)}."
@@ -463,21 +494,23 @@ class World:
         self._units.time("The time given to advance()", seconds)
         if each_step is not None:
             checks.function("each_step", each_step)
-        else:
+        self._room.begin_frame()
+        if each_step is None:
             estimates.note_frame(core, seconds)
         owed = min((core.owed or 0.0) + seconds, _LONGEST_CATCH_UP + dt)
         steps = math.floor(owed / dt + 1e-6)
         # Only the remainder is kept, so a save made in `each_step` owes no whole steps.
         core.owed = owed = owed - steps * dt
-        core.is_in_frame = each_step is None
+        self._is_advancing = True
         try:
-            for _ in range(steps):
+            for steps_left in range(steps, 0, -1):
+                core.steps_left = steps_left * (each_step is None)
                 if each_step is not None and not self._stepper.closed:
                     each_step(dt)
                 if not self._stepper.closed:
                     events += self.step(dt)
         finally:
-            core.is_in_frame = False
+            core.steps_left, self._is_advancing = 0, False
         core.owed = owed
         return events
 
@@ -524,7 +557,7 @@ class World:
                 firing.retire(core, core.missiles[next(reversed(core.missiles))])
             for target in list(core.targets.values()):
                 damage.remove(core, target)
-            core.groups = []
+            self._room.roster.groups, self._room.roster.untracked.awaited = [], {}
             core.walls.close()
             step.finish_edits(core)
             core.missile_bodies.close()
@@ -565,6 +598,8 @@ class World:
 
     def _checked_dt(self, call: str, dt: float) -> float:
         self._stepper.require_idle(call)
+        if not self._is_advancing:
+            self._room.begin_frame()
         dt = checks.number("dt", dt, 0, _LONGEST_STEP)
         return dt if dt >= _SHORTEST_STEP else 0.0
 

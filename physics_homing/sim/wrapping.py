@@ -17,7 +17,7 @@ def wrap(core: Core, sweep: Sweep) -> None:
         if missile.end is None:
             _wrap_if_outside(core, missile.body, sweep.end_of(missile))
     for target in core.targets.values():
-        if target.alive and target.shape is not None and not target.is_sprite:
+        if target.alive and target.shape is not None:
             end = add_scaled(target.position, target.velocity, sweep.dt)
             _wrap_if_outside(core, target.body, end)
 

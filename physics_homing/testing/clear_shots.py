@@ -11,12 +11,12 @@ from .._vec import length
 from ..sim import reconcile
 from ..sim.core import Core
 from ..sim.hits.pass_through import HITS, can_hit, is_solid, living_target
-from ..sim.physics.parts import SpriteBody, StandIn
+from ..sim.physics.parts import StandIn
 from ..sim.physics.raw import handler_calls, properties, space_queries
 from ..sim.physics.sweeping.colliders import aim_point, outline_of
+from ..sim.sprites.body import SpriteBody
 from ..sim.state.missile import MissileState
 from ..sim.state.target import NO_BODY, Lockable, TargetState, Team
-from ..sim.targets import sprite_changes
 from ..specs.missile import MissileSpec
 
 # From the left first, then from the other sides, and then from between those.
@@ -34,7 +34,7 @@ class Range:
         owner: pymunk.Body | None,
         team: Team,
     ) -> None:
-        sprite_changes.follow_sources(core)
+        core.sprites.read()
         reconcile.look(core)
         self._core, self._spec, self._bodies = core, spec, [NO_BODY]
         self._probe = MissileState(-1, core.traits_for(spec), NO_BODY, core.time)
@@ -121,7 +121,8 @@ class Range:
         return shapes or target.shapes
 
     def _everything(self) -> list[pymunk.Shape]:
-        outside = [s for each in self._core.living for s in each.shapes if s.space is None]
+        living = [each for each in self._core.living if each.exposed_body()]
+        outside = [shape for each in living for shape in each.shapes if shape.space is None]
         return [*self._core.space.shapes, *outside]
 
     def _target_of(self, shape: pymunk.Shape) -> TargetState | None:

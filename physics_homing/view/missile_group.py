@@ -7,6 +7,7 @@ import pygame
 
 from .. import _checks as checks
 from ..sim.handles.missile import Missile
+from ..sim.readouts import snapshot
 from ..sim.world import World
 from .art import Art, ArtChooser, fit_for
 from .colors import TeamColors
@@ -57,15 +58,15 @@ class MissileGroup(pygame.sprite.Group):  # type: ignore[type-arg]
         """Add, move, turn and drop sprites to match the world. Call it after `world.advance`."""
         for missile in [each for each in self._sprite_of if not each.alive]:
             self._sprite_of.pop(missile).kill()
-        state = self._world.snapshot()
-        colors = self._colors.of(state.team_names)
-        columns = state.positions.tolist(), state.angles.tolist(), state.teams.tolist()
-        for missile, (x, y), angle, team in zip(state.missiles, *columns, strict=True):
+        core = self._world._core
+        colors = self._colors.of(list(core.teams))
+        for missile, row in snapshot.missiles(core, self._world.alpha):
+            (x, y, angle), team = row[:3], row[5]
             art, radius = self._art(missile), missile.spec.radius
             if art is None:
                 image = pygame.Surface((round(2 * radius),) * 2, pygame.SRCALPHA)
             else:
-                image = art._centred(angle, *fit_for(art, radius, colors[team]))
+                image = art._centred(angle, *fit_for(art, radius, colors[int(team)]))
             sprite = self._sprite_of.get(missile)
             is_new = sprite is None or not sprite.alive()  # a restore undoes a kill
             if sprite is None or is_new:

@@ -4,13 +4,13 @@ from math import pi
 from typing import Final
 
 from ..._trig import sin
-from ..._vec import ZERO, Vec, add, add_scaled, dot, is_zero, length, normalized, scaled, subtract
+from ..._vec import ZERO, Vec, add_scaled, dot, is_zero, length, normalized, scaled, subtract
 from ...steering.aim import led, woven
 from ...steering.circling import orbit_course
 from ..core import Core
 from ..routes import following
 from ..state.missile import MissileState
-from ..state.target import MARKER, POINT, Lockable, TargetState
+from ..state.target import MARKER, POINT, Lockable
 from . import avoidance, drones
 from .forecast import Forecast
 
@@ -30,9 +30,7 @@ def aim_offset(
     if lock is None:
         return ZERO
     offset, lead = core.arena.between(position, lock.position), traits.lead
-    missile.lock_radius = lock.solid_radius
-    if isinstance(lock, TargetState) and lock.has_mask:
-        offset = _onto_pixels(core, missile, lock, offset)
+    offset, missile.lock_radius = lock.aim_at(offset, missile.current_speed, traits.turn_rate)
     has_lapped = missile.turned > _LAP and traits.assist and not is_zero(lock.velocity)
     chased = offset if traits.assist else (0.0, 0.0)
     if traits.orbit:
@@ -64,16 +62,6 @@ def aim_offset(
     if offset == direct and (lock.kind != MARKER or traits.explodes_at_points):
         missile.chased_offset = chased
     return offset
-
-
-def _onto_pixels(core: Core, missile: MissileState, target: TargetState, offset: Vec) -> Vec:
-    """The middle of a mask may be hollow, so a missile that comes near aims at its fattest part."""
-    turn_radius = min(missile.current_speed / missile.traits.turn_rate, missile.current_speed)
-    if length(offset) > length(target.size) / 2 + 2 * turn_radius:
-        return offset
-    pixels = core.pixels_of(target)
-    missile.lock_radius = pixels.depth
-    return add(offset, add_scaled(pixels.aim, target.size, -0.5))
 
 
 def _round_the_target(

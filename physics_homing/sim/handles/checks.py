@@ -1,21 +1,17 @@
 """Checks on the handles, bodies and points that the game passes in."""
 
-from collections.abc import Iterable, Iterator
 from typing import Any, TypeVar, cast
 
 import pymunk
 
 from ... import _checks as checks
-from ..._fields import TEAM, Flag
+from ..._fields import TEAM
 from ...specs.missile import MissileSpec
 from ...specs.motion import Marker
-from ...specs.target import TargetSpec
 from ..core import Core
 from ..physics.parts import hold
-from ..state.group import GroupState
-from ..state.target import TARGET, Team
+from ..state.target import Team
 from ..targeting.teams import team_of_shot
-from ..targets import lives, sprites, tracking, wall_sprites
 
 T = TypeVar("T")
 
@@ -48,24 +44,7 @@ def unwrapped(core: Core, name: str, thing: Any) -> list[Any]:
     """A tracked sprite's Target, or a wall sprite's shapes. Anything else stands for itself."""
     if thing is None or isinstance(thing, tuple | Handle | Marker | pymunk.Body | pymunk.Shape):
         return [thing]
-    target = tracking.find(core, thing)
-    if target is not None:
-        return [target.handle]
-    for group in core.groups:
-        if group.is_walls and (member := group.members.get(id(thing))) is not None:
-            member = member if member.boxes else wall_sprites.fit(core, group, member)
-            return list(member.boxes) or [None]
-    if (former := core.former.find(thing)) is not None:
-        place = sprites.place_and_size(thing, "rect")[0] if hasattr(thing, "rect") else (0.0, 0.0)
-        return [
-            lives.gone_target(core, TARGET, former[0], TargetSpec(team=former[1]), place).handle
-        ]
-    if (hasattr(thing, "rect") or hasattr(thing, "add_internal")) and not hasattr(thing, "__len__"):
-        raise TypeError(
-            f"{name} is {checks.brief(thing)}, a sprite that is not tracked: call "
-            "world.track(sprite), or put it in a group that world.track_group was given."
-        )
-    return [thing]
+    return cast(list[Any], core.sprites.stand_ins(name, thing))
 
 
 def checked_target(core: Core, name: str, thing: Any) -> Any:
@@ -131,33 +110,6 @@ def checked_ignore(core: Core, things: Any) -> tuple[Any, ...]:
                 f"ignore must hold bodies, shapes, targets or sprites, not {checks.brief(thing)}."
             )
     return tuple(key_of(thing) if isinstance(thing, Handle) else _held(thing) for thing in members)
-
-
-def checked_name(health: Any) -> str:
-    """The attribute that `health=` names, or "" for none."""
-    if health is not None and not (isinstance(health, str) and health):
-        raise TypeError(
-            f'health must name an attribute of the sprite, such as "health", not '
-            f"{checks.brief(health)}. For a number, use TargetSpec(health=...)."
-        )
-    return health or ""
-
-
-def checked_group(
-    group: Any, spec: Any, hitbox: Any, health: Any, kill: Any, is_walls: bool
-) -> GroupState:
-    if isinstance(group, str | Iterator) or not isinstance(group, Iterable):
-        raise TypeError(
-            f"group must be a pygame Group, or a list or set of sprites, not {checks.brief(group)}."
-            + " For one sprite, call track." * hasattr(group, "rect")
-        )
-    if isinstance(spec, type) or not (callable(spec) or (spec is None and is_walls)):
-        tracking.check_spec(checks.instance("spec", spec, TargetSpec))
-    if checks.instance("hitbox", hitbox, str) == "circle" and spec is None:
-        raise ValueError('hitbox="circle" needs a spec, for its radius.')
-    return GroupState(
-        group, spec, hitbox, checked_name(health), Flag().check("kill", kill), is_walls
-    )
 
 
 def checked_team(team: Any) -> Team:

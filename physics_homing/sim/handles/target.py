@@ -11,7 +11,7 @@ from ...specs.target import TargetSpec
 from ..core import Core
 from ..hits import damage
 from ..state.target import TargetState
-from ..targets import lives, sprite_lives
+from ..targets import lives
 from .checks import Handle, checked_team
 from .missile import Missile
 
@@ -70,13 +70,12 @@ class Target(Handle):
     @property
     def body(self) -> pymunk.Body:
         """Its pymunk body, the same in every life. Move the target by moving this."""
-        return self._state.body
+        return self._state.exposed_body()
 
     @property
     def position(self) -> Vec2d:
         """Where its body is. For a tracked shape, the middle of that."""
-        state = self._state
-        return state.body.local_to_world(state.aim_offset) if state.part else state.body.position
+        return Vec2d(*self._state.place())
 
     @property
     def velocity(self) -> Vec2d:
@@ -86,13 +85,13 @@ class Target(Handle):
     @property
     def health(self) -> float:
         """What is left. Set it to heal a living target."""
-        return sprite_lives.read_health(self._state) if self.alive else self._state.health
+        return self._state.read_health() if self.alive else self._state.health
 
     @health.setter
     def health(self, value: float) -> None:
         value = _HEALTH.check("health", value)
         if self.alive:
-            sprite_lives.write_health(self._state, value)
+            self._state.write_health(value)
             self._state.health = value
 
     @property

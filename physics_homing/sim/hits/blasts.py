@@ -7,6 +7,7 @@ from ...specs.missile import Blast
 from ..core import Core
 from ..geometry.arena import box_round
 from ..geometry.grid import Entry, Grid, Search
+from ..physics.parts import MovingWall
 from ..physics.raw import properties
 from ..physics.scenery import BLOCKS, IS_CLEAR, Ray
 from ..physics.sweeping.movers import ShapeEntry
@@ -46,9 +47,8 @@ class _Cover(Ray):
         is_clear = shape.sensor or shape in self.spared or body in self.spared
         if self.only_walls and body is not None and not is_clear:
             target = living_target(self.core.target_of(shape) or self.core.target_of(body))
-            is_clear = (
-                body.body_type != pymunk.Body.STATIC if target is None else not target.is_wall
-            )
+            is_scenery = body.body_type == pymunk.Body.STATIC or isinstance(body, MovingWall)
+            is_clear = not (is_scenery if target is None else target.is_wall)
         return BLOCKS if 0 < share < 1 - 1e-6 and not is_clear else IS_CLEAR
 
 
@@ -78,7 +78,8 @@ def land(sweep: Sweep, burst: Burst) -> None:
 def push(
     core: Core, body: pymunk.Body, target: TargetState | None, impulse: Vec, point: Vec
 ) -> None:
-    if body.space is core.space and (target is None or target.kind != MISSILE):
+    is_there = body.space is core.space or (target is not None and target.is_in_world(core.space))
+    if is_there and (target is None or target.kind != MISSILE):
         report_push(core, target, impulse)
         if body.body_type == pymunk.Body.DYNAMIC:
             body.apply_impulse_at_world_point(impulse, point)

@@ -9,7 +9,7 @@ from ...specs.missile import EXPLOSION_RADIUS, explosion_radius
 from ..core import Core
 from ..missiles import firing
 from ..state.target import TargetState
-from ..targets import lives, sprite_lives
+from ..targets import lives
 
 _DEATH_SCALE: Final = 1.5
 
@@ -18,22 +18,16 @@ def hurt(
     core: Core, target: TargetState, amount: float, missile: Any, direct: bool = False
 ) -> None:
     """`missile` is the handle to credit, or None."""
-    if not amount or target.flare is not None or not target.alive:
-        return
-    # The game may have killed a sprite, or taken its health, since the step began.
-    if target.is_sprite and core.call_game(True, sprite_lives.is_down, target):
+    if not amount or target.flare is not None or not (target.alive and target.can_be_hurt()):
         return
     ask = core.outbox.ask_damage
     if ask is not None:
         amount = core.call_game(amount, ask, target.handle, amount, missile, direct)
         if not amount or not target.alive:
             return
-    if target.health_name:
-        core.call_game(None, sprite_lives.take_health, target, amount)
-    else:
-        target.health -= amount
+    is_fatal = target.take_damage(amount)
     core.emit("Damaged", target.handle, amount, missile)
-    if target.health <= amount * sprite_lives.HEALTH_SLACK:
+    if is_fatal:
         kill(core, target, missile)
 
 
@@ -49,14 +43,14 @@ def kill(core: Core, target: TargetState, missile: Any) -> None:
     place = pymunk.Vec2d(*lives.aim_point_now(core, target))
     core.emit("Destroyed", target.handle, missile)
     core.emit("Explosion", place, radius, target.missile)
-    respawn, is_linked = target.spec.respawn, target.health_name != "" or target.group is not None
-    if respawn is None and not is_linked:
+    if not target.can_lie_dead():
         remove(core, target)
         return
+    respawn = target.spec.respawn
     target.due = inf if respawn is None else core.time + respawn.delay
+    core.next_respawn = min(core.next_respawn, target.due)
     lives.end_life(core, target)
-    if is_linked:
-        core.call_game(None, sprite_lives.die, core, target)
+    target.after_death()
 
 
 def remove(core: Core, target: TargetState) -> None:

@@ -1,6 +1,7 @@
 """The four things that can follow a touch: pass, bounce, pierce and explode."""
 
-from math import sqrt
+from math import acos, copysign, sqrt
+from typing import Final
 
 import pymunk
 
@@ -10,11 +11,14 @@ from ..._vec import (
     add,
     add_scaled,
     angle_of,
+    cross,
     dot,
     from_angle,
     is_zero,
+    length,
     mirrored,
     normalized,
+    rotated,
     scaled,
     subtract,
     unrotated,
@@ -30,6 +34,8 @@ from .passages import Passage, Touch
 from .placing import pose_for_handlers
 from .solid import Collision, is_collision, is_resting
 from .sweep import Sweep
+
+_CLEARING: Final = 1.5  # a rebound leaves an oncoming wall at least this many times as fast as that
 
 
 def carry_out(sweep: Sweep, passage: Passage, touch: Touch, outcome: str | None) -> None:
@@ -93,6 +99,7 @@ def _fly_on(sweep: Sweep, passage: Passage, collision: Collision, turns_nose: bo
 def _mirror(sweep: Sweep, passage: Passage, touch: Touch) -> None:
     core, missile, normal = sweep.core, passage.missile, touch.normal
     _, angle, velocity = passage.pose_at(touch, sweep.dt)
+    surface = dot(touch.moving.trajectory.move_at(touch.point, touch.when), normal) / sweep.dt
     is_closing = dot(velocity, normal) < 0
     if is_closing:
         heading = from_angle(angle)
@@ -101,6 +108,11 @@ def _mirror(sweep: Sweep, passage: Passage, touch: Touch) -> None:
             angle += angle_of(unrotated(mirrored(heading, normal), heading))
         velocity, missile.drift = mirrored(velocity, normal), mirrored(missile.drift, normal)
         missile.carried = mirrored(missile.carried, normal)
+    leaving, speed = dot(velocity, normal), length(velocity)
+    if leaving <= surface and 0 < _CLEARING * surface < speed:  # the wall would overtake it
+        side = copysign(1.0, cross(normal, velocity))
+        turn = side * acos(_CLEARING * surface / speed) - angle_of(unrotated(velocity, normal))
+        angle, velocity = angle + turn, rotated(velocity, from_angle(turn))
     change_course(sweep, passage, (subtract(touch.centre, touch.obstacle.shift), angle, velocity))
     if (
         is_closing

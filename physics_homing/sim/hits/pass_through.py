@@ -26,6 +26,8 @@ def living_target(lockable: Lockable | None) -> TargetState | None:
 
 def is_solid(shape: pymunk.Shape, body: pymunk.Body, target: TargetState | None) -> bool:
     """A target made of sensors alone has them for its hit box. Any other sensor stops nothing."""
+    if target is not None and shape is target.stand_in:
+        return True
     return not properties.is_sensor(shape) or (
         target is not None and (target.part is shape or all(each.sensor for each in body.shapes))
     )

@@ -50,7 +50,7 @@ class Touch:
         motion, collider = self.moving.trajectory, self.obstacle.collider
         if not motion.turn and motion.move == ZERO:
             return point
-        stays = collider is not None and collider.owner.is_sprite
+        stays = collider is not None and collider.owner.is_held_still
         return motion.to_world(motion.to_body(point, self.when), 0.0 if stays else 1.0)
 
 

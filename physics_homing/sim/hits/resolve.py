@@ -100,6 +100,8 @@ def _meet(sweep: Sweep, passage: Passage, touch: Touch) -> None:
     passage.since, passage.touches_met = touch.when, passage.touches_met + 1
     parting.part(sweep, passage)
     sweep.asked_about = missile
+    if target is not None:
+        target.exposed_body()
     if passage.touches_met > _MOST_TOUCHES or (is_crushed and target is None):
         outcome: str | None = "explode"
     elif is_crushed or not _handlers_report(sweep, passage, touch):

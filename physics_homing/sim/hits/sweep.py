@@ -12,8 +12,7 @@ from ..geometry.trajectory import Trajectory
 from ..physics.handlers import contacts
 from ..physics.raw import deferred_work, properties
 from ..physics.sweeping import moving_shapes
-from ..physics.sweeping.moving_masks import MovingMask
-from ..physics.sweeping.moving_shapes import SPEED_SLACK, MovingCircle, MovingOutline, MovingShape
+from ..physics.sweeping.moving_shapes import SPEED_SLACK, MovingShape
 from ..state.body import Collider
 from ..state.missile import MissileState, StepUnderWay
 from ..state.target import SHAPE, TargetState
@@ -80,9 +79,9 @@ class Sweep(StepUnderWay):
                     missile.start = subtract(missile.position, missile.move)
                 else:
                     missile.move = move
-            for mover in self.core.movers.all.values():
+            for mover in self.core.movers.polled:
                 body = mover.body
-                if not body.is_sprite and (
+                if not body.is_held_still and (
                     body.position != body.planned_end()
                     or body.angle != body.start_angle + body.turn
                 ):
@@ -94,21 +93,16 @@ class Sweep(StepUnderWay):
     def motion_of(self, collider: Collider) -> Trajectory:
         # A missile's body may have been moved to a surface, so its velocity is trusted instead.
         owner = collider.owner
-        if self.has_stepped and not (owner.is_sprite or isinstance(owner, MissileState)):
+        if self.has_stepped and not (owner.is_held_still or isinstance(owner, MissileState)):
             return moving_shapes.true_motion(collider, self.dt)
         return moving_shapes.planned_motion(collider)
 
     def moving_shape(self, collider: Collider) -> MovingShape:
         moving = self._shapes.get(collider)
         if moving is None:
-            motion, target = self.motion_of(collider), collider.lockable
-            if isinstance(target, TargetState) and target.has_mask:
-                moving = MovingMask(
-                    collider, motion, self.core.pixels_of(target).boxes, target.size
-                )
-            else:
-                moving = (MovingCircle if collider.is_circle else MovingOutline)(collider, motion)
-            self._shapes[collider] = moving
+            moving = self._shapes[collider] = moving_shapes.along(
+                collider, self.motion_of(collider)
+            )
         return moving
 
     def path_of(self, missile: MissileState) -> Trajectory:

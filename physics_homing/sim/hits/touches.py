@@ -80,7 +80,8 @@ def consider(sweep: Sweep, passage: Passage, obstacle: Obstacle) -> None:
             since = max(since, sweep.share_at(missile, missile.born + traits.arming))
     moving = MovingShape(obstacle.shape) if collider is None else sweep.moving_shape(collider)
     touch = _first_touch(passage, obstacle, moving, since, reach)
-    if touch is not None and reach > traits.radius and touch.gap > traits.radius:
+    is_near_pass = touch is not None and reach > traits.radius and touch.gap > traits.radius
+    if touch is not None and is_near_pass and sweep.core.scenery.can_hide_anything():
         sight, ray = sight_of(sweep.core, missile), subtract(touch.point, touch.centre)
         if sight.cast(touch.centre, ray, 0.0, lockable) is not None:  # no fuse works through a wall
             touch = _first_touch(passage, obstacle, moving, since, traits.radius)

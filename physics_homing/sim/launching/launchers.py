@@ -13,7 +13,6 @@ from ..state.launcher import LauncherState
 from ..state.missile import MissileState
 from ..state.target import Lockable, TargetState
 from ..targeting.choice import Chooser
-from ..targets import sprite_changes
 from . import aiming, magazines, salvos, sighting, trigger
 
 _LONGEST_FRAME: Final = 0.1  # s; after a longer one, the shots that were missed are not made up
@@ -74,13 +73,13 @@ def pull_trigger(
 ) -> list[MissileState]:
     spec = launcher.spec
     if spec.turn_rate is None or spec.barrel or targets or launcher.target is not None:
-        sprite_changes.look_between_steps(core)
+        core.sprites.look()
         reconcile.look_between_steps(core)
     if spec.turn_rate is None:
         sighting.choose(core, launcher, Chooser(core))
         aiming.turn(core, launcher, 0.0)
     # A game that holds the trigger down calls this once in each frame.
-    steps_a_frame = ceil(min(core.frames[2], _LONGEST_FRAME) / core.last_step) or 1
+    steps_a_frame = ceil(min(core.frame_times[2], _LONGEST_FRAME) / core.last_step) or 1
     return _fire_all_that_is_due(core, launcher, steps_a_frame * core.last_step, targets)
 
 

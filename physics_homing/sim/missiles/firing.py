@@ -6,6 +6,7 @@ from typing import Any
 import pymunk
 
 from ... import _checks as checks
+from ..._checks import MOST_MISSILES
 from ..._vec import ZERO, Vec, add, from_angle, rotated, scaled
 from ..core import Core
 from ..physics import target_bodies
@@ -21,8 +22,6 @@ from ..targeting import locks
 from ..targeting.teams import is_hostile
 from ..targets import lives
 from . import pushes
-
-MOST_MISSILES = 250_000
 
 Shot = tuple[Vec, float]  # a position and an angle
 

@@ -5,7 +5,7 @@ from ...specs.missile import MissileSpec
 from ..core import Core
 from ..state.missile import MissileState
 from ..targeting import locks
-from ..targets import lives, sprite_bodies
+from ..targets import lives
 
 
 def advance(core: Core) -> None:
@@ -48,9 +48,7 @@ def share_space(core: Core) -> None:
     if core.edits.is_shared:
         return
     core.edits.is_shared = True
-    for target in core.sources.values():
-        if target.alive:
-            sprite_bodies.add_to_space(core, target)
+    core.sprites.enter_space()
     core.to_refit.update(dict.fromkeys(core.missiles.values()))
     if not core.edits.must_wait():
         core.flush()

@@ -67,8 +67,8 @@ class Bodies:
             self._list(ids)
         at, self.movers.is_stale = 0, True
         for state in self.rows:
-            if state.is_sprite:  # the library has put it where it is, and holds it still
-                state.angle, at = read_f64_le(data, at + ANGLE_AT), at + STATE_SIZE
+            if state.is_held_still:
+                at += STATE_SIZE
                 continue
             x, y = read_f64_le(data, at + POSITION_AT), read_f64_le(data, at + POSITION_AT + 8)
             vx, vy = read_f64_le(data, at + VELOCITY_AT), read_f64_le(data, at + VELOCITY_AT + 8)
@@ -117,7 +117,7 @@ class Bodies:
         self.writes += 1
         driven, writes, motions = 0, self.writes, BytesWriter()
         for state in self.rows:
-            if state.is_sprite:  # `estimates` has noted its motion
+            if state.is_held_still:
                 motions.write(_AT_REST)
                 continue
             if state.is_driven:

@@ -6,24 +6,23 @@ from typing import Any
 import pymunk
 
 from ..state.contact import Sensor
-from ..state.target import Lockable
-from .raw import bookkeeping, properties
+from .raw import bookkeeping
 
-_SET_ATTRIBUTE: Any = object.__setattr__  # pymunk's own does the same, but through Python
+SET_ATTRIBUTE: Any = object.__setattr__  # pymunk's own does the same, but through Python
 
 
 class MissileBody(pymunk.Body):
     """The body of a missile of any world."""
 
     is_held: bool  # once it has this attribute, it is never reused
-    __setattr__ = _SET_ATTRIBUTE
+    __setattr__ = SET_ATTRIBUTE
 
 
 class MissileShape(pymunk.Circle):
     """The sensor shape of a missile of any world."""
 
     is_held: bool  # once it has this attribute, it is never reused
-    __setattr__ = _SET_ATTRIBUTE
+    __setattr__ = SET_ATTRIBUTE
 
     _sensor: Sensor | None = None  # pymunk leaves a private attribute out of a copy
 
@@ -42,32 +41,15 @@ def hold(thing: object) -> None:
         thing.is_held = True
 
 
-class SpriteBody(pymunk.Body):
-    """The body of a tracked sprite. pymunk holds it still, and it shows the sprite's velocity."""
-
-    _target: Lockable | None = None  # pymunk leaves a private attribute out of a copy
-    __setattr__ = _SET_ATTRIBUTE
-
-    def link(self, target: Lockable) -> None:
-        """The body of a dead sprite is out of the Space, and keeps its last velocity."""
-        self._target = target if target.alive else None
-        properties.set_velocity(self, (0.0, 0.0) if target.alive else target.estimate)
-
-    @property
-    def velocity(self) -> pymunk.Vec2d:
-        return pymunk.Vec2d(
-            *(self._target.estimate if self._target else properties.velocity_of(self))
-        )
-
-    @velocity.setter
-    def velocity(self, velocity: Any) -> None:
-        if self._target is None:
-            properties.set_velocity(self, (float(velocity[0]), float(velocity[1])))
+class PlacedBody(pymunk.Body):
+    """A body that the library puts in place before each step, so a save need not hold its pose."""
 
 
-def link_sprite_body(target: Lockable) -> None:
-    if isinstance(target.body, SpriteBody):
-        target.body.link(target)
+class MovingWall(PlacedBody):
+    """The body of a wall sprite while that moves. It gives cover, and routes ignore it."""
+
+    def __init__(self, *_: Any) -> None:
+        super().__init__(body_type=pymunk.Body.KINEMATIC)
 
 
 class StandIn(pymunk.Circle):

@@ -2,34 +2,28 @@
 
 import functools
 from math import inf
-from typing import Final
+from typing import Any, Final
 
 import pymunk
 
-from ..._vec import ZERO, Vec, is_zero, length, subtract
+from ..._vec import Vec, is_zero, length, subtract
 from ...specs.motion import SOLID_MOTIONS, Flee, Follow
 from ...specs.target import TargetSpec
 from ..geometry.arena import Box
-from .parts import SpriteBody
 from .raw import deferred_work, properties
 from .scenery import EVERYTHING
 
 _RESTING: Final = 1 / 16  # of its radius, by which a body at rest may sink into what it stands on
 
 
-def make_target(
-    spec: TargetSpec, group: int, sensor: bool, size: Vec = ZERO, is_sprite: bool = False
-) -> tuple[pymunk.Body, pymunk.Shape]:
-    """A body with a circle, or with a box of this `size`."""
+def make_target(spec: TargetSpec, group: int, sensor: bool) -> tuple[pymunk.Body, pymunk.Shape]:
     if isinstance(spec.motion, SOLID_MOTIONS):
         body = pymunk.Body(spec.mass, inf)
     else:
-        body = (SpriteBody if is_sprite else pymunk.Body)(body_type=pymunk.Body.KINEMATIC)
-    shape = make_shape(body, spec.radius, size)
-    shape.sensor = sensor
-    shape.elasticity = 0 if isinstance(spec.motion, Follow | Flee) else 1
+        body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
+    shape = pymunk.Circle(body, spec.radius)
     # The library's targets pass through each other, so that each keeps to its own motion.
-    shape.filter = pymunk.ShapeFilter(group)
+    properties.set_surface(shape, sensor, float(not isinstance(spec.motion, Follow | Flee)), group)
     return body, shape
 
 
@@ -37,7 +31,7 @@ def make_shape(body: pymunk.Body, radius: float, size: Vec) -> pymunk.Shape:
     return pymunk.Circle(body, radius) if is_zero(size) else pymunk.Poly.create_box(body, size)
 
 
-def set_box(shape: pymunk.Poly, box: Box) -> None:
+def set_box(shape: Any, box: Box) -> None:
     left, low, right, high = box
     shape.unsafe_set_vertices([(right, low), (right, high), (left, high), (left, low)])
 

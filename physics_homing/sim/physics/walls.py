@@ -22,7 +22,7 @@ class Walls:
         self._all = weakref.WeakKeyDictionary[pymunk.Shape, None]()
         self._standing: tuple[int, tuple[pymunk.Shape, ...]] | None = None
         # Boxes share one body, because every body costs time in every step.
-        self._box_body = BoxBody()
+        self.box_body = BoxBody()
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_all": self.shapes(), "_standing": None}
@@ -38,7 +38,7 @@ class Walls:
         return shape
 
     def make_box(self, box: Box) -> pymunk.Poly:
-        shape = pymunk.Poly.create_box_bb(self._box_body, pymunk.BB(*box))
+        shape = pymunk.Poly.create_box_bb(self.box_body, pymunk.BB(*box))
         shape.elasticity = 1
         return shape
 
@@ -51,9 +51,9 @@ class Walls:
         area = abs(sum(map(cross, arms, arms[1:])))
         shape: pymunk.Shape
         if area > TINY * max(dot(arm, arm) for arm in arms):
-            shape = pymunk.Poly(self._box_body, corners)
+            shape = pymunk.Poly(self.box_body, corners)
         else:
-            shape = pymunk.Segment(self._box_body, min(corners), max(corners), _LINE_RADIUS)
+            shape = pymunk.Segment(self.box_body, min(corners), max(corners), _LINE_RADIUS)
         shape.elasticity = 1
         return shape
 
@@ -68,6 +68,10 @@ class Walls:
         shape.is_under_sprite = True  # so the game draws it, and `World.walls` leaves it out
         self.add(shape)
         return cast(pymunk.Shape, shape)
+
+    def take_out(self, shape: pymunk.Shape) -> None:
+        self._remove([shape])
+        self._standing = None
 
     def has(self, shape: pymunk.Shape) -> bool:
         return shape in self._all
@@ -94,17 +98,17 @@ class Walls:
 
     def keep_boxes(self) -> None:
         """Put the boxes' body back if the game took it out along with one box."""
-        body = self._box_body
+        body = self.box_body
         if body.space is None and body.shapes and any(shape.space for shape in body.shapes):
             self._edits.add(body)
 
     def close(self) -> None:
         self._remove(list(self._all))
-        self._edits.remove(self._box_body)
+        self._edits.remove(self.box_body)
         self._all.clear()
         self._standing = None
 
     def _remove(self, shapes: list[pymunk.Shape]) -> None:
         for shape in shapes:
             body = shape.body
-            self._edits.remove(shape if body is None or body is self._box_body else body)
+            self._edits.remove(shape if body is None or body is self.box_body else body)

@@ -74,7 +74,9 @@ def launcher_rows(core: Core, alpha: float) -> Rows:
 
 def _listed_body(core: Core, target: Lockable) -> BodyState | None:
     body = core.bodies.state_of.get(target.body)
-    return body if body is not None and core.bodies.is_listed(body) else None
+    return (
+        body if body is not None and (body.is_held_still or core.bodies.is_listed(body)) else None
+    )
 
 
 def _blended(core: Core, body: BodyState, size: float, alpha: float) -> tuple[float, float, float]:

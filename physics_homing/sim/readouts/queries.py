@@ -21,7 +21,6 @@ from ..state.target import TargetState, Team
 from ..targeting import locks
 from ..targeting.candidates import query_for_shot
 from ..targeting.choice import Chooser
-from ..targets import sprite_changes
 
 
 def pick(
@@ -33,7 +32,7 @@ def pick(
     only: Target | None,
 ) -> Target | None:
     """What a missile fired from here would lock on. With `only`: that, if it could."""
-    sprite_changes.look_between_steps(core)
+    core.sprites.look()
     reconcile.look_between_steps(core)
     query = query_for_shot(core, core.traits_for(spec), pose, owner, team, True)
     if only is not None:
@@ -51,7 +50,7 @@ def pick(
 
 def route(core: Core, start: Vec, goal: Any, spec: MissileSpec) -> list[pymunk.Vec2d] | None:
     """`goal` is what `checked_target` gave."""
-    sprite_changes.look_between_steps(core)
+    core.sprites.look()
     if not core.edits.must_wait():
         reconcile.look(core)
     place, depth = _place_and_depth(core, goal)
@@ -66,6 +65,8 @@ def _place_and_depth(core: Core, goal: Any) -> tuple[Vec, float]:
     """Its aim point, and how far inside its own shape that is."""
     if not isinstance(goal, pymunk.Body | pymunk.Shape):
         return goal if isinstance(goal, tuple) else checks.pair_in("goal.position", goal), 0.0
+    if (sprite := core.target_of(goal)) is not None and not sprite.is_polled:
+        return sprite.position, sprite.solid_radius
     if isinstance(goal, pymunk.Body):
         body, shapes = goal, [each for each in goal.shapes if each.space is core.space]
         offset, depth = aim_point(shapes, [outline_of(each) for each in shapes])
@@ -99,7 +100,7 @@ def missiles(core: Core) -> LiveView[Missile]:
 
 def targets(core: Core) -> LiveView[Target]:
     def living() -> dict[TargetState, None]:
-        sprite_changes.look_between_steps(core)
+        core.sprites.look()
         return core.living
 
     def has(item: object) -> bool:

@@ -1,5 +1,7 @@
 """The state as arrays for drawing, blended between the last two steps."""
 
+import struct
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -43,12 +45,22 @@ class Snapshot:
     launcher_angles: Floats
 
 
-def take(core: Core, alpha: float) -> Snapshot:
-    """It leaves out what is not in the Space."""
+def missiles(core: Core, alpha: float) -> Iterable[tuple[Missile, tuple[float, ...]]]:
+    """Each with its row of `blending.missile_rows`. It costs nothing for each target."""
+    rows = _read_missiles(core, alpha)
+    return zip(rows.handles, struct.iter_unpack("<7d", rows.numbers.getvalue()), strict=True)
+
+
+def _read_missiles(core: Core, alpha: float) -> blending.Rows:
     core.repair_copy()
     if not core.edits.in_step:
         core.bodies.read(strict=False)
-    missiles, of_missiles = _columns(blending.missile_rows(core, alpha), 7)
+    return blending.missile_rows(core, alpha)
+
+
+def take(core: Core, alpha: float) -> Snapshot:
+    """It leaves out what is not in the Space."""
+    missiles, of_missiles = _columns(_read_missiles(core, alpha), 7)
     targets, of_targets = _columns(blending.target_rows(core, alpha), 8)
     launchers, of_launchers = _columns(blending.launcher_rows(core, alpha), 3)
     return Snapshot(

@@ -8,7 +8,7 @@ import numpy as np
 import pymunk
 
 from ..geometry.arena import Box
-from ..geometry.pixels import merged
+from ..geometry.boxes import merged
 from ..physics.raw import shape_records
 from ..physics.scenery import Scenery
 from ..physics.sweeping.colliders import Colliders

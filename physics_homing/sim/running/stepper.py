@@ -13,7 +13,6 @@ from ..core import Core
 from ..hits.sweep import Sweep
 from ..physics.handlers.callback_errors import Watch
 from ..physics.raw import deferred_work
-from ..targets import sprite_lives
 from .callbacks import Callbacks, events_from, raise_errors
 from .interrupts import CollectorPause, InterruptGuard
 
@@ -142,20 +141,13 @@ class Stepper:
         try:
             self._phase = _Phase.CALLBACK
             events = self._callbacks.deliver(events, guard)
-            if self._core.groups:
-                self._see_kills(events)
+            dead = [each.target.source for each in events if isinstance(each, Destroyed)]
+            if dead:
+                self._core.sprites.after_callbacks(dead)
             return events
         finally:
             if not self.closed:
                 self._phase = _Phase.IDLE
-
-    def _see_kills(self, events: list[Event]) -> None:
-        """A callback may have killed a dead sprite, which a pool may use again before any step."""
-        for event in events:
-            source = event.target.source if isinstance(event, Destroyed) else None
-            target = self._core.sources.get(id(source))
-            if target is not None and target.group is not None and not target.alive:
-                self._core.outbox.call_or(None, sprite_lives.check_the_dead, self._core, target)
 
     def _back_out(self) -> None:
         try:

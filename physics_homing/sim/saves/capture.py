@@ -12,11 +12,12 @@ from ..core import CORE_NUMBERS, Core
 from ..missiles import spec_changes
 from ..physics.handlers import contacts
 from ..physics.raw import properties, sleep
+from ..sprites.saving import SavedRoster, saved_sprite
+from ..sprites.target import SpriteTarget
 from ..state.contact import Contact, Pose
 from ..state.launcher import LAUNCHER_LOCKS, LAUNCHER_NUMBERS, LauncherState
 from ..state.missile import MissileState
 from ..state.target import LOCKABLE_NUMBERS, MARKER, TARGET_NUMBERS, Lockable, TargetState
-from ..targets import sprite_lives
 from .poses import Poses
 
 # The attributes that change in play. A capture holds a tuple of their values for each object.
@@ -62,10 +63,8 @@ class Capture:
         self.launchers = core.launchers.copy()
         self.chased = core.chased.copy()
         self.lockables = core.lockables.copy()
-        self.sources = core.sources.copy()
+        self.roster = SavedRoster(core.sprites.roster)
         self.shootable_count, self.targets_made = core.shootable_count, core.targets_made
-        self.groups = {group: group.members.copy() for group in core.groups}
-        self.listed = {group: list(group.sprites) for group in core.groups}
         self.bursts = core.bursts.copy()
         self.messages = core.outbox.messages.copy()
 
@@ -76,8 +75,6 @@ class Capture:
         self.contacts: list[tuple[MissileState, Contact]] = []
         self.outside: dict[TargetState, Pose] = {}  # the targets whose bodies are not in the Space
         self.markers: dict[Marker, Vec] = {}
-        self.targets_to_respawn: set[TargetState] = set()  # their sprites are in no group
-        self.healths: dict[TargetState, float] = {}  # what the sprites' own attributes hold
         # The children of a split inherit the velocity of an owner that has left the Space too.
         self.absent_owners: dict[pymunk.Body, Vec] = {}
         for thing in core.lockables.values():
@@ -98,7 +95,12 @@ class Capture:
         self.missile_copies[missile] = copy
         self.data[missile.handle] = missile.handle.data
         self._add_lockable(missile.lock)
-        if missile.owner is not None and missile.owner.space is None:
+        carrier = self.core.target_of(missile.owner)
+        if (
+            missile.owner is not None
+            and missile.owner.space is None
+            and not (carrier and carrier.alive)
+        ):
             self.absent_owners[missile.owner] = properties.velocity_of(missile.owner)
         if missile.sensor is not None:
             for contact in missile.sensor.contacts.values():
@@ -114,11 +116,9 @@ class Capture:
             return
         self.lockable_values[thing], motion = _of_target(thing), thing.spec.motion
         self.data[thing.handle] = thing.handle.data
-        if thing.was_killed and not thing.removed and thing.spec.respawn is not None:
-            self.targets_to_respawn.add(thing)
-        if thing.health_name and not thing.removed:
-            self.healths[thing] = sprite_lives.read_health(thing)
-        if thing.key().space is not self.core.space:
+        if isinstance(thing, SpriteTarget):
+            self.roster.sprites[thing] = saved_sprite(thing)
+        elif thing.key().space is not self.core.space:
             self.outside[thing] = contacts.pose_of(thing.body)
         if isinstance(motion, Follow) and isinstance(motion.leader, Marker):
             self.markers[motion.leader] = checks.pair_in("Marker.position", motion.leader)

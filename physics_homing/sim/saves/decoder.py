@@ -14,6 +14,7 @@ from ...steering.custom import per_missile
 from ..core import Core
 from ..handles.checks import checked_body, checked_team
 from ..physics.raw import bookkeeping
+from ..sprites.group import collection_of
 from ..state.launcher import LauncherState
 from ..state.missile import MissileEnd, MissileState
 from ..state.target import FLARE, MISSILE, NO_BODY, TARGET, TargetState
@@ -87,7 +88,7 @@ class Decoder:
                 body = pymunk.Body(body_type=pymunk.Body.KINEMATIC)
                 return body if inner is None else self._shape_at(inner) or _shape_on(body)
             case "member":
-                listed = self._listed.get(inner[0]) or list(self.named(inner[0]))
+                listed = self._listed.get(inner[0]) or list(collection_of(self.named(inner[0])))
                 if len(self._listed.setdefault(inner[0], listed)) != inner[2]:
                     raise MissingName(
                         f"the group {checks.brief(inner[0])} has {len(listed)} sprites, and had "

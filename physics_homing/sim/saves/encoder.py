@@ -35,9 +35,9 @@ from ..handles.missile import Missile
 from ..handles.target import Target
 from ..physics.parts import BoxBody
 from ..physics.raw import bookkeeping
+from ..sprites.reading import centre_of, is_sprite
+from ..sprites.target import SpriteTarget
 from ..state.target import TargetState
-from ..targets.sprite_lives import is_killed
-from ..targets.sprites import place_and_size
 from .capture import Capture
 
 _SPECS = MissileSpec, Blast, Split, Launch, Weave, Seeker, Thrust, LauncherSpec, TargetSpec
@@ -76,7 +76,7 @@ def outline(value: Any) -> Any:
 
 
 def _killed(sprite: Any) -> Any:
-    return {"killed": place_and_size(sprite, "rect")[0] if hasattr(sprite, "rect") else None}
+    return {"killed": centre_of(sprite) if is_sprite(sprite) else None}
 
 
 class Encoder:
@@ -89,8 +89,8 @@ class Encoder:
             known.append((launcher.handle, {"launcher": number}))
         killed: list[tuple[Any, Any]] = []  # and other sprites that need no name
         self._names = {id(thing): name for name, thing in names.items()}
-        for group, listed in saved.listed.items():
-            name, members = self.name_for(group.sprites), saved.groups[group]
+        for group, listed in saved.roster.listed.items():
+            name, members = self.name_for(group.source), saved.roster.groups[group]
             gone = members.keys() - map(id, listed)
             killed[:0] = [(members[key].sprite, _killed(members[key].sprite)) for key in gone]
             killed += [
@@ -101,10 +101,17 @@ class Encoder:
             if isinstance(target, TargetState):
                 value = {"target": index}
                 known += [(target.handle, value), (target.stand_in, {"stand_in": index})]
-                known += [(target.body, {"body_of": value})] if target.shape else []
-                if target in saved.targets_to_respawn:
+                known += [(target.body, {"body_of": value})] * bool(
+                    target.shape or not target.is_polled
+                )
+            if isinstance(target, SpriteTarget):
+                if (
+                    saved.roster.sprites[target].is_out
+                    and target.spec.respawn
+                    and saved.targets.get(target.serial) is target
+                ):
                     killed.append((target.source, None))
-                elif target.is_sprite and target.group is None and is_killed(target):
+                elif target.group is None and target.is_killed():
                     killed.append((target.source, _killed(target.source)))
         for missile, copy in saved.missile_copies.items():
             value = {"missile": missile.serial}

@@ -46,6 +46,7 @@ def fill(core: Core, document: schema.Document, names: Mapping[str, Any], own_sp
     reader.move_the_games_things()
     core.edits.in_step = False
     core.edits.apply()
+    reader.sprites.finish()
     sleep.write(core.space, reader.idle)
 
 

@@ -4,7 +4,7 @@ import pymunk
 from librt.strings import BytesWriter, read_f64_le, write_f64_le
 
 from ..physics.bodies import Bodies, vec_at
-from ..physics.parts import MissileBody
+from ..physics.parts import MissileBody, PlacedBody
 from ..physics.raw import batch, properties
 from ..physics.raw.batch import ANGLE_AT, LOAD_SIZE, POSITION_AT, SPIN_AT, STATE_SIZE, VELOCITY_AT
 from ..state.body import BodyState
@@ -23,7 +23,9 @@ class Poses:
         self.row_of: dict[MissileState | pymunk.Body, int] = {}
         for row, state in enumerate(bodies.rows):
             # Another world's missiles trade bodies too, and that world restores them.
-            if isinstance(state, MissileState) or not isinstance(state.body, MissileBody):
+            if isinstance(state, MissileState) or not isinstance(
+                state.body, MissileBody | PlacedBody
+            ):
                 self.row_of[_key_of(state)] = row
 
     def absent(self, missiles: list[MissileState]) -> list[MissileState]:

@@ -14,26 +14,24 @@ from ...specs.missile import MissileSpec
 from ...specs.motion import Marker, Waypoints
 from ...specs.target import FlareSpec, TargetSpec
 from ..core import CORE_NUMBERS, FRAME_NUMBERS, Core
-from ..handles.checks import checked_group
 from ..handles.missile import Missile
 from ..physics import target_bodies
-from ..physics.parts import link_sprite_body
-from ..physics.raw import properties, sleep
+from ..physics.raw import sleep
 from ..physics.raw.solver_memory import SolverMemory
 from ..physics.sweeping.colliders import fit_to_part, stand_in_for
 from ..running.callbacks import message_for
+from ..sprites.target import SpriteTarget
 from ..state import target as kinds
 from ..state.contact import Contact
-from ..state.group import GroupState, Member
 from ..state.launcher import LAUNCHER_LOCKS, LAUNCHER_NUMBERS, LauncherState
 from ..state.missile import MISSILE_CONSTANTS, MISSILE_NUMBERS, Burst, MissileState
-from ..state.sprite_history import join_watch_for
 from ..state.target import LOCKABLE_NUMBERS, TARGET_CONSTANTS, TARGET_NUMBERS, Lockable, TargetState
 from ..targeting import locks
-from ..targets import lives, sprite_bodies, sprite_lives, sprites
+from ..targets import lives
 from . import schema
-from .decoder import Decoder, KilledSprite, MissingName
+from .decoder import Decoder, MissingName
 from .poses import set_full_pose
+from .sprite_reader import SpriteReader
 
 _CHASED = {kinds.MARKER: Marker, kinds.BODY: pymunk.Body, kinds.SHAPE: pymunk.Shape}
 
@@ -81,6 +79,7 @@ class Reader:
         self._objects: dict[int, Any] = {}
         self._specs: dict[int, Any] = {}
         self.idle: list[sleep.Idle] = []
+        self.sprites = SpriteReader(core.sprites.roster, self._decoder, self._object)
 
     def read(self) -> None:
         core, document, decode = self._core, self._document, self._decoder.decode
@@ -94,7 +93,10 @@ class Reader:
         for team in document.teams:
             core.note_team(team)
         self._walls += map(self._wall, document.walls)
-        core.groups = list(map(self._group, document.groups))
+        for group in document.groups:
+            self.sprites.add_group(group, self._spec(group.spec, object))
+        for awaited in document.awaited:
+            self.sprites.add_awaited(awaited)
         core.missiles = {serial: self._missile(serial) for serial in sorted(self._missile_rows)}
         core.launchers = {number: self._launcher(number) for number in self._launcher_rows}
         core.sensors.kept = {m: None for m in core.missiles.values() if m.keeps_shape}
@@ -126,9 +128,6 @@ class Reader:
         memory = self._core.restored_memory = SolverMemory()
         for key, place in self._document.markers:
             self._object(key, Marker).position = place
-        for index, outer in enumerate(self._document.lockables):
-            if outer is not None and outer.target is not None and outer.target.followed:
-                self._set_sprite(self._target_at(index), outer.target)
         for row in self._document.missiles:
             owner = self._missiles[row.serial].owner
             if row.owner_velocity is not None and owner is not None and owner.space is None:
@@ -140,31 +139,6 @@ class Reader:
             target_bodies.move_to(body, pose[:2])
             if push != (ZERO, 0):
                 memory.pushes[body] = push
-
-    def _set_sprite(self, target: TargetState, row: schema.Target) -> None:
-        sprite = target.source
-        if target.removed:
-            return
-        link_sprite_body(target)
-        if row.sprite_health is not None:
-            sprite_lives.write_health(target, row.sprite_health)
-        if target.was_killed and target.group is not None:
-            target.old_groups += (*sprites.groups_of(sprite), target.group.sprites)
-            sprites.set_membership(sprite, tuple(sprites.groups_of(sprite)), False)
-        elif target.group is None and not target.was_in_a_group:
-            target.was_in_a_group = isinstance(sprite, KilledSprite)
-            target.join_watch = join_watch_for(sprite)
-
-    def _group(self, row: schema.Group) -> GroupState:
-        spec, name = self._spec(row.spec, object), row.health_name or None
-        collection = self._object(row.sprites)
-        group = checked_group(collection, spec, row.hitbox, name, row.kills, row.is_walls)
-        for key, boxes in row.members:
-            member = Member(self._object(key), self._parts(boxes, pymunk.Shape))
-            group.members[id(member.sprite)] = member
-            for box in member.boxes:
-                vars(box)["is_under_sprite"] = True
-        return group
 
     def _wall(self, row: schema.Wall) -> pymunk.Shape:
         walls = self._core.walls
@@ -261,10 +235,14 @@ class Reader:
         core, kind, source = self._core, outer.kind, self._object(outer.thing)
         given = self._spec(row.spec, FlareSpec if kind == kinds.FLARE else TargetSpec)
         spec, shape, missile = lives.target_spec(given), None, None
+        if row.followed and row.body is not None:
+            sprite = self.sprites.target(row, source, spec, row.body.pose[:2])
+            _set_surface(sprite.hit_shape(), (*row.body.surface[:2], True, *row.body.surface[3:]))
+            _copy({*TARGET_CONSTANTS, *TARGET_NUMBERS, "team"} - {*LOCKABLE_NUMBERS}, row, sprite)
+            sprite.side = row.team
+            return sprite
         if row.body is not None:
-            body, shape = target_bodies.make_target(
-                spec, core.target_group, False, row.size, row.followed
-            )
+            body, shape = target_bodies.make_target(spec, core.target_group, False)
             _set_surface(shape, row.body.surface)
             set_full_pose(body, row.body.pose)
             _require(outer.alive or not row.body.in_space, "a dead target's body")
@@ -282,16 +260,10 @@ class Reader:
             if outer.alive and body.space is not core.space:
                 raise MissingName(f"{body!r} is not in the Space: add it, and pass space=.")
         target = TargetState(kind, row.serial, spec, body, outer.last_position)
-        target.is_sprite = row.followed
         _copy({*TARGET_CONSTANTS, *TARGET_NUMBERS, "team"} - {*LOCKABLE_NUMBERS}, row, target)
         target.side, target.shape, target.source = row.team, shape, source
-        if shape is not None and row.followed:
-            shape.sensor = True  # until the next step finds that it is a wall
-            target.position, target.velocity = properties.position_of(body), outer.estimate
-            target.group = None if row.group is None else core.groups[row.group]
-            target.old_groups = tuple(map(self._decoder.named, row.old_groups))
         if row.body is not None and row.body.in_space:
-            sprite_bodies.add_to_space(core, target)
+            lives.add_to_space(core, target)
         if isinstance(source, pymunk.Shape):
             _require(shape is None and missile is None, "a tracked shape")
             fit_to_part(target, source)
@@ -310,13 +282,14 @@ class Reader:
                 _check_target(core, thing)
                 if not thing.removed:
                     _enter(core.lockables, thing.key(), thing)
-                if thing.is_sprite and not thing.removed:
-                    _enter(core.sources, id(thing.source), thing)
+                if isinstance(thing, SpriteTarget) and not thing.removed:
+                    _enter(core.sprites.roster.targets, id(thing.source), thing)
             elif thing is not None and thing.kind in _CHASED:
                 _enter(core.lockables, thing.handle, thing)
                 core.chased[thing] = None
         targets = [each for each in core.lockables.values() if isinstance(each, TargetState)]
         core.targets = {each.serial: each for each in sorted(targets, key=lambda t: t.serial)}
+        core.polled = {each: None for each in core.lockables.values() if each.is_polled}
         core.shootable_count = sum(each.kind == kinds.MISSILE for each in targets)
         living = map(self._target_at, self._document.living)
         core.living = dict.fromkeys(living)
@@ -339,23 +312,17 @@ class Reader:
 
 
 def _check_target(core: Core, target: TargetState) -> None:
-    motion, source = target.spec.motion, target.source
+    motion = target.spec.motion
     _require(target.serial < core.targets_made and target.life <= core.lives_made, "a serial")
     _require(target.team in core.teams, "a target's team")
-    _require(target.health > 0 or not target.alive or target.health_name, "a target's health")
-    may_lie_dead = target.spec.respawn or (
-        target.is_sprite and (target.health_name or target.group)
+    has_own_health = isinstance(target, SpriteTarget) and target.terms.health_name
+    _require(target.health > 0 or not target.alive or has_own_health, "a target's health")
+    _require(
+        not target.alive if target.removed else target.alive or target.can_lie_dead(), "a life"
     )
-    _require(not target.alive if target.removed else target.alive or may_lie_dead, "a life")
-    _require(target.is_sprite or not target.health_name, "the name of a health")
     _require(motion is None or target.shape is not None, "a tracked body's motion")
     _require(
         not isinstance(motion, Waypoints) or target.waypoint < len(motion.points), "a waypoint"
     )
-    _require(target.size == ZERO or min(target.size) > 0, "a sprite's size")
-    if target.is_sprite and not target.removed:
-        _require(
-            target.shape is not None
-            and (sprites.has_box(source, target.hitbox) or callable(source)),
-            "a sprite",
-        )
+    if isinstance(target, SpriteTarget) and not target.removed:
+        _require(target.can_be_moved() or callable(target.source), "a sprite")

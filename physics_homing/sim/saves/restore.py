@@ -6,10 +6,9 @@ from ..core import CORE_NUMBERS, Core
 from ..launching import launchers
 from ..missiles import firing
 from ..physics.handlers import contacts
-from ..physics.parts import link_sprite_body
 from ..physics.raw import batch, bookkeeping, properties, sleep
 from ..state.target import TARGET, Lockable, TargetState
-from ..targets import lives, sprite_bodies, sprite_lives, sprites
+from ..targets import lives
 from .capture import LAUNCHER_FIELDS, Capture, Values, fields_of
 
 
@@ -18,7 +17,7 @@ def check(core: Core, saved: Capture) -> None:
         raise ValueError("saved is from another world: pass saved.to_bytes() to World.from_bytes.")
     walls: set[object] = set()  # a restore puts these back itself
     for target in saved.targets.values():
-        is_tracked = target.kind == TARGET and target.shape is None
+        is_tracked = target.kind == TARGET and target.shape is None and target.is_polled
         if not is_tracked or target in saved.outside or target.key().space is core.space:
             continue
         if target.part is None:
@@ -36,11 +35,7 @@ def check(core: Core, saved: Capture) -> None:
 
 def restore(core: Core, saved: Capture) -> None:
     core.flush()
-    for target in core.sources.values():
-        if target.serial < saved.targets_made and target.serial not in saved.targets:
-            # An earlier restore brought this sprite back, and it was dead by this save.
-            sprites.set_membership(target.source, target.old_groups, False)
-            target.was_killed = bool(target.old_groups)
+    saved.roster.take_out_the_dead(core.sprites.roster, saved.targets_made)
     while _remove_later_things(core, saved):
         pass  # a `separate` handler may make more while these leave
     _restore_core(core, saved)
@@ -57,7 +52,7 @@ def restore(core: Core, saved: Capture) -> None:
         if owner.space is None:
             properties.set_velocity(owner, velocity)
     _restore_space(core, saved)
-    _restore_sprites(core, saved)
+    saved.roster.restore(core.sprites.roster)
 
 
 def _set(state: object, names: tuple[str, ...], values: Values) -> None:
@@ -97,7 +92,8 @@ def _restore_core(core: Core, saved: Capture) -> None:
     core.launchers = saved.launchers.copy()
     core.chased = saved.chased.copy()
     core.lockables = saved.lockables.copy()
-    core.sources = saved.sources.copy()
+    core.polled = {each: None for each in core.lockables.values() if each.is_polled}
+    core.next_respawn = 0.0
     core.shootable_count = saved.shootable_count
     core.bursts = saved.bursts.copy()
     core.outbox.messages = saved.messages.copy()
@@ -107,15 +103,8 @@ def _restore_core(core: Core, saved: Capture) -> None:
 
 def _restore_targets(core: Core, saved: Capture) -> None:
     for thing, values in saved.lockable_values.items():
-        before, size = _filing_of(thing), thing.size if isinstance(thing, TargetState) else ZERO
-        was_killed = isinstance(thing, TargetState) and thing.was_killed
+        before = _filing_of(thing)
         _set(thing, fields_of(thing), values)
-        if isinstance(thing, TargetState) and thing.size != size:
-            sprite_bodies.set_size(core, thing, thing.size)
-        if isinstance(thing, TargetState) and thing.was_killed != was_killed:
-            core.outbox.call_or(
-                None, sprites.set_membership, thing.source, thing.old_groups, was_killed
-            )
         if _filing_of(thing) != before:
             core.bodies.changed[thing.key()] = None
         if isinstance(thing, TargetState) and thing.shape is not None:
@@ -123,22 +112,7 @@ def _restore_targets(core: Core, saved: Capture) -> None:
                 core.edits.remove(thing.body)
                 contacts.set_pose(thing.body, saved.outside[thing])
             elif thing.body.space is None:
-                sprite_bodies.add_to_space(core, thing)
-
-
-def _restore_sprites(core: Core, saved: Capture) -> None:
-    """Their rects are the game's to restore. The next step fits the walls to those again."""
-    for target in core.sources.values():
-        sprite_bodies.put(core, target, properties.position_of(target.body))
-        target.velocity = target.estimate
-        link_sprite_body(target)
-    for target, health in saved.healths.items():
-        core.outbox.call_or(None, sprite_lives.write_health, target, health)
-    core.groups = list(saved.groups)
-    for group, members in saved.groups.items():
-        group.members, group.listed = members.copy(), None
-        for target in core.sources.values() if group.is_walls else []:
-            group.refit(target.source)
+                lives.add_to_space(core, thing)
 
 
 def _filing_of(thing: Lockable) -> tuple[bool, bool, object]:

@@ -11,8 +11,9 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from ..missiles.firing import MOST_MISSILES
+from ..._checks import MOST_MISSILES
 from ..state.missile import FROZEN
+from .container import STORED_KEYS
 
 Number = Annotated[float, Meta(ge=-1e18, le=1e18)]
 Size = Annotated[float, Meta(ge=0, le=1e18)]
@@ -63,6 +64,7 @@ class Counters(Struct):
     drag: Size = 1.0
     fall: Vec = (0.0, 0.0)
     bounds: tuple[Number, Number, Number, Number] | None = None
+    scroll: Vec = (0.0, 0.0)
 
 
 class Wall(Struct):
@@ -148,9 +150,9 @@ class Target(Struct):
     falling: bool
     drop_point: Vec
     drop_velocity: Vec
-    was_in_a_group: bool
-    size: tuple[Size, Size]
     data: Value
+    was_in_a_group: bool = False
+    size: tuple[Size, Size] = (0.0, 0.0)
     life_began: Size = 0.0
     hitbox: str = "rect"
     has_mask: bool = False
@@ -159,7 +161,11 @@ class Target(Struct):
     full_health: Amount = 0.0
     sprite_health: float | None = None  # what its attribute held
     was_killed: bool = False
+    kill_is_due: bool = False
+    is_out: bool | None = None  # see `SavedSprite`; None: the same as `was_killed`
     may_revive: bool = False
+    kills: bool | None = None  # None: as its group does
+    on_hit: Key | None = None
     group: Count | None = None  # an index into `groups`
     old_groups: tuple[str, ...] = ()  # those that have names
     knock: Vec = (0.0, 0.0)
@@ -174,9 +180,24 @@ class Group(Struct):
     kills: bool
     is_walls: bool
     members: list[tuple[Key, list[Key]]]  # each sprite, and its boxes
+    on_hit: Key | None = None
+    # For each wall: its boxes, corner, recent move, time of that move, and whether it is moving.
+    walls: tuple[
+        tuple[list[tuple[Number, Number, Number, Number]], Vec, Size, float, bool], ...
+    ] = ()
 
 
-class Lockable(Struct):
+class Awaited(Struct):
+    """A sprite that the game has killed, and that is a target again if it comes back."""
+
+    sprite: Value
+    serial: Count
+    team: Team
+    spec: Value
+    terms: tuple[str, str, bool, Value]
+
+
+class Lockable(Struct, rename=STORED_KEYS):
     kind: Literal["point", "marker", "body", "shape", "gone", "target", "missile", "flare"]
     thing: Key | None  # what is followed, or what `World.track` was given
     last_position: Vec
@@ -186,7 +207,7 @@ class Lockable(Struct):
     seen_at: Vec = (0.0, 0.0)
     seen_in_step: Count = 0
     samples: Count = 0
-    stride: Size = 0.0
+    longest_recent_move: Size = 0.0
     moves_each_step: bool = False
     last_velocity: Vec = (0.0, 0.0)
     last_change: Vec = (0.0, 0.0)
@@ -239,7 +260,7 @@ class Contact(Struct):
     is_vetoed: bool
 
 
-class Document(Struct):
+class Document(Struct, rename=STORED_KEYS):
     world: Options
     space: SpaceSettings
     counters: Counters
@@ -258,7 +279,8 @@ class Document(Struct):
     markers: list[tuple[Key, Vec]]
     named_poses: dict[str, tuple[Pose, tuple[Vec, Number]]]  # with pymunk's hidden push
     events: list[Value]
-    frames: tuple[Size, Size, Size] = (0.0, 0.0, 0.0)
+    awaited: tuple[Awaited, ...] = ()
+    frame_times: tuple[Size, Size, Size] = (0.0, 0.0, 0.0)
     groups: tuple[Group, ...] = ()
     route_work: tuple[tuple[Bits, Count], ...] = ()
     idle: tuple[tuple[Value, Amount, bool], ...] = ()  # see `physics.raw.sleep`

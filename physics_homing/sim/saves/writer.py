@@ -11,7 +11,8 @@ from ..core import CORE_NUMBERS, FRAME_NUMBERS
 from ..physics.raw import properties
 from ..physics.sweeping.colliders import outline_of
 from ..running.callbacks import events_from
-from ..state.group import GROUP_CONSTANTS, GroupState
+from ..sprites.group import Group, Terms
+from ..sprites.target import SPRITE_FIELDS, SpriteTarget
 from ..state.launcher import LAUNCHER_LOCKS, LAUNCHER_NUMBERS, LauncherState
 from ..state.missile import MISSILE_CONSTANTS, MISSILE_NUMBERS, Burst, MissileState
 from ..state.target import (
@@ -25,6 +26,7 @@ from ..state.target import (
     TargetState,
 )
 from .capture import LAUNCHER_FIELDS, Capture, fields_of
+from .container import STORED_KEYS
 from .encoder import Encoder, checked_names, outline
 
 SPACE_SETTINGS = (
@@ -61,7 +63,8 @@ def document(saved: Capture, names: Any) -> Json:
         },
         "space": {name: getattr(space, name) for name in SPACE_SETTINGS}
         | {"gravity": properties.gravity_of(space), "solver_mode": space.solver_mode.name},
-        **{name: saved.numbers[CORE_NUMBERS.index(name)] for name in FRAME_NUMBERS},
+        **_stored({name: saved.numbers[CORE_NUMBERS.index(name)] for name in FRAME_NUMBERS}),
+        "awaited": _awaited(saved, encoder),
         "walls": [_wall(saved, shape) for shape in saved.walls],
         "named_poses": {
             name: [saved.poses.of(thing), saved.memory.pushes.get(thing, ((0, 0), 0))]
@@ -95,7 +98,9 @@ class _Simulation:
         self._saved, self._describe = saved, describe
         self.objects: dict[int, tuple[int, Any, bool]] = {}  # by id: key, object, needs a name
         self._index_of = {thing: index for index, thing in enumerate(saved.lockable_values)}
-        self._group_numbers: dict[Any, int] = {group: n for n, group in enumerate(saved.groups)}
+        self._group_numbers: dict[Any, int] = {
+            group: n for n, group in enumerate(saved.roster.groups)
+        }
         self._spec_numbers: dict[int, int] = {}  # by id
         self._spec_texts: dict[str, int] = {}
 
@@ -105,12 +110,12 @@ class _Simulation:
         for name in FRAME_NUMBERS:
             del counters[name]
         return {
-            "groups": [self._group(each) for each in saved.groups],
+            "groups": [self._group(each) for each in saved.roster.groups],
             "counters": counters,
             "random": {name: state[1] for name, state in saved.random.items()},
             "teams": list(saved.teams),
             "route_work": list(saved.route_work.items()),
-            "lockables": [self._lockable(each) for each in saved.lockable_values],
+            "lockables": [_stored(self._lockable(each)) for each in saved.lockable_values],
             "living": [self._index_of[target] for target in saved.living],
             "missiles": [self._missile(each) for each in saved.missile_copies],
             "launchers": [self._launcher(each) for each in saved.launcher_values],
@@ -119,15 +124,45 @@ class _Simulation:
             "specs": [json.loads(text) for text in self._spec_texts],
         }
 
-    def _group(self, group: GroupState) -> Json:
-        return {name: getattr(group, name) for name in GROUP_CONSTANTS} | {
-            "sprites": self._key(group.sprites, True),
+    def _group(self, group: Group) -> Json:
+        members = self._saved.roster.groups[group].values()
+        return self._terms(group.terms) | {
+            "is_walls": group.is_walls,
+            "sprites": self._key(group.source, True),
             "spec": self._spec(group.spec),
             "members": [
-                (self._key(each.sprite, True), [self._key(box, False) for box in each.boxes])
-                for each in self._saved.groups[group].values()
+                (
+                    self._key(it.sprite, True),
+                    [self._key(it.boxes[b], False) for b in sorted(it.boxes)],
+                )
+                for it in members
+            ],
+            "walls": [
+                (sorted(each.boxes), each.corner, each.recent_move, each.moved_at, each.is_moving)
+                for each in (members if group.is_walls else ())
             ],
         }
+
+    def _terms(self, terms: Terms) -> Json:
+        row = {"hitbox": terms.hitbox, "health_name": terms.health_name, "kills": terms.kills}
+        return row | {"on_hit": self._key(terms.on_hit, True)}
+
+    def _sprite(self, target: TargetState, has_gone: bool) -> Json:
+        if not isinstance(target, SpriteTarget):
+            return {"followed": False}
+        saved = self._saved.roster.sprites[target]
+        return (
+            dict(zip(SPRITE_FIELDS, saved.flags, strict=True))
+            | self._terms(target.terms)
+            | {
+                "followed": True,
+                "size": saved.size,
+                "is_out": saved.is_out,
+                "has_whole_health": target.has_whole_health,
+                "sprite_health": saved.health,
+                "group": None if has_gone else self._group_numbers.get(target.group),
+            }
+        )
 
     def _missile(self, missile: MissileState) -> Json:
         saved, launcher = self._saved, missile.launcher
@@ -161,11 +196,9 @@ class _Simulation:
             "thing": self._key(thing.source, not has_gone),
             "target": {name: getattr(thing, name) for name in TARGET_CONSTANTS}
             | {name: values[name] for name in (*TARGET_NUMBERS, "team") if name not in row}
+            | self._sprite(thing, has_gone)
             | {
-                "followed": thing.is_sprite,
                 "spec": self._spec(thing.flare or values["spec"]),
-                "group": None if has_gone else self._group_numbers.get(thing.group),
-                "sprite_health": self._saved.healths.get(thing),
                 "missile": thing.missile.serial
                 if thing.missile and not values["removed"]
                 else None,
@@ -219,11 +252,31 @@ def _add_data(saved: Capture, encoder: Encoder, result: Json) -> None:
         if isinstance(target, TargetState):
             row["target"]["data"] = encoder.encode(saved.data[target.handle], "a target's data")
             row["target"]["body"] = _own_body(saved, target)
-            groups = target.old_groups if row["target"]["was_killed"] else ()
-            row["target"]["old_groups"] = [*filter(None, map(encoder.name_for, groups))]
+        if isinstance(target, SpriteTarget) and row["target"]["was_killed"]:
+            names = (encoder.name_for(group) for group, _ in target.old_groups)
+            row["target"]["old_groups"] = [*filter(None, names)]
+
+
+def _stored(row: Json) -> Json:
+    return {STORED_KEYS.get(name, name): value for name, value in row.items()}
+
+
+def _awaited(saved: Capture, encoder: Encoder) -> list[Json]:
+    """Only a sprite that has a name can be found again."""
+    rows = []
+    for each in saved.roster.untracked:
+        if each.terms is not None and encoder.name_for(each.sprite()) is not None:
+            (spec, terms), row = each.terms, {"serial": each.serial, "team": each.team}
+            sprite, spec, on_hit = encoder.encode([each.sprite(), spec, terms.on_hit], "a sprite")
+            stored = terms.hitbox, terms.health_name, terms.kills, on_hit
+            rows.append(row | {"sprite": sprite, "spec": spec, "terms": stored})
+    return rows
 
 
 def _own_body(saved: Capture, target: TargetState) -> Json | None:
+    if isinstance(target, SpriteTarget):
+        at_rest = *saved.roster.sprites[target].place, 0, 0, 0, 0, 0, 0, 0
+        return {"surface": _surface(target.hit_shape()), "in_space": False, "pose": at_rest}
     if target.shape is None:
         return None
     pose = saved.poses.of(target.body)

@@ -12,10 +12,28 @@ class BodyState:
     """`physics.bodies` reads one of these for each body in the Space, and writes changes back."""
 
     __slots__ = (
-        "angle", "body", "driven_in", "id", "is_driven", "is_scenery", "is_sprite", "is_static",
-        "listed_in", "lockable", "move", "moved_in", "next_spin", "next_velocity", "pivot",
-        "position", "spin", "start", "start_angle", "turn", "velocity",
-    )  # fmt: skip
+        "angle",
+        "body",
+        "driven_in",
+        "id",
+        "is_driven",
+        "is_held_still",
+        "is_scenery",
+        "is_static",
+        "listed_in",
+        "lockable",
+        "move",
+        "moved_in",
+        "next_spin",
+        "next_velocity",
+        "pivot",
+        "position",
+        "spin",
+        "start",
+        "start_angle",
+        "turn",
+        "velocity",
+    )
 
     def __init__(self, body: pymunk.Body) -> None:
         # As last read.
@@ -44,13 +62,16 @@ class BodyState:
         # `sweeping.colliders` measures these.
         self.is_static = False
         self.is_scenery = False  # it is static, and nothing locks on it
-        self.is_sprite = False  # see `targets.sprite_bodies`
+        self.is_held_still = False  # pymunk does not move it, and it measures itself: a sprite's
         self.pivot = 0.0, 0.0  # its centre of gravity, in its own frame
         self.lockable: Lockable | None = None
 
     def drive(self, velocity: Vec, spin: float) -> None:
         """Set its velocity and spin for the coming step."""
         self.is_driven, self.next_velocity, self.next_spin = True, velocity, spin
+
+    def measure(self) -> None:
+        """For one that `is_held_still`."""
 
     def name(self) -> str:
         """For an error's message."""

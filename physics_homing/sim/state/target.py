@@ -9,12 +9,13 @@ from mypy_extensions import mypyc_attr
 from ..._vec import ZERO, Vec, add
 from ...specs.motion import SOLID_MOTIONS
 from ...specs.target import FlareSpec, TargetSpec
-from .group import GroupState
-from .sprite_history import JoinWatch
 
 Team = str | int | None
 
 NO_BODY: Final = pymunk.Body()  # for a point, a marker, or a missile that has never flown
+
+# Health below this share of the damage is none, so ten hits of 0.1 kill, whatever the rounding.
+HEALTH_SLACK: Final = 1e-9
 
 # Kinds. The last three have a Target handle. MISSILE is a missile that has health.
 POINT: Final = "point"
@@ -32,11 +33,32 @@ class Lockable:
     """A point, a marker, a plain body, one shape of a body, or a target."""
 
     __slots__ = (
-        "acceleration", "acceleration_turn", "aim_offset", "alive", "body", "estimate", "handle",
-        "hidden", "is_sprite", "kind", "last_change", "last_position", "last_velocity",
-        "moves_each_step", "observed_in_step", "outer_radius", "part", "position", "present",
-        "samples", "seen_at", "seen_in_step", "solid_radius", "stride", "velocity",
-    )  # fmt: skip
+        "acceleration",
+        "acceleration_turn",
+        "aim_offset",
+        "alive",
+        "body",
+        "estimate",
+        "handle",
+        "hidden",
+        "is_polled",
+        "kind",
+        "last_change",
+        "last_position",
+        "last_velocity",
+        "longest_recent_move",
+        "moves_each_step",
+        "observed_in_step",
+        "outer_radius",
+        "part",
+        "position",
+        "present",
+        "samples",
+        "seen_at",
+        "seen_in_step",
+        "solid_radius",
+        "velocity",
+    )
 
     def __init__(self, kind: str, handle: Any, body: pymunk.Body, position: Vec) -> None:
         self.kind = kind
@@ -47,7 +69,7 @@ class Lockable:
         self.hidden = False
         self.last_position = position  # its aim point in the last step, or at its death
 
-        # These are read from the Space in each step.
+        self.is_polled = True  # the next six are read from the Space in each step
         self.present = True  # it is alive, and its body is in the Space
         self.position = position  # of its aim point
         self.velocity = ZERO
@@ -60,9 +82,8 @@ class Lockable:
         self.seen_at = ZERO
         self.seen_in_step = 0  # the number, from 1, of the step after it was seen; 0: never
         self.samples = 0
-        self.stride = 0.0  # the longest recent move
+        self.longest_recent_move = 0.0
         self.moves_each_step = False  # it has moved between two steps of one frame
-        self.is_sprite = False  # or a tracked function; the library moves a body along with it
 
         # For `predict="curved"`. See `flight.forecast`.
         self.last_velocity = ZERO
@@ -77,7 +98,11 @@ class Lockable:
 
     def lead_velocity(self) -> Vec:
         """The velocity to lead by: the body's, or else the one that its moves show."""
-        return self.velocity if self.is_sprite else add(self.velocity, self.estimate)
+        return add(self.velocity, self.estimate)
+
+    def aim_at(self, offset: Vec, speed: float, turn_rate: float) -> tuple[Vec, float]:
+        """For a missile at this offset from it: where to aim, and the solid radius there."""
+        return offset, self.solid_radius
 
     def can_be_followed(self) -> bool:
         return self.present and self.alive and not self.hidden
@@ -85,16 +110,42 @@ class Lockable:
 
 @mypyc_attr(serializable=True)
 class TargetState(Lockable):
-    """A target, a flare or a missile with health, through all its lives."""
+    """A target, a flare or a missile with health, through all its lives.
+
+    `sprites.target.SpriteTarget` overrides the methods.
+    """
 
     __slots__ = (
-        "drop_point", "drop_velocity", "due", "falling", "first_velocity", "flare", "full_health",
-        "group", "has_mask", "has_whole_health", "health", "health_name", "hitbox", "home",
-        "is_pickable", "is_solid", "is_wall", "join_watch", "knock", "life", "life_began",
-        "may_revive", "missile", "motion", "old_groups", "own_velocity", "removed", "salt",
-        "serial", "shape", "shapes", "side", "size", "source", "spec", "stand_in", "team",
-        "was_in_a_group", "was_killed", "waypoint",
-    )  # fmt: skip
+        "drop_point",
+        "drop_velocity",
+        "due",
+        "falling",
+        "first_velocity",
+        "flare",
+        "full_health",
+        "health",
+        "home",
+        "is_pickable",
+        "is_solid",
+        "is_wall",
+        "knock",
+        "life",
+        "life_began",
+        "missile",
+        "motion",
+        "own_velocity",
+        "removed",
+        "salt",
+        "serial",
+        "shape",
+        "shapes",
+        "side",
+        "source",
+        "spec",
+        "stand_in",
+        "team",
+        "waypoint",
+    )
 
     def __init__(
         self, kind: str, serial: int, spec: TargetSpec, body: pymunk.Body, position: Vec
@@ -107,7 +158,7 @@ class TargetState(Lockable):
         self.flare: FlareSpec | None = None
         self.shape: pymunk.Shape | None = None  # None if the body is the game's or a missile's
         self.shapes: list[pymunk.Shape] = []  # those that it is hit on, as last measured
-        self.stand_in: pymunk.Circle | None = None  # what is hit if the body has no shape
+        self.stand_in: pymunk.Shape | None = None  # what is hit, if that need not be in the Space
         self.source: Any = None  # what `World.track` was given
         self.missile: Any = None  # the Missile handle that it stands for
         self.home = position  # where its first life began
@@ -128,36 +179,68 @@ class TargetState(Lockable):
         self.knock = ZERO  # the velocity that pushes have given it; see `targets.knocks`
         self.own_velocity = ZERO  # its velocity without that
 
-        # For a sprite.
-        self.group: GroupState | None = None  # the tracked group that made it a target
-        self.hitbox = "rect"  # see `World.track`
-        self.has_mask = False
-        self.size = ZERO  # of its rect
         self.is_wall = False
         self.is_pickable = True  # False for a wall that is in no tracked group of enemies
-        self.health_name = ""  # its attribute that is the health; "" if the library keeps that
-        self.has_whole_health = False
-        self.full_health = 0.0  # what that attribute held at first; 0: its spec's health
-        self.was_in_a_group = False  # so a sprite that is now in none has been killed
-        self.join_watch: JoinWatch | None = None
-        self.was_killed = False  # by the library, at the end of its last life
-        self.old_groups: tuple[Any, ...] = ()  # those that the library's kill took it out of
-        self.may_revive = False  # it is dead, and has been seen with no health or in no group
+        self.full_health = 0.0  # 0: its spec's health
+
+    def exposed_body(self) -> pymunk.Body:
+        """Its body, for code that will read the body's position."""
+        return self.body
+
+    def place(self) -> Vec:
+        x, y = self.body.local_to_world(self.aim_offset) if self.part else self.body.position
+        return float(x), float(y)
+
+    def place_at_death(self) -> Vec | None:
+        """None if that is to be measured from its body."""
+        return None
+
+    def is_in_world(self, space: pymunk.Space) -> bool:
+        return self.key().space is space
+
+    def life_changed(self) -> None:
+        """A life has begun or ended."""
+
+    def on_removed(self) -> None:
+        pass
+
+    def read_health(self) -> float:
+        return self.health
+
+    def write_health(self, health: float) -> None:
+        """Tell the game's own object, if it keeps the health."""
+
+    def can_be_hurt(self) -> bool:
+        return True
+
+    def take_damage(self, amount: float) -> bool:
+        """Returns whether that was the last of its health."""
+        self.health -= amount
+        return self.health <= amount * HEALTH_SLACK
+
+    def can_lie_dead(self) -> bool:
+        return self.spec.respawn is not None
+
+    def after_death(self) -> None:
+        pass
+
+    def can_be_moved(self) -> bool:
+        return True
+
+    def respawn_at(self, place: Vec) -> None:
+        """Its body has been moved there already."""
 
 
 # The fields that change in play and hold only numbers. Saves copy them by name.
 LOCKABLE_NUMBERS: Final = (
     *("alive", "hidden", "last_position"),
-    *("estimate", "seen_at", "seen_in_step", "samples", "stride", "moves_each_step"),
+    *("estimate", "seen_at", "seen_in_step", "samples", "longest_recent_move"),
+    "moves_each_step",
     *("last_velocity", "last_change", "acceleration", "acceleration_turn", "observed_in_step"),
 )
 TARGET_NUMBERS: Final = (
     *LOCKABLE_NUMBERS,
     *("removed", "life", "health", "due", "waypoint", "falling", "drop_point", "drop_velocity"),
-    *("was_in_a_group", "size", "full_health", "was_killed", "may_revive", "life_began"),
-    *("knock", "own_velocity"),
+    *("full_health", "life_began", "knock", "own_velocity"),
 )
-TARGET_CONSTANTS: Final = (
-    *("serial", "home", "first_velocity", "salt"),
-    *("hitbox", "has_mask", "health_name", "has_whole_health"),
-)
+TARGET_CONSTANTS: Final = ("serial", "home", "first_velocity", "salt")

@@ -152,8 +152,9 @@ def is_in_bounds(core: Core, target: TargetState) -> bool:
     bounds = core.bounds
     if bounds is None or contains(bounds, target.position):
         return True
+    body = target.exposed_body()
     for shape in target.shapes:
-        corners = [properties.local_to_world(target.body, c) for c in properties.corners_of(shape)]
+        corners = [properties.local_to_world(body, each) for each in properties.corners_of(shape)]
         xs, ys = [each[0] for each in corners], [each[1] for each in corners]
         across = max(bounds[0] - max(xs), min(xs) - bounds[2], 0.0)
         down = max(bounds[1] - max(ys), min(ys) - bounds[3], 0.0)

@@ -4,13 +4,15 @@ from math import inf, isnan
 from typing import Any, Final
 
 from ... import _checks as checks
+from ..._vec import length
 from ...steering.custom import RuleError, name_of
 from ..core import Core
 from ..state.launcher import LauncherState
 from ..state.target import FLARE, Lockable, TargetState
 from .candidates import Candidates, LockQuery, Ranking
 from .line_of_fire import BLOCKED, OPEN, obstruction
-from .rankings import BETTER, ByPriority, Claims, LeastClaimed, is_better, nearest_first
+from .priorities import Order, order_for
+from .rankings import BETTER, ByPriority, Claims, LeastClaimed, nearest_first
 from .walled_off import Reach
 
 # A pick that is made again in every step tests only a few lines of fire. Otherwise a level full of
@@ -74,11 +76,15 @@ class Chooser:
         self._least_claimed: LeastClaimed | None = None
         self._has_read_level = False
         self._all_targets: list[TargetState] = []
+        self._orders: dict[str, Order] = {}  # by priority
 
     def best(self, query: LockQuery) -> Lockable | None:
         """It ignores routes, and takes "spread" for "nearest"."""
         if query.traits.score is None:
-            ranking = ByPriority(query) if query.traits.priority else nearest_first(query)
+            has_priority = query.traits.priority != ""
+            ranking = (
+                ByPriority(query, self._order(query)) if has_priority else nearest_first(query)
+            )
             return self._least_obstructed(query, ranking)
         found = _best_scored(query)
         self.obstruction = obstruction(query, found) if found and query.launcher else OPEN
@@ -95,6 +101,16 @@ class Chooser:
         if found is None and takes_any and reach.has_refused:
             return self._pick(query)
         return found
+
+    def _order(self, query: LockQuery) -> Order:
+        if query.traits.priority not in self._orders:
+            self._orders[query.traits.priority] = order_for(query)
+        return self._orders[query.traits.priority]
+
+    def _merit(self, query: LockQuery, target: TargetState) -> tuple[float, float]:
+        """The higher, the better."""
+        distance = length(self._core.arena.between(query.position, target.position))
+        return self._order(query).score(query, target) if query.traits.priority else 0.0, -distance
 
     def _pick(self, query: LockQuery) -> Lockable | None:
         if not query.traits.spreads:
@@ -148,7 +164,8 @@ class Chooser:
         for target in others:
             in_the_way = obstruction(query, target) if query.can_pick(target) else BLOCKED + 1
             is_tied = in_the_way == self.obstruction
-            if in_the_way < self.obstruction or (is_tied and is_better(query, target, found)):
+            is_better = is_tied and self._merit(query, target) > self._merit(query, found)
+            if in_the_way < self.obstruction or is_better:
                 found, self.obstruction = target, in_the_way
         return found
 

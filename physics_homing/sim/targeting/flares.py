@@ -14,8 +14,8 @@ def lure(core: Core, missiles: list[MissileState]) -> None:
     """Each missile that is fooled follows the oldest flare that fools it."""
     entries = [
         Entry(target, target.position, target.flare.range)
-        for target in core.targets.values()
-        if target.flare is not None and not target.hidden
+        for target in core.polled
+        if isinstance(target, TargetState) and target.flare is not None and not target.hidden
     ]
     if not entries:
         return
@@ -35,7 +35,7 @@ def lure(core: Core, missiles: list[MissileState]) -> None:
 
 
 def burn_out(core: Core) -> None:
-    for target in list(core.targets.values()):
+    for target in [each for each in core.polled if isinstance(each, TargetState)]:
         if target.flare is not None and core.is_due(target.due):
             lives.remove(core, target)
 

@@ -38,7 +38,7 @@ def lockable_for(core: Core, thing: Any) -> Lockable | None:
     if found is None:
         if not isinstance(thing, Marker | pymunk.Body | pymunk.Shape):
             return gone(thing)
-        found = core.lockables[thing] = new_chased(thing)
+        core.add_lockable(thing, found := new_chased(thing))
         core.chased[found] = None
         if isinstance(thing, pymunk.Body):
             core.bodies.changed[thing] = None
@@ -68,7 +68,8 @@ def forget_unfollowed(core: Core) -> None:
         followed.update([launcher.aim, launcher.target, launcher.sighted, launcher.locking])
         followed.update(launcher.painted)
     for chased in [each for each in core.chased if each not in followed]:
-        del core.chased[chased], core.lockables[chased.handle]
+        del core.chased[chased]
+        core.remove_lockable(chased.handle)
         if chased.kind == BODY:
             core.bodies.changed[chased.handle] = None
 

@@ -1,6 +1,6 @@
 """The orders in which targets are offered: by distance, by a priority, and by damage claimed."""
 
-from heapq import heapify, heappop, heappush
+from heapq import heappop, heappush
 from math import copysign, inf, isinf
 from typing import Final
 
@@ -11,20 +11,6 @@ from . import line_of_fire, priorities
 from .candidates import Candidates, LockQuery, Ranking
 
 BETTER: Final = 0.2  # by this share, before a missile that is not sticky swaps; less would flicker
-
-
-def is_better(query: LockQuery, first: TargetState, second: TargetState) -> bool:
-    near = length(query.core.arena.between(query.position, first.position))
-    far = length(query.core.arena.between(query.position, second.position))
-    return (_merit(query, first, near), -near) > (_merit(query, second, far), -far)
-
-
-def _merit(query: LockQuery, target: TargetState, distance: float) -> float:
-    """The higher, the better."""
-    priority = query.traits.priority
-    if not priority:
-        return -distance
-    return priorities.score(query.core, priority, target, distance, query.draw)
 
 
 def nearest_first(query: LockQuery) -> Ranking:
@@ -38,21 +24,43 @@ def nearest_first(query: LockQuery) -> Ranking:
 
 
 class ByPriority(Ranking):
-    """A tie goes to the missile's present lock, and then to the nearest."""
+    """A tie goes to the missile's present lock, and then to the nearest.
 
-    def __init__(self, query: LockQuery) -> None:
-        candidates = Candidates(query)
-        self._heap: list[tuple[float, int, TargetState]] = []
-        while (target := candidates.next()) is not None:
-            value = _merit(query, target, candidates.distance)
-            if target is query.lock:
-                self._heap.append((-value * (1 + copysign(BETTER, value)), -1, target))
-            else:
-                self._heap.append((-value, len(self._heap), target))
-        heapify(self._heap)
+    It looks at targets in turn by their score and by their distance, until no target that it has
+    not seen can be better. So it is quick whether one target stands out, all tie, or few are near.
+    """
+
+    def __init__(self, query: LockQuery, order: priorities.Order) -> None:
+        self._query, self._order = query, order
+        self._nearest = Candidates(query)
+        self._place = 0  # in the order
+        self._seen: set[TargetState] = set()
+        self._heap: list[tuple[float, float, int, TargetState]] = []
+        if isinstance(query.lock, TargetState):
+            self._add(query.lock)
 
     def next(self) -> TargetState | None:
-        return heappop(self._heap)[2] if self._heap else None
+        query, heap = self._query, self._heap
+        while self._place < self._order.length:
+            target, best_left = self._order.at(query, self._place)
+            if heap and (heap[0][0], heap[0][1]) < (-best_left, self._nearest.distance):
+                break
+            near = self._nearest.next()
+            self._place = self._order.length if near is None else self._place + 1
+            self._add(near)
+            self._add(target)
+        return heappop(heap)[3] if heap else None
+
+    def _add(self, target: TargetState | None) -> None:
+        if target is not None and target not in self._seen:
+            self._seen.add(target)
+            query = self._query
+            offset = query.core.arena.between(query.position, target.position)
+            if target.kind != FLARE and query.allows(target, offset):
+                value, distance = self._order.score(query, target), length(offset)
+                if target is query.lock:
+                    value, distance = value * (1 + copysign(BETTER, value)), -1.0
+                heappush(self._heap, (-value, distance, target.serial, target))
 
 
 class LeastClaimed(Ranking):

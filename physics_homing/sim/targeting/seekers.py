@@ -59,7 +59,8 @@ def _pick(core: Core, chooser: Chooser, missile: MissileState) -> Lockable | Non
     owner = missile.owner
     if owner is None or owner is bookkeeping.existing_static_body(core.space):
         return locks.point_at(missile.home)
-    home = locks.lockable_for(core, owner) if owner.space is core.space else None
+    is_there = owner.space is core.space or core.target_of(owner) is not None
+    home = locks.lockable_for(core, owner) if is_there else None
     return home if home is not None and home.alive else None
 
 

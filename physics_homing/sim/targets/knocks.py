@@ -18,7 +18,7 @@ _MOST_WALLS: Final = 4  # that it slides along in one step
 
 
 def can_be_knocked(target: TargetState) -> bool:
-    is_ours = target.kind == TARGET and target.shape is not None and not target.is_sprite
+    is_ours = target.kind == TARGET and target.shape is not None
     return is_ours and target.motion is None
 
 

@@ -4,18 +4,16 @@ from math import inf, isfinite, tau
 
 import pymunk
 
-from ..._vec import Vec, add_scaled, from_angle, length, scaled
+from ..._vec import Vec, from_angle, length, scaled
 from ...specs.motion import Drift
 from ...specs.target import FlareSpec, TargetSpec
 from ..core import Core
 from ..physics import target_bodies
-from ..physics.parts import link_sprite_body
 from ..physics.raw import properties
 from ..physics.sweeping.colliders import aim_point, outline_of
 from ..state.missile import MissileState
 from ..state.target import FLARE, MISSILE, SHAPE, TARGET, Lockable, TargetState, Team
 from ..targeting import locks
-from . import sprite_bodies
 
 MOST_TARGETS = 50_000
 
@@ -101,7 +99,8 @@ def enrol(core: Core, target: TargetState) -> TargetState:
     chased = core.lockables.get(target.key())
     if chased is not None:
         _replace(core, chased, target)
-    core.targets[target.serial] = core.lockables[target.key()] = target
+    core.targets[target.serial] = target
+    core.add_lockable(target.key(), target)
     begin_life(core, target)
     return target
 
@@ -112,16 +111,14 @@ def begin_life(core: Core, target: TargetState) -> None:
     core.bodies.changed[target.key()] = None
     target.alive, target.life, target.life_began = True, core.lives_made, core.time
     target.health = target.full_health or target.spec.health
-    target.was_killed = target.may_revive = False
     target.seen_in_step = target.observed_in_step = 0
     target.knock = 0.0, 0.0
     if target.kind == TARGET:
         core.living[target] = None
         _update_weak_points(core, target)
     if target.shape is not None:
-        sprite_bodies.add_to_space(core, target)
-    if target.is_sprite:
-        _refit_sprite(core, target)
+        add_to_space(core, target)
+    target.life_changed()
     if isinstance(motion, Drift) and motion.speed is not None:
         body.velocity = scaled(from_angle(core.random["targets"].uniform(0, tau)), motion.speed)
     if motion is not None:
@@ -139,29 +136,20 @@ def end_life(core: Core, target: TargetState) -> None:
         _update_weak_points(core, target)
     if target.shape is not None:
         core.edits.remove(target.body)
-    if target.is_sprite:
-        _refit_sprite(core, target)
+    target.life_changed()
 
 
-def lie_dead(core: Core, target: TargetState) -> None:
-    """End a sprite's life with no event and no respawn. The game may bring it back."""
-    target.due, target.health, target.may_revive = inf, 0.0, True
-    end_life(core, target)
-
-
-def _refit_sprite(core: Core, target: TargetState) -> None:
-    link_sprite_body(target)
-    for group in core.groups:
-        group.refit(target.source)
+def add_to_space(core: Core, target: TargetState) -> None:
+    if target.shape is not None:
+        core.edits.add(target.body)
+        core.edits.add(target.shape)
 
 
 def aim_point_now(core: Core, target: TargetState) -> Vec:
     """It is measured afresh, since no step may have looked at the target yet."""
-    place = properties.position_of(target.body)
+    place = target.place_at_death() or properties.position_of(target.body)
     if target.part is not None:
         place = properties.local_to_world(target.body, target.aim_offset)
-    elif target.is_sprite and core.edits.in_step and target.seen_in_step == core.steps + 1:
-        place = add_scaled(place, target.estimate, core.last_step)  # where the sweep has taken it
     elif target.source is target.body:
         shapes = list(target.body.shapes)
         shapes = [shape for shape in shapes if shape.space is core.space] or shapes
@@ -175,13 +163,11 @@ def remove(core: Core, target: TargetState) -> None:
     if target.removed:
         return
     target.removed = True
-    del core.targets[target.serial], core.lockables[target.key()]
+    del core.targets[target.serial]
+    core.remove_lockable(target.key())
     if target.kind == MISSILE:
         core.shootable_count -= 1
-    if target.is_sprite:
-        core.repair_copy()
-        del core.sources[id(target.source)]
-        core.former.add(target.source, target.serial, target.team)
+    target.on_removed()
     core.bodies.changed[target.key()] = None
     if target.alive:
         end_life(core, target)
@@ -213,7 +199,7 @@ def _update_weak_points(core: Core, target: TargetState) -> None:
 
 def _replace(core: Core, chased: Lockable, target: TargetState) -> None:
     """Whatever follows a plain body goes on to follow its target."""
-    del core.chased[chased]
+    del core.chased[chased], core.polled[chased]
     for missile in core.missiles.values():
         if missile.lock is chased:
             missile.lock = target

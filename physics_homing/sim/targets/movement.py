@@ -35,11 +35,11 @@ from ..state.body import BodyState
 from ..state.missile import MissileState
 from ..state.target import TargetState
 from ..targeting.teams import is_hostile
-from . import knocks, sprites
+from . import knocks
 
 
 def move(core: Core, missiles: list[MissileState], dt: float) -> None:
-    moving = [target for target in core.living if target.motion is not None or target.knock != ZERO]
+    moving = [target for target in _own_targets(core) if target.motion or target.knock != ZERO]
     if not moving:
         return
     gravity = properties.gravity_of(core.space)
@@ -70,7 +70,7 @@ def move(core: Core, missiles: list[MissileState], dt: float) -> None:
 
 def solve_contacts(core: Core) -> dict[TargetState, Vec]:
     """After pymunk's step, for the solid targets that touch something. See `solver_memory`."""
-    solid = [target for target in core.living if target.is_solid]
+    solid = [target for target in _own_targets(core) if target.is_solid]
     touching = batch.touching_ids(core.space) if solid else set()
     pushes: dict[TargetState, Vec] = {}
     for target in solid:
@@ -136,11 +136,13 @@ def _travel(arena: Arena, target: TargetState, motion: Waypoints, dt: float) -> 
     return scaled(subtract(place, target.position), 1 / dt)
 
 
+def _own_targets(core: Core) -> list[TargetState]:
+    return [each for each in core.polled if isinstance(each, TargetState) and each.alive]
+
+
 def _place_of(core: Core, leader: Any) -> Vec:
-    if not hasattr(leader, "position") and hasattr(leader, "rect"):
-        target = core.sources.get(id(leader))
-        return sprites.place_and_size(leader, "rect")[0] if target is None else target.position
-    return checks.pair("Follow.leader", getattr(leader, "position", leader))
+    place: Vec | None = core.sprites.place_of(leader)
+    return place or checks.pair("Follow.leader", getattr(leader, "position", leader))
 
 
 def _follow(core: Core, body: BodyState, motion: Follow, dt: float) -> Vec:

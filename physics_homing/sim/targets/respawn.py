@@ -1,5 +1,6 @@
 """Brings dead targets back, each at a seeded random place that is free."""
 
+from math import inf
 from typing import Final
 
 import pymunk
@@ -12,7 +13,7 @@ from ..hits.sweep import Sweep
 from ..physics import target_bodies
 from ..physics.raw import properties
 from ..state.target import TargetState
-from . import lives, sprite_bodies, sprite_lives, sprites
+from . import lives
 
 _TRIES: Final = 8  # places, for one target in one step
 _SAFE: Final = 1.625  # times its radius from every missile that a place should be, if any is
@@ -23,10 +24,10 @@ class _Comeback:
 
     def __init__(self, target: TargetState) -> None:
         self.target = target
-        is_round = isinstance(target.shape, pymunk.Circle)
+        is_round = isinstance(target.shape or target.stand_in, pymunk.Circle)
         self.has_own_shapes = not is_round and bool(target.body.shapes)
         self.centre, self.radius = (
-            target_bodies.circle_round(target.body)
+            target_bodies.circle_round(target.exposed_body())
             if self.has_own_shapes
             else (ZERO, target.spec.radius)
         )
@@ -35,17 +36,18 @@ class _Comeback:
 
 def due_now(core: Core) -> list[TargetState]:
     """The targets whose delays are over, longest waiting first."""
-    due = [
-        (t.due, t.serial, t) for t in core.targets.values() if not t.alive and core.is_due(t.due)
-    ]
-    return [each[2] for each in sorted(due)]
+    if not core.is_due(core.next_respawn):
+        return []
+    dead = sorted([(t.due, t.serial, t) for t in core.targets.values() if not t.alive])
+    core.next_respawn = dead[0][0] if dead else inf
+    return [each[2] for each in dead if core.is_due(each[0])]
 
 
 def revive(core: Core, targets: list[TargetState], sweep: Sweep) -> None:
     """A target that finds no free place tries again in the next step."""
     comebacks = []
     for target in targets:
-        if target.shape is None and target.key().space is not core.space:
+        if target.shape is None and not target.is_in_world(core.space):
             lives.remove(core, target)
         elif target.part is not None and not target.removed:  # it has not left its place
             lives.begin_life(core, target)
@@ -71,19 +73,12 @@ def revive(core: Core, targets: list[TargetState], sweep: Sweep) -> None:
 def _respawn(core: Core, comeback: _Comeback, place: Vec) -> None:
     target = comeback.target
     target_bodies.move_to(target.body, subtract(place, comeback.centre))
-    if target.is_sprite:
-        sprite_bodies.put(core, target, place)
-        core.outbox.call_or(None, _bring_back, target, place)
-    elif target.shape is not None:
+    target.respawn_at(place)
+    if target.shape is not None:
         properties.set_velocity(target.body, target.first_velocity)
         properties.set_force(target.body, ZERO, 0.0)
     lives.begin_life(core, target)
     core.emit("Respawned", target.handle)
-
-
-def _bring_back(target: TargetState, place: Vec) -> None:
-    sprites.move_to(target.source, target.hitbox, place, target.has_mask)
-    sprite_lives.come_back(target)
 
 
 def _draw_places(core: Core, comebacks: list[_Comeback]) -> None:
@@ -106,9 +101,8 @@ def _area_of(comeback: _Comeback) -> Box:
 
 def _is_free(core: Core, comeback: _Comeback, place: Vec) -> bool:
     space, body, radius = core.space, comeback.target.body, comeback.radius
-    target = comeback.target
-    if target.is_sprite and not sprites.has_box(target.source, target.hitbox):
-        return True  # a function says where it is, and a respawn does not move it
+    if not comeback.target.can_be_moved():
+        return True
     if comeback.has_own_shapes:
         return target_bodies.body_fits(space, body, subtract(place, comeback.centre), radius)
     width, height = core.arena.size

@@ -21,7 +21,7 @@ class Hint(NamedTuple):
 
 
 class Hud:
-    """Lays out the scene's part of the window. The words have strips of their own, and `field` is the rest.
+    """Lays out the words in strips of their own, above and below the playfield, which is `field`.
 
     `hints` has a list for each row. Room is kept for the `reserved` ones, so that the playfield
     keeps its size as hints come and go.

@@ -91,6 +91,12 @@ def make_sensor(shape: pymunk.Circle, radius: float, kind: int, only: pymunk.Sha
     lib.cpShapeSetFilter(pointer, only)
 
 
+def set_surface(shape: pymunk.Shape, sensor: bool, elasticity: float, group: int) -> None:
+    lib.cpShapeSetSensor(shape._shape, sensor)
+    lib.cpShapeSetElasticity(shape._shape, elasticity)
+    lib.cpShapeSetFilter(shape._shape, (group, 2**32 - 1, 2**32 - 1))
+
+
 def set_sensor(shape: pymunk.Shape) -> None:
     lib.cpShapeSetSensor(shape._shape, True)
 

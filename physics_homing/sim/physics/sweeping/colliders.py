@@ -11,7 +11,7 @@ from ...state.body import BodyState, Collider
 from ...state.missile import MissileState
 from ...state.target import NO_BODY, TARGET, Lockable, TargetState
 from ..bodies import Bodies
-from ..parts import MissileShape, StandIn
+from ..parts import MissileShape, MovingWall, StandIn
 from ..raw import bookkeeping, properties
 
 
@@ -39,6 +39,8 @@ class Colliders:
         if self._count < 0:
             self._body_of = {}
             bodies.changed.update(dict.fromkeys(bodies.state_of))
+            for body in [it.body for it in bodies.state_of.values() if it.is_held_still]:
+                self._body_of.update({each: body for each in body.shapes if each.space is space})
             bodies.changed.update({each.key(): None for each in lockables.values() if each.part})
         elif count != self._count or ever_added != self._ever_added:
             self._find_changes(count)
@@ -49,7 +51,9 @@ class Colliders:
                 del bodies.changed[key]
         for key in list(bodies.changed):
             state = bodies.state_of.get(key) if isinstance(key, pymunk.Body) else None
-            if state is not None:
+            if state is not None and state.is_held_still:
+                state.measure()
+            elif state is not None:
                 self._measure(state, lockables.get(key))
             del bodies.changed[key]
         if self.scenery_count != count - len(self._body_of):
@@ -75,12 +79,15 @@ class Colliders:
     def standing_shapes(self) -> list[pymunk.Shape]:
         """Shapes that are not scenery and yet stay put: a tracked crate, or a still door."""
         found = []
-        for mover in self.bodies.movers.all.values():
+        for mover in self.bodies.movers.polled:
             body, first = mover.body, mover.colliders[0]
             if body.is_scenery or first.is_dynamic or isinstance(body, MissileState):
                 continue
             is_enemy = isinstance(first.lockable, TargetState) and first.lockable.alive
-            if body.is_static or not (is_enemy or body.spin or body.velocity != (0.0, 0.0)):
+            is_moving = (
+                body.spin or body.velocity != (0.0, 0.0) or isinstance(body.body, MovingWall)
+            )
+            if not ((is_enemy and not body.is_static) or is_moving):
                 for collider in mover.colliders:
                     if bookkeeping.has_shape(self.bodies.space, collider.shape):
                         collider.shape.cache_bb()
@@ -104,7 +111,9 @@ class Colliders:
             if state is not None and state.is_scenery:
                 space.reindex_shape(shape)
                 self.scenery_version += 1
-            elif body is not None and isinstance(shape, MissileShape):
+            elif body is not None and (
+                isinstance(shape, MissileShape) or (state and state.is_held_still)
+            ):
                 self._body_of[shape] = body
             elif body is not None:
                 bodies.changed[body] = None
@@ -132,7 +141,7 @@ class Colliders:
 
     def _measure(self, state: BodyState, lockable: Lockable | None) -> None:
         body, space, was_scenery = state.body, self.bodies.space, state.is_scenery
-        state.lockable, state.is_sprite = lockable, lockable is not None and lockable.is_sprite
+        state.lockable = lockable
         state.is_static = body.body_type == pymunk.Body.STATIC
         state.is_scenery = state.is_static and lockable is None
         self.bodies.movers.remove(state)
@@ -157,11 +166,8 @@ class Colliders:
             shapes = [special]
         if not shapes:
             return
-        needs_space = special is None or (
-            isinstance(lockable, TargetState)
-            and special is lockable.shape
-            and not lockable.is_sprite
-        )
+        is_own = isinstance(lockable, TargetState) and special is lockable.shape
+        needs_space = special is None or is_own
         if isinstance(lockable, TargetState):
             lockable.shapes = shapes
         outlines = [outline_of(shape) for shape in shapes]
@@ -189,7 +195,7 @@ class Colliders:
         return target.shape or stand_in_for(target)
 
 
-def stand_in_for(target: TargetState) -> pymunk.Circle:
+def stand_in_for(target: TargetState) -> pymunk.Shape:
     if target.stand_in is None:
         shape = target.stand_in = StandIn(None, target.spec.radius)
         shape.stands_for = target.body

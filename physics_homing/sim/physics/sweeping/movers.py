@@ -55,10 +55,14 @@ class Mover:
         self.left = self.low = self.least_angle = inf
         self.right = self.high = self.most_angle = -inf
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(None), ()
+
 
 class Movers:
     def __init__(self, arena: Arena) -> None:
         self.all: dict[object, Mover] = {}  # by BodyState, or by a shape that is a target
+        self.polled: dict[Mover, None] = {}  # the owners of the others call `follow` themselves
         self.targets = Grid(arena, [])  # those that a missile may pick
         self.missiles = Grid(arena, [])  # likewise
         self.others = Grid(arena, [])
@@ -72,14 +76,18 @@ class Movers:
     def grids(self) -> list[Grid]:
         return [grid for grid in (self.targets, self.missiles, self.others) if grid.count]
 
-    def add(self, key: object, colliders: list[Collider]) -> None:
+    def add(self, key: object, colliders: list[Collider], is_polled: bool = True) -> Mover:
         mover = self.all[key] = Mover(colliders[0].owner, colliders)
         self.hiding_count, self.is_stale = self.hiding_count + mover.can_hide, True
+        if is_polled:
+            self.polled[mover] = None
+        return mover
 
     def remove(self, key: object) -> None:
         mover = self.all.pop(key, None)
         if mover is not None:
             self.hiding_count -= mover.can_hide
+            self.polled.pop(mover, None)
             _withdraw(mover)
 
     def near_line(self, start: Vec, end: Vec, radius: float) -> list[tuple[Collider, Vec]]:
@@ -96,22 +104,25 @@ class Movers:
     def update(self, in_step: bool) -> None:
         """Have the entries hold each body where it is, or `in_step`, all along its path."""
         self.is_stale = False
-        for mover in self.all.values():
-            body = mover.body
-            x, y = body.start if in_step else body.position
-            angle = body.start_angle if in_step else body.angle
-            move_x, move_y = body.move
-            if not (
-                mover.left <= x <= mover.right
-                and mover.left <= x + move_x <= mover.right
-                and mover.low <= y <= mover.high
-                and mover.low <= y + move_y <= mover.high
-                and mover.least_angle <= angle <= mover.most_angle
-                and mover.least_angle <= angle + body.turn <= mover.most_angle
-            ):
-                self._enter(mover, (x, y), angle)
+        for mover in self.polled:
+            self.follow(mover, in_step)
         for grid in (self.targets, self.missiles, self.others):
             grid.tidy()
+
+    def follow(self, mover: Mover, in_step: bool) -> None:
+        body = mover.body
+        x, y = body.start if in_step else body.position
+        angle = body.start_angle if in_step else body.angle
+        move_x, move_y = body.move
+        if not (
+            mover.left <= x <= mover.right
+            and mover.left <= x + move_x <= mover.right
+            and mover.low <= y <= mover.high
+            and mover.low <= y + move_y <= mover.high
+            and mover.least_angle <= angle <= mover.most_angle
+            and mover.least_angle <= angle + body.turn <= mover.most_angle
+        ):
+            self._enter(mover, (x, y), angle)
 
     def _enter(self, mover: Mover, position: Vec, angle: float) -> None:
         _withdraw(mover)

@@ -157,9 +157,18 @@ class MovingOutline(MovingShape):
 def at_rest(collider: Collider) -> MovingShape:
     """The shape where its body was last read."""
     body = collider.owner
-    trajectory = Trajectory(_pivot_at(body.pivot, body.position, body.angle), body.angle, ZERO, 0.0)
-    return (
-        MovingCircle(collider, trajectory)
-        if collider.is_circle
-        else MovingOutline(collider, trajectory)
-    )
+    pivot = _pivot_at(body.pivot, body.position, body.angle)
+    return along(collider, Trajectory(pivot, body.angle, ZERO, 0.0))
+
+
+class CustomCollider(Collider):
+    """One that finds its own contacts, without asking pymunk."""
+
+    def moving(self, path: Trajectory) -> MovingShape:
+        raise NotImplementedError
+
+
+def along(collider: Collider, path: Trajectory) -> MovingShape:
+    if isinstance(collider, CustomCollider):
+        return collider.moving(path)
+    return MovingCircle(collider, path) if collider.is_circle else MovingOutline(collider, path)

@@ -1,0 +1,1 @@
+"""All that concerns the game's sprites. `room.py` answers the questions that the core asks."""
