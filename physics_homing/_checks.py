@@ -4,7 +4,7 @@ import difflib
 import itertools
 import math
 import os
-from collections.abc import Iterable, Iterator, Sized
+from collections.abc import Iterable, Iterator
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any, TypeVar
@@ -87,10 +87,10 @@ def items(name: str, value: Any, count: int | None, example: str) -> list[Any]:
 
 
 def at_most(name: str, values: Any, most: int) -> list[Any]:
-    """The members of any iterable. One that is too long is refused before it is read."""
-    is_too_long = isinstance(values, Sized) and len(values) > most
-    found = [] if is_too_long else list(itertools.islice(values, most + 1))
-    if is_too_long or len(found) > most:
+    """The members of any iterable. One that takes no memory, such as a range, may be vast."""
+    may_be_vast = isinstance(values, range) or not hasattr(values, "__len__")
+    found = list(itertools.islice(values, most + 1) if may_be_vast else values)
+    if len(found) > most:
         raise ValueError(f"{name} must have at most {most:,} members.")
     return found
 

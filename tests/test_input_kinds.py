@@ -148,11 +148,11 @@ def populate(send, world, marker):
     rect = send.convert(Area((500, 200, 524, 216)))
     rect = rect if hasattr(rect, "left") else send.convert([500, 200, 24, 16])
     walker, member = (types.SimpleNamespace(rect=rect, hp=send.convert(3)) for _ in range(2))
-    send(world.track, walker, ph.TargetSpec(), "rect", health="hp")
-    send(world.track_group, [member], ph.TargetSpec(), "rect", health="hp", kill=False)
+    send(world.track, walker, ph.TargetSpec(), "rect", health="hp", kill=False, on_hit=None)
+    send(world.track_group, [member], ph.TargetSpec(), "rect", health="hp", kill=False, on_hit=None)
     wall = send.convert(Area((100, 440, 124, 456)))
     wall = wall if hasattr(wall, "left") else send.convert([100, 440, 24, 16])
-    send(world.track_walls, [types.SimpleNamespace(rect=wall)], None, "rect")
+    send(world.track_walls, [types.SimpleNamespace(rect=wall)], None, "rect", on_hit=None)
     world.track(lambda: send.convert((560, 400)))
 
 

@@ -37,7 +37,7 @@ class ArtChooser(Generic[H]):
     def _sprite(self, art: Art) -> Sprite | None:
         if art is None or isinstance(art, Sprite):
             return art
-        if not isinstance(art, pygame.Surface | str):
+        if not isinstance(art, (pygame.Surface, str)):
             raise TypeError(
                 f"{self._name} must be a Sprite, a Surface, a bundled name or None, or a function "
                 f"that returns one, not {checks.brief(art)}."

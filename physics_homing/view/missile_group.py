@@ -10,7 +10,7 @@ from ..sim.handles.missile import Missile
 from ..sim.readouts import snapshot
 from ..sim.world import World
 from .art import Art, ArtChooser, fit_for
-from .colors import TeamColors
+from .colors import Color, Team, TeamColors
 
 
 class MissileSprite(pygame.sprite.Sprite):
@@ -45,7 +45,9 @@ class MissileGroup(pygame.sprite.Group):  # type: ignore[type-arg]
             if not isinstance(group, pygame.sprite.AbstractGroup):
                 raise TypeError(f"groups must be pygame Groups, not {checks.brief(group)}.")
         self._world = checks.instance("world", world, World)
-        self._art, self._colors = ArtChooser[Missile]("image", image), TeamColors(None)
+        self._art = ArtChooser[Missile]("image", image)
+        self._teams: dict[Team, int] = {}
+        self._colors: list[Color | None] = []  # of those teams
         self._other_groups = groups
         self._setup = None if setup is None else checks.function("setup", setup)
         self._sprite_of: dict[Missile, MissileSprite] = {}
@@ -59,7 +61,9 @@ class MissileGroup(pygame.sprite.Group):  # type: ignore[type-arg]
         for missile in [each for each in self._sprite_of if not each.alive]:
             self._sprite_of.pop(missile).kill()
         core = self._world._core
-        colors = self._colors.of(list(core.teams))
+        if self._teams != core.teams:
+            self._teams, self._colors = core.teams.copy(), TeamColors(None).of(list(core.teams))
+        colors = self._colors
         for missile, row in snapshot.missiles(core, self._world.alpha):
             (x, y, angle), team = row[:3], row[5]
             art, radius = self._art(missile), missile.spec.radius

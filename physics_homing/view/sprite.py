@@ -135,12 +135,13 @@ class Sprite:
 
     def _centred(self, angle: float, scale: float, color: Color | None) -> pygame.Surface:
         """A turned picture whose middle is the sprite's centre."""
-        scale = min(scale, max(_LARGEST / max(self._art.size) / self._scale, 1))
-        look, turn = (scale, color, 0.0, 1.0), round(angle * _TURNS / math.tau) % _TURNS
-        picture: Picture = self._cache.get(
-            ("centred", look, turn), lambda: padded(self._pose(look, turn))
-        )
+        turn = round(angle * _TURNS / math.tau) % _TURNS
+        picture: Picture = self._cache.get((turn, scale, color), self._padded, turn, scale, color)
         return picture.image
+
+    def _padded(self, turn: int, scale: float, color: Color | None) -> Picture:
+        scale = min(scale, max(_LARGEST / max(self._art.size) / self._scale, 1))
+        return padded(self._pose((scale, color, 0.0, 1.0), turn))
 
     def _pose(self, look: Look, turn: int) -> Picture:
         """It is turned at one of a few sizes and then resized, so a zoom turns nothing anew."""

@@ -1,6 +1,5 @@
 """Before a step, takes in what the game has done to its sprites: moves, wounds, kills and heals."""
 
-import operator
 from numbers import Real
 from typing import Any, Final
 
@@ -25,8 +24,7 @@ def read_all(roster: Roster, observer: Observer | None) -> None:
             _review(target, False)
         elif terms.health_name:
             health: Any = getattr(source, terms.health_name, None)
-            is_plain = type(health) is int or type(health) is float
-            if not (is_plain and float(health) == target.health and target.health > 0):
+            if not _is_same_health(health, target.health):
                 _review(target, False)
         if not target.alive and (target.removed or target.may_revive):
             continue
@@ -38,11 +36,19 @@ def read_all(roster: Roster, observer: Observer | None) -> None:
                 target.resize(size)
             if place != target.position:
                 target.put(place)
-        if observer is not None and target.alive and not observer.knows_is_still(target):
+        if observer is not None and observer.knows_is_still(target):
+            continue
+        if observer is not None and target.alive:
             _plan_move(target, observer)
         if target.mover is not None:
             movers.follow(target.mover, observer is not None)
     walls.follow(roster, 0.0 if observer is None else observer.dt)
+
+
+def _is_same_health(found: Any, known: float) -> bool:
+    if not (isinstance(found, int) or isinstance(found, float)):  # noqa: SIM101 - compiles better
+        return False
+    return known > 0 and found == known
 
 
 def _plan_move(target: SpriteTarget, observer: Observer) -> None:
@@ -65,23 +71,32 @@ def _plan_move(target: SpriteTarget, observer: Observer) -> None:
 def update_groups(roster: Roster) -> None:
     """All who leave go before any who join, since a sprite may move from one group to another."""
     roster.core.repair_copy()
-    found = {group: group.sprites() for group in roster.groups}
-    for group, sprites in found.items():
-        listed = group.listed
-        # By identity, since sprites may be dataclasses, which are equal by value.
-        if (
-            listed is None
-            or len(listed) != len(sprites)
-            or any(map(operator.is_not, listed, sprites))
-        ):
-            group.listed, missing = None, group.members.keys() - map(id, sprites)
-            for key in [key for key in group.members if key in missing] if missing else []:
-                let_go(roster, group, key)
-    for group, sprites in found.items():
-        if group.listed is None:
-            tracking.admit_all(roster, group, sprites, False)
+    found = [(group, group.sprites()) for group in roster.groups]
+    in_order = [_let_leavers_go(roster, group, sprites) for group, sprites in found]
+    for (group, sprites), count in zip(found, in_order):  # noqa: B905
+        if group.listed is None or count < len(sprites):
+            # A sprite that has left another group is forgotten by this one too, and so is new.
+            known = count if len(found) == 1 else 0
+            tracking.admit_all(roster, group, sprites, known, False)
     for key in list(roster.untracked.awaited):
         tracking.welcome_back(roster, key)
+
+
+def _let_leavers_go(roster: Roster, group: Group, sprites: list[Any]) -> int:
+    """Returns how many of the first sprites are members, in the order in which they joined."""
+    count, others = 0, []
+    for member in group.members.values():
+        if count < len(sprites) and sprites[count] is member.sprite:  # dataclasses may be equal
+            count += 1
+        else:
+            others.append(id(member.sprite))
+    present = set(map(id, sprites[count:])) if others else set()
+    for key in others:
+        if key not in present:
+            let_go(roster, group, key)
+    if group.listed is not None and len(group.listed) != len(sprites):
+        group.listed = None
+    return count
 
 
 def let_go(roster: Roster, group: Group, key: int) -> None:

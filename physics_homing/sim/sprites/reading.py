@@ -1,18 +1,18 @@
 """Reads and changes the game's sprites: pygame's, arcade's, Pygame Zero's, or its own."""
 
 import functools
-from math import isnan
-from operator import attrgetter
+from math import isnan, nan
 from typing import Any, Final
 
 from ... import _checks as checks
 from ..._vec import Vec
+from ..geometry.arena import Box
 
 Layered = tuple[Any, Any]  # a group, and a sprite's layer in it or None
 
 _MISSING: Final = object()
 _LARGEST: Final = 1e9
-_EDGES: Final = attrgetter("left", "top", "right", "bottom")
+UNREAD: Final = (nan, nan, nan, nan)  # edges that differ from all others
 
 
 def is_sprite(thing: Any) -> bool:
@@ -24,14 +24,13 @@ def is_arcade(sprite: Any) -> bool:
     return hasattr(sprite, "sprite_lists")
 
 
-def edges_of(source: Any, name: str) -> Any:
-    """The left, top, right and bottom of the box in this attribute, not yet checked."""
+def edges_of(source: Any, name: str) -> Box:
+    """The left, top, right and bottom of the box in this attribute. They may not be finite."""
     box: Any = getattr(source, name, _MISSING)
     try:
-        return _EDGES(box)
-    except AttributeError:
-        if box is _MISSING and name == "rect" and is_sprite(source):
-            return _EDGES(source)
+        return _edges(box)
+    except (AttributeError, OverflowError, TypeError, ValueError):
+        box = source if box is _MISSING and name == "rect" and is_sprite(source) else box
     if box is _MISSING and callable(source):
         x, y = checks.pair("the position that a tracked function returned", source())
         return x, y, x, y
@@ -44,13 +43,19 @@ def edges_of(source: Any, name: str) -> Any:
     return left, top, left + width, top + checks.number(f"the height of {name}", height, 0)
 
 
-def place_and_size(source: Any, name: str, edges: Any, image: Any = None) -> tuple[Vec, Vec]:
+def _edges(box: Any) -> Box:
+    """With these annotations, compiled code converts each number without making an object."""
+    left: float = box.left
+    top: float = box.top
+    right: float = box.right
+    bottom: float = box.bottom
+    return float(left), float(top), float(right), float(bottom)
+
+
+def place_and_size(source: Any, name: str, edges: Box, image: Any = None) -> tuple[Vec, Vec]:
     """The centre and the size of a box. A turned `image` may be larger than the rect."""
-    try:
-        left, top, bottom = float(edges[0]), float(edges[1]), float(edges[3])
-        width, height = float(edges[2]) - left, bottom - top
-    except (OverflowError, TypeError, ValueError):
-        raise _not_a(source, name, getattr(source, name, source), "a pygame.Rect") from None
+    left, top, right, bottom = edges
+    width, height = right - left, bottom - top
     if height < 0:  # in arcade, the top is the greater of the two
         top, height = bottom, -height
     if image is not None:
@@ -95,6 +100,9 @@ def _method(cls: Any, name: str) -> Any:
 
 
 def is_in_a_group(source: Any) -> bool:
+    own = getattr(source, "alive", None)
+    if callable(own):
+        return bool(own())
     alive = _method(source.__class__, "alive")
     return bool(alive(source) if alive else getattr(source, "sprite_lists", None))
 

@@ -70,7 +70,7 @@ class SavedRoster:
 
 
 def restore_sprite(target: SpriteTarget, saved: SavedSprite) -> None:
-    core, target.edges = target.roster.core, None
+    core, target.edges = target.roster.core, reading.UNREAD
     for index, name in enumerate(SPRITE_FIELDS):
         setattr(target, name, saved.flags[index])
     if saved.size != target.size:

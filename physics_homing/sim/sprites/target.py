@@ -8,6 +8,7 @@ from mypy_extensions import mypyc_attr
 from ..._vec import ZERO, Vec, add, add_scaled, is_zero, length, subtract
 from ...specs.target import TargetSpec
 from ..core import Core
+from ..geometry.arena import Box
 from ..geometry.trajectory import Trajectory
 from ..physics import target_bodies
 from ..physics.raw import properties
@@ -72,7 +73,7 @@ class SpriteTarget(TargetState):
         self.source, self.present, self.is_polled = source, False, False
         self.handle = roster.core.make_handle(roster.core, self)
         self.group: Group | None = None  # the tracked group that made it a target
-        self.edges: Any = None  # of its box, as last read
+        self.edges: Box = reading.UNREAD  # of its box, as last read
         self.size = size  # of its box; zero for a circle
         self.path = _Path(self)
         self.mover: Mover | None = None
@@ -227,11 +228,9 @@ class SpriteTarget(TargetState):
         """A sprite with its own health is killed a frame late, so that its own code sees the 0."""
         sprite, terms = self.source, self.terms
         self.write_health(min(self.read_health(), 0.0))
-        has_kill = hasattr(sprite, "kill")
-        is_in_a_list = self.group is not None and not terms.health_name
-        if terms.kills and (has_kill or is_in_a_list) and not self.is_gone():
+        if terms.kills and callable(getattr(sprite, "kill", None)) and not self.is_gone():
             self.was_killed, self.old_groups = True, self.groups_now()
-            if terms.health_name or not has_kill:
+            if terms.health_name:
                 self.kill_is_due, self.roster.dying[self] = True, None
             else:
                 sprite.kill()
@@ -242,11 +241,8 @@ class SpriteTarget(TargetState):
 
     def kill_if_due(self) -> None:
         is_due, self.kill_is_due = self.kill_is_due, False
-        if is_due and not (self.removed or self.is_gone()):
-            if not hasattr(self.source, "kill"):
-                reading.set_membership(self.source, self.groups_now(), False)
-            elif self.read_health() <= 0:
-                self.source.kill()
+        if is_due and not (self.removed or self.is_gone()) and self.read_health() <= 0:
+            self.source.kill()
 
     def groups_now(self) -> tuple[Layered, ...]:
         tracked = [] if self.group is None else [(self.group.collection(), None)]
@@ -289,7 +285,7 @@ class SpriteTarget(TargetState):
 
     def respawn_at(self, place: Vec) -> None:
         self.put(place)
-        self.edges, self.last_position = None, place
+        self.edges, self.last_position = reading.UNREAD, place
         self.roster.core.outbox.call_or(None, self._come_back, place)
 
     def _come_back(self, place: Vec) -> None:
@@ -303,7 +299,7 @@ class SpriteTarget(TargetState):
             reading.set_membership(self.source, self.old_groups, True)
 
 
-def box_of(source: Any, terms: Terms, edges: Any) -> tuple[Vec, Vec]:
+def box_of(source: Any, terms: Terms, edges: Box) -> tuple[Vec, Vec]:
     """The centre and the size of its hit box. The size is zero for a circle."""
     image = getattr(source, "image", None) if terms.has_mask else None
     place, size = reading.place_and_size(source, terms.box_name, edges, image)

@@ -30,7 +30,7 @@ def checked_terms(hitbox: Any, health: Any, kill: Any, on_hit: Any) -> Terms:
 
 def checked_group(source: Any, spec: Any, terms: Terms, is_walls: bool) -> Group:
     if isinstance(source, Iterator):
-        raise TypeError("group can be read only once: pass a list, or a function that returns one.")
+        raise TypeError("group must be a pygame Group, a list, or a function that returns a list.")
     if isinstance(spec, type) or not (callable(spec) or (spec is None and is_walls)):
         check_spec(checks.instance("spec", spec, TargetSpec))
     if terms.hitbox == "circle" and spec is None:
@@ -87,17 +87,19 @@ def add_group(roster: Roster, group: Group) -> None:
         if other.source is group.source and other.is_walls == group.is_walls:
             raise ValueError("group is tracked already. Its new members are found by themselves.")
     roster.core.repair_copy()
-    admit_all(roster, group, group.sprites(), True)
+    admit_all(roster, group, group.sprites(), 0, True)
     roster.groups.append(group)
 
 
-def admit_all(roster: Roster, group: Group, found: list[Any], is_first_look: bool) -> None:
-    """Take in a group's new members. If one is refused, none is taken.
+def admit_all(
+    roster: Roster, group: Group, found: list[Any], known: int, is_first_look: bool
+) -> None:
+    """Take in a group's new members, which follow the first `known`. If one is refused, none is.
 
     `is_first_look` is true in the game's own call to track them, and false for later joins.
     """
     members = group.members
-    new = {id(sprite): sprite for sprite in found if id(sprite) not in members}
+    new = {id(sprite): sprite for sprite in found[known:] if id(sprite) not in members}
     _admit(roster, group, list(new.values()), is_first_look)
     for index, sprite in enumerate([] if group.is_pygame else found):
         members[id(sprite)].index = index

@@ -15,7 +15,7 @@ def order_for(query: LockQuery) -> "Order":
 
 
 class Order:
-    """All the targets, best first for the query that it is made for. Others share it in a step."""
+    """All the targets, best first. The queries of one step share it."""
 
     def __init__(self, query: LockQuery) -> None:
         self.origin, self.targets = query.position, list(query.core.targets.values())
@@ -36,12 +36,22 @@ class Order:
         if query.traits.range < inf:  # the few that are in range are found sooner by distance
             return None, inf
         if not self.ranks:
-            self.origin, self.scores = query.position, [self.score(query, t) for t in self.targets]
-            self.ranks = sorted(range(self.length), key=self.scores.__getitem__)
+            self._arrange(query)
         index, slack = self.ranks[-1 - place], 0.0
         if query.traits.priority == "farthest":
             slack = length(query.core.arena.between(self.origin, query.position)) * (1 + 1e-9)
         return self.targets[index], self.scores[index] + slack
+
+    def _arrange(self, query: LockQuery) -> None:
+        """For "farthest" they are ranked as seen from their own middle, which suits any missile."""
+        if query.traits.priority == "farthest":
+            places, between = [each.position for each in self.targets], query.core.arena.between
+            xs, ys = [each[0] for each in places], [each[1] for each in places]
+            self.origin = sum(xs) / self.length, sum(ys) / self.length
+            self.scores = [length(between(self.origin, each)) for each in places]
+        else:
+            self.scores = [self.score(query, each) for each in self.targets]
+        self.ranks = sorted(range(self.length), key=self.scores.__getitem__)
 
 
 class _Shuffle(Order):

@@ -11,8 +11,8 @@ from physics_homing.sim.state.body import BodyState
 # These are made again in each step, or `writer` and `reader` name each of them.
 OF_A_MISSILE = """as_target body_is_exposed chased_offset end handle has_body ignored keeps_shape
     launcher lock lock_radius owner passing sensor side struck team traits"""
-OF_A_TARGET = """aim_offset body flare group handle is_pickable is_solid is_sprite is_wall
-    join_watch kind missile motion old_groups outer_radius part position present shape shapes
+OF_A_TARGET = """aim_offset body flare handle is_pickable is_polled is_solid is_wall
+    kind missile motion outer_radius part position present shape shapes
     solid_radius source stand_in velocity"""
 OF_A_LAUNCHER = "aim_error handle is_blocked mount number place random rest_angle"
 

@@ -451,11 +451,13 @@ def test_each_life_has_one_destroyed_and_each_target_a_member(actions, kill, mak
             )
         elif action == "load":
             world = ph.World.from_bytes(world.save().to_bytes(known), names=known)
+        deaths = []
         for _ in range(3):
             living |= {each for each in drawn if each.health > 0}
+            earlier = deaths
             deaths = [event.target.source for event in only(ph.Destroyed, world.step(DT))]
             assert sorted(map(id, deaths)) == sorted(id(it) for it in living if it.health <= 0)
-            assert not (kill and any(each.alive() for each in deaths))
+            assert not (kill and any(each.alive() for each in earlier))
             living = {each for each in drawn if each.health > 0}
             assert sorted(map(id, sources(world))) == sorted(map(id, living))
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from pygame_sprites import armed, sources, sprite
 
 import physics_homing as ph
-from physics_homing.sim.geometry import pixels
+from physics_homing.sim.sprites import pixels
 
 WATCHFUL = ph.MissileSpec(seeker=ph.Seeker(line_of_sight=True))
 SPECS = [None, TOUGH]
@@ -222,9 +222,9 @@ def test_a_shot_meets_the_first_solid_pixel_on_its_line(solid, y, speed, how):
     if all(abs(gap - 3) > 0.01 for _, gap in gaps):
         ended = None if missile.alive else missile.position.x
         assert ended == (pytest.approx(min(touches)) if touches else None)
-    mask = memoryview(pygame.mask.from_surface(image))
-    data = mask.tobytes(), mask.itemsize, 70, 20
-    assert pixels.measured(*data) == pixels.measured.__wrapped__(*data)
+    columns = pixels.columns_of(sprite((0, 0), image=image))
+    assert pixels.fattest_part(columns) == pixels.fattest_part.__wrapped__(columns)
+    assert pixels.boxes_in(columns[0], 0) == pixels.boxes_in.__wrapped__(columns[0], 0)
 
 
 def test_a_target_that_leaves_the_walls_no_longer_blocks_sight():

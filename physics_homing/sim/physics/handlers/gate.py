@@ -82,7 +82,8 @@ def install(space: pymunk.Space, missile_type: int, skipped: tuple[object, ...])
     """Gate each callback that could hear of a missile. Returns whether there is any."""
     listens = False
     for key in handler_calls.handler_keys(space):
-        for phase in PHASES if key[1] is None or missile_type in key else ():
+        phases = ("pre_solve",) if key == (missile_type, None) else PHASES  # the rest are ours
+        for phase in phases if key[1] is None or missile_type in key else ():
             found = handler_calls.callback_for(space, key, phase)
             if found is not None and found[0] not in skipped:
                 listens = True
