@@ -4,6 +4,7 @@ import importlib as _importlib
 from typing import TYPE_CHECKING
 
 from . import sim as _sim  # noqa: F401 - it checks pymunk's version, so it comes first
+from . import weapons
 from ._build import COMPILED
 from .events import (
     Bounced,
@@ -89,6 +90,7 @@ __all__ = [
     "Weave",
     "World",
     "per_missile",
+    "weapons",
 ]
 
 

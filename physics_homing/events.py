@@ -136,7 +136,8 @@ class Contact:
 
 @dataclass(frozen=True, slots=True)
 class Damage:
-    """What `World.on_damage` asks about. `direct` is True for a hit, and False otherwise."""
+    """What `World.on_damage` asks about, and what `on_hit` is told. `direct` is True for a hit, and
+    False for a blast alone. `target` is None for a wall that cannot break."""
 
     target: Target
     amount: float

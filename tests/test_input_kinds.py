@@ -162,6 +162,7 @@ def whole_game(send):
     options |= {"collision_type": 7, "shape_filter": pymunk.ShapeFilter(0, 1, 255)}
     world = send(ph.World, None, bounds=Area((0, 0, 700, 500)), **options)
     populate(send, world, marker)
+    send(world.shift, (2, 4))
     first, wall, seen = world.targets[0], world.walls[0], []
     world.on_contact(lambda contact: send.convert("bounce") if contact.missile.serial % 2 else None)
     world.on_damage(lambda damage: send.convert(1.0))
@@ -206,7 +207,7 @@ def test_a_whole_game_is_the_same_with_each_kind_of_value(kind):
 
 # These take no number, text, pair or rect.
 ONLY_OBJECTS = {"on", "off", "on_contact", "off_contact", "on_damage", "off_damage"}
-ONLY_OBJECTS |= {"find", "incoming", "restore", "from_bytes"}
+ONLY_OBJECTS |= {"find", "incoming", "untrack", "restore", "from_bytes"}
 
 
 def test_that_game_uses_every_argument_attribute_and_spec_field():

@@ -32,7 +32,11 @@ def add_scene_arguments(parser: argparse.ArgumentParser, seconds_help: str) -> N
         metavar="N",
         help="repeat a run (default: a new one)",
     )
-    parser.add_argument("--weapon", metavar="FILE", help="fire this from the first launchers")
+    parser.add_argument(
+        "--weapon",
+        metavar="FILE",
+        help="a weapon file, or bullet, dodgeable, grenade or pathfinder",
+    )
     parser.add_argument("--json", action="store_true", help="print the summary as JSON")
 
 

@@ -4,8 +4,10 @@ import contextlib
 import dataclasses
 import os
 from pathlib import Path
+from typing import cast
 
 from .. import _checks as checks
+from .. import weapons
 from .._assets import asset_path
 from .._files import FilePath
 from ..specs.missile import MissileSpec
@@ -65,7 +67,10 @@ def load_scene(name_or_path: FilePath) -> SceneSpec:
 
 
 def load_weapon(path: FilePath) -> MissileSpec:
-    """Read a weapon file. A mistake in it raises `FileFormatError`."""
+    """Read a weapon file, or name one of `weapons`, such as "grenade". A mistake in a file raises
+    `FileFormatError`."""
+    if isinstance(path, str) and path.upper() in weapons.__all__ and not Path(path).is_file():
+        return cast(MissileSpec, getattr(weapons, path.upper()))
     return _load(MissileSpec, Path(path))
 
 

@@ -5,6 +5,7 @@ import itertools
 import math
 import secrets
 from collections.abc import Callable, Collection, Iterable, Mapping
+from numbers import Real
 from typing import Any, Self, TypeVar, cast
 
 import pymunk
@@ -12,7 +13,7 @@ import pymunk
 from .. import _checks as checks
 from .._checks import Angle, Pair
 from .._units import UnitWatch
-from .._vec import Vec
+from .._vec import Vec, add, scaled, subtract
 from ..events import Contact, Damage, Event, check_kind
 from ..specs.launcher import LauncherSpec
 from ..specs.missile import MissileSpec, check_filter
@@ -20,7 +21,7 @@ from ..specs.motion import Marker
 from ..specs.target import FlareSpec, TargetSpec
 from . import step
 from .core import Core
-from .geometry.arena import Arena
+from .geometry.arena import Arena, shifted
 from .handles.checks import (
     checked_body,
     checked_ignore,
@@ -41,6 +42,7 @@ from .physics.parts import BoxBody, MovingWall
 from .physics.raw import sleep
 from .readouts import queries, snapshot
 from .readouts.snapshot import Snapshot
+from .running import scrolling
 from .running.callbacks import Callbacks
 from .running.stepper import Stepper
 from .saves import restore
@@ -282,6 +284,39 @@ class World:
         sprites.add_group(self._room.roster, sprites.checked_group(group, spec, terms, True))
         self._room.look()
 
+    def untrack(self, thing: Any) -> None:
+        """Stop tracking a group, sprite, function, body or shape. Missiles lose their locks on it,
+        and there is no `Destroyed`. It is harmless if the thing is not tracked."""
+        self._stepper.require_open("untrack()")
+        thing = thing.source if isinstance(thing, Target) else thing
+        if thing is None or isinstance(thing, str | Real):
+            raise TypeError(f"thing must be what was tracked, not {checks.brief(thing)}.")
+        if not isinstance(thing, pymunk.Body | pymunk.Shape):
+            self._room.untrack(thing)
+        elif (target := self._core.target_of(thing)) is not None and target.source is thing:
+            lives.remove(self._core, target)
+
+    def clear(self) -> None:
+        """For a restart or a new room: silently remove every missile and flare, and end the salvos
+        that are under way. Tracking, launchers and callbacks stay."""
+        self._stepper.require_open("clear()")
+        core = self._core
+        for launcher in core.launchers.values():
+            launcher.salvo, launcher.painted = (), ()
+        while core.missiles:
+            firing.retire(core, core.missiles[next(reversed(core.missiles))])
+        for flare in [each for each in core.targets.values() if each.flare is not None]:
+            lives.remove(core, flare)
+        core.bursts = []
+
+    def shift(self, offset: Pair) -> None:
+        """For a game that scrolls by moving every rect: move all that the library owns by as much.
+        That part of each sprite's next move counts as no motion. `bounds` and Markers stay."""
+        self._stepper.require_idle("shift()")
+        offset = checks.pair("offset", offset)
+        checks.pair("the sum of all offsets", add(self._core.scroll, offset))
+        scrolling.shift(self._core, offset)
+
     def add_flare(
         self, position: Pair, spec: FlareSpec = _FLARE, *, velocity: Pair = (0, 0)
     ) -> Target:
@@ -341,7 +376,7 @@ class World:
         left, top, right, bottom = area = checks.area("rect", rect)
         if left == right or top == bottom:
             raise ValueError(f"rect must have a width and a height, not {checks.brief(rect)}.")
-        wall = self._core.walls.make_box(area)
+        wall = self._core.walls.make_box(shifted(area, scaled(self._core.scroll, -1)))
         self._core.walls.add(wall)
         return wall
 
@@ -607,7 +642,8 @@ class World:
 def add_outlines(world: World, outlines: list[list[Vec]]) -> list[pymunk.Shape]:
     """For loaders of levels: make a wall of each convex polygon or line. They check the points."""
     world._stepper.require_open("add_tiled_map()")
-    shapes = [world._core.walls.make_outline(corners) for corners in outlines]
+    walls, scroll = world._core.walls, world._core.scroll
+    shapes = [walls.make_outline([subtract(it, scroll) for it in corners]) for corners in outlines]
     for shape in shapes:
         world._core.walls.add(shape)
     return shapes

@@ -26,6 +26,12 @@ def bundled(name: str) -> Image.Image:
 
 
 def to_image(surface: pygame.Surface) -> Image.Image:
+    if (alpha := surface.get_alpha()) not in (None, 255):
+        opaque = surface.copy()
+        opaque.set_alpha(255)
+        image = to_image(opaque)
+        image.putalpha(image.getchannel("A").point(lambda each: round(each * (alpha or 0) / 255)))
+        return image
     if surface.get_colorkey() is not None or not surface.get_masks()[3]:
         clear = pygame.Surface(surface.get_size(), pygame.SRCALPHA, 32)
         clear.blit(surface, (0, 0))

@@ -7,7 +7,7 @@ import numpy as np
 import pygame
 
 from .. import _checks as checks
-from ..events import Bounced, Destroyed, Explosion, Hit, Respawned
+from ..events import Bounced, Destroyed, Event, Explosion, Hit, Respawned
 from ..sim.handles.missile import Missile
 from ..sim.handles.target import Target
 from ..sim.readouts.snapshot import Snapshot
@@ -60,7 +60,9 @@ class Effects:
         self._trails = Trails(self._style_of, rest, wrap, TeamColors(team_colors), random)
         self._flash_book, self._streaks = FlipBook("respawn"), Streaks()
         self._dying: Target | None = None  # the next explosion is this one's
+        self._scroll = complex(*world._core.scroll)
         self._listeners: dict[Any, Any] = {
+            Event: self._follow_scroll,
             Destroyed: self._on_death,
             Explosion: self._on_explosion,
             Respawned: self._on_respawn,
@@ -81,6 +83,7 @@ class Effects:
         dt = checks.number("dt", dt, 0)
         if snapshot is not None:
             checks.instance("snapshot", snapshot, Snapshot)
+        self._follow_scroll()
         self._flashes.grow_older(dt)
         self._explosions.update(dt)
         if self._trails.is_due(dt) and (callable(self._style) or self._style.trail):
@@ -88,6 +91,7 @@ class Effects:
 
     def draw(self, surface: pygame.Surface, camera: Camera | None = None) -> None:
         """Draw over what is on the Surface."""
+        self._follow_scroll()
         view, flashes = Viewport(surface, camera, self._world.wrap), self._flashes.rows
         self._trails.draw(view, self._streaks)
         if len(flashes):
@@ -95,6 +99,16 @@ class Effects:
             self._flash_book.draw(view, places, radii, progress_of(flashes), flashes["style"])
         self._explosions.draw(view, self._streaks)
         self._streaks.show(surface)
+
+    def _follow_scroll(self, _: object = None) -> None:
+        """Move with `World.shift`."""
+        scroll = complex(*self._world._core.scroll)
+        if offset := scroll - self._scroll:
+            self._scroll = scroll
+            self._explosions.update(0)  # those that wait to start are in the old place too
+            self._trails.shift(offset)
+            for pool in (*self._trails.pools, *self._explosions.pools, self._flashes):
+                pool.rows["position"] += offset
 
     def close(self) -> None:
         """Stop listening to the world. Closing twice is harmless."""

@@ -13,12 +13,13 @@ from .art import Art, ArtChooser, fit_for
 from .colors import Color, Team, TeamColors
 
 
-class MissileSprite(pygame.sprite.Sprite):
+class MissileSprite(pygame.sprite.DirtySprite):
     """It has a turned `image`, a `rect` in world pixels, and the `missile` that it shows."""
 
     def __init__(self, missile: Missile) -> None:
         super().__init__()
-        self.missile = missile
+        self.missile, self.dirty = missile, 2  # so that a LayeredDirty draws it in every frame
+        vars(self).pop("_layer", None)  # so that it gets a group's default layer
 
     def kill(self) -> None:
         """Also removes its missile, with no explosion."""
@@ -55,6 +56,18 @@ class MissileGroup(pygame.sprite.Group):  # type: ignore[type-arg]
     def copy(self) -> Any:
         """A plain Group of the same sprites."""
         return pygame.sprite.Group(*self)
+
+    def empty(self) -> None:
+        """Also removes every missile of the world, with no explosions."""
+        for missile in self._world.missiles:
+            missile.remove()
+        self.update()
+        super().empty()
+
+    def draw(self, surface: pygame.Surface, offset: checks.Pair = (0, 0)) -> Any:  # type: ignore[override]
+        """`offset` is added to each rect, for a camera."""
+        x, y = map(round, checks.pair("offset", offset))
+        return surface.blits([(sprite.image, sprite.rect.move(x, y)) for sprite in self])
 
     def update(self, *_: Any, **__: Any) -> None:
         """Add, move, turn and drop sprites to match the world. Call it after `world.advance`."""

@@ -97,7 +97,7 @@ class Renderer:
         """A wall that is a target is drawn as a crate, until the game opens or removes it."""
         tiles = tracked_shapes(self._world)
         shares = {shape: None if shape.sensor else _health_of(tiles[shape]) for shape in tiles}
-        painter.draw(view, self._world.walls, shares)
+        painter.draw(view, self._world.walls, shares, self._world._core.scroll)
 
     def _draw_targets(self, view: Viewport, state: Snapshot, colors: Colors) -> list[int]:
         """Returns the rows of those that have a sprite."""

@@ -56,7 +56,8 @@ class Sprite:
     """A Surface of the game's, copied now, or the name of a bundled picture.
 
     `facing` is where the nose points in the art. `radius` is the collision radius that the art
-    stands for: given one, a `Renderer` sizes the sprite to each body.
+    stands for: given one, a `Renderer` sizes the sprite to each body. `pivot` is the point of the
+    art, in its pixels, that lies on the missile, such as a long bolt's tip. None is its centre.
     """
 
     def __init__(
@@ -66,6 +67,7 @@ class Sprite:
         *,
         scale: float = 1,
         radius: float | None = None,
+        pivot: checks.Pair | None = None,
     ) -> None:
         self._scale = checks.number("scale", scale, 1e-3, 1e3)
         self._radius = None if radius is None else checks.number("radius", radius, 1e-3)
@@ -84,6 +86,12 @@ class Sprite:
         else:
             usual, art = "right", to_image(image)
         facing = usual if facing is None else _choice("facing", facing, _FACINGS)
+        if pivot is not None:  # clear margins put it in the middle
+            x, y = checks.pair("pivot", pivot)
+            if not (0 <= x <= art.width and 0 <= y <= art.height):
+                raise ValueError(f"pivot must lie within the art, {art.size}, not at {pivot}.")
+            across, down = max(x, art.width - x), max(y, art.height - y)
+            art = art.crop((round(x - across), round(y - down), round(x + across), round(y + down)))
         self._art = art.rotate(_FACINGS[facing], expand=True)
         self._cache: Cache[Any] = Cache(_CACHED_PIXELS)
 

@@ -60,6 +60,9 @@ class Trails:
             pool.keep_newest(0)
         self._looks.forget()
 
+    def shift(self, offset: complex) -> None:
+        self._tails = self._tails + offset
+
     def is_due(self, dt: float) -> bool:
         """Let time pass, and say whether to `extend`."""
         for pool in self.pools:

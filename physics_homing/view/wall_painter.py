@@ -35,11 +35,13 @@ class WallPainter:
         self._tiles: Tiles = {}
         self._crates: list[tuple[pymunk.Shape, Vectors]] = []
         self._key: Any = None
+        self._scroll: Any = None  # by `World.shift`
         self._frames_still = 0
         self._layer: pygame.Surface | None = None
 
-    def draw(self, view: Viewport, walls: list[pymunk.Shape], tiles: Tiles) -> None:
-        if walls != self._walls or tiles.keys() != self._tiles.keys():
+    def draw(self, view: Viewport, walls: list[pymunk.Shape], tiles: Tiles, scroll: Any) -> None:
+        if walls != self._walls or tiles.keys() != self._tiles.keys() or scroll != self._scroll:
+            self._scroll = scroll
             self._measure(walls, tiles)
         self._tiles = tiles
         if not walls:

@@ -132,3 +132,7 @@ class Target(Handle):
     def remove(self) -> None:
         """Take it away for good, with no event of its own. A tracked body stays in the Space."""
         damage.remove(self._core, self._state)
+
+
+def state_of(target: Target) -> TargetState:
+    return target._state

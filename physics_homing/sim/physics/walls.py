@@ -69,6 +69,11 @@ class Walls:
         self.add(shape)
         return cast(pymunk.Shape, shape)
 
+    def own_bodies(self) -> list[pymunk.Body]:
+        """Those of the walls that are not on the boxes' body."""
+        bodies = [body for body in self._edits.space.bodies if body is not self.box_body]
+        return [body for body in bodies if next(iter(body.shapes), body) in self._all]
+
     def take_out(self, shape: pymunk.Shape) -> None:
         self._remove([shape])
         self._standing = None

@@ -30,11 +30,12 @@ class Level:
         self._static: list[pymunk.Shape] = []
         self._views: list[Any] = []
         self._still: list[pymunk.Shape] = []
-        self._records = b""
+        self.scroll = 0.0, 0.0  # see `Core.scroll`; the obstacles' places count from here
+        self._seen = self._records = b""
         self._obstacles: dict[pymunk.ShapeFilter, Obstacles] = {}
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Level, (self._colliders, self._scenery)
+        return Level, (self._colliders, self._scenery), {"scroll": self.scroll}
 
     def read(self) -> bool:
         """Returns whether anything has changed. pymunk does not tell of a new filter or sensor."""
@@ -42,7 +43,9 @@ class Level:
         if self._version != self._colliders.scenery_version:
             self._version, static = self._colliders.scenery_version, self._scenery.shapes()
             self._views = shape_records.views_of(static)
-        records = b"".join(self._views + shape_records.views_of(still))
+        records, seen = self._records, b"".join(self._views + shape_records.views_of(still))
+        if seen != self._seen:
+            records, self._seen = self._without_scroll(seen), seen
         has_changed = records != self._records or static != self._static or still != self._still
         self._records, self._static, self._still = records, static, still
         if has_changed:
@@ -54,6 +57,14 @@ class Level:
         if only not in self._obstacles:
             self._obstacles[only] = self._find_obstacles(only)
         return self._obstacles[only]
+
+    def _without_scroll(self, records: bytes) -> bytes:
+        if self.scroll == (0.0, 0.0):
+            return records
+        data = bytearray(records)
+        boxes = np.frombuffer(data, shape_records.RECORD)["box"]
+        boxes[:] = (boxes - (*self.scroll, *self.scroll)).round(6) + 0.0
+        return bytes(data)
 
     def _find_obstacles(self, only: pymunk.ShapeFilter) -> Obstacles:
         rows = np.frombuffer(self._records, shape_records.RECORD)

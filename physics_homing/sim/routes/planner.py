@@ -80,7 +80,8 @@ class Planner:
     ) -> Question:
         """`depth` is how far inside the target's own shape the goal lies."""
         (mesh, checksum), arena = self._mesh_for(radius, only), self._arena
-        goal, grid = arena.inside(goal), _GOAL_GRID * radius
+        scroll, grid = self.level.scroll, _GOAL_GRID * radius
+        start, goal = subtract(start, scroll), arena.inside(subtract(goal, scroll))
         cells = mesh.nearest_open(goal, 1.5 * (depth + mesh.radius), 1.5)
         anchor = (floor(goal[0] / grid) + 0.5) * grid, (floor(goal[1] / grid) + 0.5) * grid
         text = repr((checksum, radius, anchor, [cell.corners[:2] for cell in cells]))
@@ -92,7 +93,9 @@ class Planner:
             for cell in mesh.nearest_open(place, _DEEPEST_START * radius, 1.0)[:1]:
                 question.starts.append((cell, mesh.entry(cell, place)))
                 question.start_depth = distance(question.starts[-1][1], place)
-                question.shifts.append(add(subtract(arena.inside(start), start), shift))
+                question.shifts.append(
+                    subtract(add(subtract(arena.inside(start), start), shift), scroll)
+                )
         return question
 
     def _shifts(self) -> list[Vec]:
@@ -108,7 +111,7 @@ class Planner:
         if found is None:
             obstacles = self.level.obstacles(only)
             solids = [
-                Solid(box, shape, shift, radius * _SKIN)
+                Solid(box, shape, shift, radius * _SKIN, self.level)
                 for shift in self._shifts()
                 for box, shape in obstacles.solids
             ]

@@ -185,7 +185,7 @@ def _for_flight(core: Core, question: Question, found: list[Waypoint]) -> tuple[
     """A route of the goal alone means that there is no way. In a wrapping arena, long legs are
     cut up, so that the missile never takes the other way round."""
     if not found:
-        return ((question.goal[0], question.goal[1], 0.0),)
+        return ((question.goal[0] + core.scroll[0], question.goal[1] + core.scroll[1], 0.0),)
     if not core.arena.wraps:
         return tuple(found)
     longest, route = min(core.arena.size[0], core.arena.size[1]) / 4, found[:1]

@@ -9,6 +9,7 @@ from ..._vec import TINY, Vec, angle_of, dot, from_angle, length, subtract
 from ..geometry.arena import Box
 from ..physics.raw.properties import local_to_world
 from ..physics.sweeping.colliders import outline_of
+from .level import Level
 
 # A round corner is cut by straight sides, which stand out by up to this share of the radius.
 _CORNER_ERROR: Final = 0.08
@@ -30,13 +31,15 @@ class Side:
 class Solid:
     """A convex obstacle. `shape` is None for a plain box, such as a block of tiles."""
 
-    def __init__(self, box: Box, shape: pymunk.Shape | None, shift: Vec, radius: float) -> None:
+    def __init__(
+        self, box: Box, shape: pymunk.Shape | None, shift: Vec, radius: float, level: Level
+    ) -> None:
         left, low, right, high = box
         x, y = shift
         self.left, self.right = left + x - radius, right + x + radius
         self.low, self.high = low + y - radius, high + y + radius
         self.shape = shape
-        self._shift = shift
+        self._shift, self._level = shift, level
         self._radius = radius
         self._sides: tuple[Side, ...] = ()
 
@@ -59,7 +62,8 @@ class Solid:
     def _sides_of(self, shape: pymunk.Shape) -> list[Side]:
         outline, body = outline_of(shape), shape.body
         places = [each if body is None else local_to_world(body, each) for each in outline.corners]
-        corners = [(each[0] + self._shift[0], each[1] + self._shift[1]) for each in places]
+        x, y = subtract(self._shift, self._level.scroll)
+        corners = [(each[0] + x, each[1] + y) for each in places]
         rounding = outline.radius + self._radius
         widest = max(sqrt(8 * _CORNER_ERROR * self._radius / rounding), tau / _MOST_SIDES)
         angles = []

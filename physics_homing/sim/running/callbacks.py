@@ -1,5 +1,6 @@
 """Calls the game: event callbacks after a step, and `on_contact` and `on_damage` within it."""
 
+from collections import deque
 from collections.abc import Callable
 from typing import Any
 
@@ -63,27 +64,36 @@ class Callbacks:
         self._outbox.ask_contact = self._ask_contact if self.contact_hooks else None
         self._outbox.ask_damage = self._ask_damage if self.damage_hooks else None
 
-    def deliver(self, first: list[Event], guard: InterruptGuard) -> list[Event]:
+    def deliver(self, first: list[Event], guard: InterruptGuard, sprites: Any) -> list[Event]:
         """Tell the callbacks of these events, and of those that they cause. Returns them all."""
         outbox, events, told = self._outbox, first, 0
         most = len(first) + MOST_CAUSED
         later: list[Message] = []
+        hits = deque(sprites.hits_in(first) if first else ())  # these come before the events
         try:
             raise_errors(outbox.errors, interrupts_only=True)
-            while told < len(events) and self.listeners:
+            while hits or (told < len(events) and self.listeners):
                 if len(events) > most:
                     raise RuntimeError(
                         f"Callbacks caused more than {MOST_CAUSED:,} events in one step: the one "
                         f"on {type(events[told]).__name__} must not cause that event every time."
                     )
-                event, told = events[told], told + 1
-                self._tell(event, guard)
+                event = None if hits else events[told]
+                if event is None:
+                    function, sprite, *fields = hits.popleft()
+                    self._call(guard, function, sprite, Damage(*fields))
+                else:
+                    told += 1
+                    for kind, callback in self.listeners:
+                        if isinstance(event, kind):
+                            self._call(guard, callback, event)
                 if outbox.messages:
                     caused, outbox.messages = outbox.messages, []
                     # Giving a missile its old target back loses another lock, and so on for ever.
                     if isinstance(event, LockLost):
                         caused = _put_off_lock_changes(caused, later)
-                    events += events_from(caused)
+                    events += (new := events_from(caused))
+                    hits += sprites.hits_in(new)
                 raise_errors(outbox.errors, interrupts_only=True)
         except BaseException:
             outbox.messages[:0] = map(message_for, events[told:])
@@ -93,16 +103,14 @@ class Callbacks:
         raise_errors(outbox.errors)
         return events
 
-    def _tell(self, event: Event, guard: InterruptGuard) -> None:
-        for kind, callback in self.listeners:
-            if isinstance(event, kind):
-                try:
-                    guard.passes_through = True
-                    callback(event)
-                except Exception as error:
-                    self._outbox.errors.append(error)
-                finally:
-                    guard.passes_through = False
+    def _call(self, guard: InterruptGuard, callback: Any, *arguments: Any) -> None:
+        try:
+            guard.passes_through = True
+            callback(*arguments)
+        except Exception as error:
+            self._outbox.errors.append(error)
+        finally:
+            guard.passes_through = False
 
     def _ask_contact(self, *fields: Any) -> str | None:
         contact = Contact(*fields)

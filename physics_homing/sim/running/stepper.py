@@ -140,7 +140,7 @@ class Stepper:
     def _deliver(self, events: list[Event], guard: InterruptGuard) -> list[Event]:
         try:
             self._phase = _Phase.CALLBACK
-            events = self._callbacks.deliver(events, guard)
+            events = self._callbacks.deliver(events, guard, self._core.sprites)
             dead = [each.target.source for each in events if isinstance(each, Destroyed)]
             if dead:
                 self._core.sprites.after_callbacks(dead)

@@ -29,6 +29,7 @@ LAUNCHER_FIELDS: Final = (
     "traits",
     "removed",
     "painted",
+    "place",
 )
 
 Values = tuple[Any, ...]

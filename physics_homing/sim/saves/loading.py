@@ -9,6 +9,7 @@ import pymunk
 
 from ..core import Core
 from ..physics.raw import sleep
+from ..running import scrolling
 from . import container, migration, schema
 from .decoder import MissingName
 from .encoder import checked_names
@@ -46,6 +47,7 @@ def fill(core: Core, document: schema.Document, names: Mapping[str, Any], own_sp
     reader.move_the_games_things()
     core.edits.in_step = False
     core.edits.apply()
+    scrolling.set_scroll(core, core.scroll)
     reader.sprites.finish()
     sleep.write(core.space, reader.idle)
 

@@ -7,6 +7,7 @@ from ..launching import launchers
 from ..missiles import firing
 from ..physics.handlers import contacts
 from ..physics.raw import batch, bookkeeping, properties, sleep
+from ..running import scrolling
 from ..state.target import TARGET, Lockable, TargetState
 from ..targets import lives
 from .capture import LAUNCHER_FIELDS, Capture, Values, fields_of
@@ -52,6 +53,7 @@ def restore(core: Core, saved: Capture) -> None:
         if owner.space is None:
             properties.set_velocity(owner, velocity)
     _restore_space(core, saved)
+    scrolling.set_scroll(core, core.scroll)
     saved.roster.restore(core.sprites.roster)
 
 

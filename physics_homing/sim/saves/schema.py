@@ -170,6 +170,7 @@ class Target(Struct):
     old_groups: tuple[str, ...] = ()  # those that have names
     knock: Vec = (0.0, 0.0)
     own_velocity: Vec = (0.0, 0.0)
+    scrolled: Vec = (0.0, 0.0)
 
 
 class Group(Struct):

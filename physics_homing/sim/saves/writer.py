@@ -208,7 +208,11 @@ class _Simulation:
     def _launcher(self, launcher: LauncherState) -> Json:
         values = dict(zip(LAUNCHER_FIELDS, self._saved.launcher_values[launcher], strict=True))
         return (
-            {"number": launcher.number, "place": launcher.place, "mount": self._key(launcher.mount)}
+            {
+                "number": launcher.number,
+                "place": values["place"],
+                "mount": self._key(launcher.mount),
+            }
             | {name: values[name] for name in LAUNCHER_NUMBERS}
             | {name: self._index_of.get(values[name]) for name in LAUNCHER_LOCKS}
             | {"spec": self._spec(values["spec"]), "rest_angle": launcher.rest_angle}

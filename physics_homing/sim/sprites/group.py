@@ -47,7 +47,7 @@ class Member:
         self.sprite = sprite
         # For a wall.
         self.boxes: dict[Box, pymunk.Shape] = {}  # measured from `corner`
-        self.corner = 0.0, 0.0  # where the last step left it
+        self.corner = 0.0, 0.0  # where the last step left it, less `Core.scroll`
         self.recent_move = 0.0  # px in a step
         self.moved_at = -inf
         self.is_moving = False  # on a kinematic body of its own

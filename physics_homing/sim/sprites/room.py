@@ -12,19 +12,21 @@ from collections.abc import Iterator
 from typing import Any
 
 from ... import _checks as checks
-from ..._vec import ZERO, Vec
+from ..._vec import ZERO, Vec, add
 from ...specs.target import TargetSpec
 from ..core import Core
+from ..handles.target import state_of
 from ..state.target import TARGET
 from ..targets import lives
 from ..targets.estimates import Observer
 from . import changes, reading, tracking, walls
-from .target import Roster
+from .target import Roster, SpriteTarget
 
 
 class Room:
     def __init__(self, core: Core) -> None:
         self.roster = Roster(core)
+        self._walls: dict[Any, Any] = {}  # by shape: its group and sprite; made anew on a miss
 
     def read(self, observer: Observer | None = None) -> None:
         """Take in what has changed, before a step."""
@@ -53,6 +55,64 @@ class Room:
             target = self.roster.targets.get(id(source))
             if target is not None and target.group is not None and not target.alive:
                 self.roster.core.outbox.call_or(None, target.check_the_dead)
+
+    def hits_in(self, events: list[Any]) -> list[tuple[Any, Any, Any, float, Any, bool]]:
+        """The calls of `on_hit` that these events ask for: the function and the sprite, and then
+        the fields of a Damage. A direct hit and its blast are one call."""
+        calls: dict[tuple[int, Any], Any] = {}
+        for event in events:
+            kind = type(event).__name__
+            if kind in ("Hit", "Damaged") and (found := self._listener(event)) is not None:
+                function, sprite, amount = found
+                call = function, sprite, event.target, 0.0, event.missile, False
+                call = calls.get(key := (id(sprite), event.missile or id(event)), call)
+                amount += event.amount if kind == "Damaged" else 0.0
+                calls[key] = *call[:3], call[3] + amount, call[4], call[5] or kind == "Hit"
+        return list(calls.values())
+
+    def _listener(self, event: Any) -> tuple[Any, Any, float] | None:
+        """The function, the sprite, and the damage that no `Damaged` event will report."""
+        if event.target is not None:
+            target = state_of(event.target)
+            on_hit = isinstance(target, SpriteTarget) and target.terms.on_hit
+            return (on_hit, event.target.source, 0.0) if on_hit else None
+        groups = [each for each in self.roster.groups if each.is_walls and each.terms.on_hit]
+        if groups and event.shape not in self._walls and hasattr(event.shape, "is_under_sprite"):
+            self._walls = {
+                shape: (group, member.sprite)
+                for group in self.roster.groups
+                for member in group.members.values()
+                for shape in member.boxes.values()
+            }
+        group, sprite = self._walls.get(event.shape, (None, None))
+        return (group.terms.on_hit, sprite, event.missile.spec.damage) if group in groups else None
+
+    def untrack(self, thing: Any) -> None:
+        roster = self.roster
+        groups = [each for each in roster.groups if tracking.is_same(each.source, thing)]
+        target = None if groups else tracking.find(roster, thing)
+        if any(group.is_walls and id(thing) in group.members for group in roster.groups):
+            raise ValueError("thing is in a group of walls: take it out of that group instead.")
+        if target is not None:
+            lives.remove(roster.core, target)
+        if (known := roster.untracked.awaited.get(id(thing))) is not None:
+            roster.untracked.add(thing, known.serial, known.team, None)
+        for group in groups:
+            for target in [each for each in roster.targets.values() if each.group is group]:
+                target.drop()
+            roster.groups.remove(group)
+            for member in group.members.values():
+                walls.remove(roster, member)
+        self._walls = {}
+
+    def shift(self, offset: Vec) -> None:
+        for target in self.roster.targets.values():
+            target.put(add(target.position, offset))
+            target.path.start, target.edges = add(target.path.start, offset), reading.UNREAD
+            if target.mover is not None:
+                self.roster.core.movers.follow(target.mover, False)
+        for group in self.roster.groups:
+            walls.expect_scroll(group, offset)
 
     def enter_space(self) -> None:
         """The game can now see the Space."""

@@ -65,6 +65,7 @@ class SavedRoster:
         for group, members in self.groups.items():
             group.members, group.listed = members.copy(), None
             for member in members.values() if group.is_walls else []:
+                member.fitted_to = member.fitted_to if roster.core.scroll == (0, 0) else None
                 if id(member) not in earlier:
                     restore_wall(roster, group, member)
 

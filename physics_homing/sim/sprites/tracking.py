@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Set
 from numbers import Integral
+from types import MethodType
 from typing import Any
 
 from ... import _checks as checks
@@ -82,9 +83,14 @@ def find(roster: Roster, source: Any) -> SpriteTarget | None:
     return roster.targets.get(id(source))
 
 
+def is_same(first: Any, second: Any) -> bool:
+    """A method is a new object each time that it is looked up."""
+    return first is second or (isinstance(first, MethodType) and first == second)
+
+
 def add_group(roster: Roster, group: Group) -> None:
     for other in roster.groups:
-        if other.source is group.source and other.is_walls == group.is_walls:
+        if is_same(other.source, group.source) and other.is_walls == group.is_walls:
             raise ValueError("group is tracked already. Its new members are found by themselves.")
     roster.core.repair_copy()
     admit_all(roster, group, group.sprites(), 0, True)

@@ -5,10 +5,10 @@ old place to the new one over the steps of a frame, so that nothing can pass thr
 """
 
 import copy
-from operator import attrgetter
+from operator import attrgetter, methodcaller
 from typing import Any, Final
 
-from ..._vec import ZERO, Vec, add, add_scaled, length, scaled, subtract
+from ..._vec import ZERO, Vec, add, add_scaled, distance, length, scaled, subtract
 from ..core import Core
 from ..geometry.arena import Box, box_round, shifted
 from ..physics import target_bodies
@@ -21,6 +21,8 @@ from .target import Roster, SpriteTarget
 
 _REST: Final = 0.25  # s without a move, after which a wall is static again
 _LOOKS_IN_ARCADE: Final = attrgetter("position", "size", "angle", "hit_box")  # `rect` is slow there
+_ROUNDING: Final = 1e-4  # of its size; a smaller move comes from scrolling by fractions
+_ITSELF: Final = methodcaller("copy")
 _RECT_AND_IMAGE: Final = attrgetter("rect", "image")
 
 
@@ -67,7 +69,7 @@ def fit(roster: Roster, group: Group, member: Member) -> Member:
     core, sprite, target = roster.core, member.sprite, roster.targets.get(id(member.sprite))
     if target is not None:
         _make_wall(roster, target, True)
-    corner, size = _corner_and_size(group, sprite)
+    corner, size = _corner_and_size(core, group, member)
     if not member.boxes:
         member = member.changed({}, corner)
     elif corner != member.corner:
@@ -106,6 +108,14 @@ def remove(roster: Roster, member: Member) -> None:
             group.refit(member.sprite)
 
 
+def expect_scroll(group: Group, offset: Vec) -> None:
+    """So that walls which have only scrolled look unchanged."""
+    for looks in group.fitted_to or []:
+        box: Any = looks[0] if type(looks) is tuple else looks
+        if hasattr(box, "move_ip"):
+            box.move_ip(offset)
+
+
 def is_jump(core: Core, goal: Vec, start: Vec, size: Vec, recent_move: float) -> bool:
     """Whether a wall has been put elsewhere, and has not travelled there."""
     way = length(subtract(goal, start))
@@ -117,11 +127,11 @@ def place(core: Core, member: Member) -> None:
     shapes = list(member.boxes.values())
     body = MovingWall() if member.is_moving and shapes else core.walls.box_body
     if isinstance(body, MovingWall):
-        properties.set_position(body, member.corner)
+        properties.set_position(body, add(member.corner, core.scroll))
     for box, shape in member.boxes.items():
         core.walls.take_out(shape)
         shape.body = body
-        target_bodies.set_box(shape, _on_body(core, member, box))
+        target_bodies.set_box(shape, _on_body(member, box))
     for shape in shapes:
         core.walls.add(shape)
 
@@ -131,7 +141,7 @@ def _drive(core: Core, group: Group, key: int, dt: float) -> None:
     if old is None or not old.boxes:
         del group.moving[key]
         return
-    goal, steps = _corner_and_size(group, old.sprite)[0], max(core.steps_left, 1)
+    goal, steps = _corner_and_size(core, group, old)[0], max(core.steps_left, 1)
     move = scaled(subtract(goal, old.corner), 1 / steps)
     member = group.members[key] = old.changed(old.boxes, old.corner)
     member.fitted_to = old.fitted_to
@@ -144,7 +154,7 @@ def _drive(core: Core, group: Group, key: int, dt: float) -> None:
         place(core, member)
     body = next(iter(member.boxes.values())).body
     if isinstance(body, MovingWall):
-        properties.set_position(body, old.corner)
+        properties.set_position(body, add(old.corner, core.scroll))
         properties.set_velocity(body, scaled(move, 1 / dt))
         member.corner = goal if steps == 1 else add(old.corner, move)
 
@@ -155,14 +165,14 @@ def _swap_boxes(core: Core, old: Member, before: list[Box], after: list[Box]) ->
         core.walls.take_out(member.boxes.pop(box))
     for box in after:
         if box not in member.boxes:
-            member.boxes[box] = core.walls.add_sprite_box(_on_body(core, member, box))
+            member.boxes[box] = core.walls.add_sprite_box(_on_body(member, box))
     if member.is_moving:
         place(core, member)
     return member
 
 
-def _on_body(core: Core, member: Member, box: Box) -> Box:
-    return box if member.is_moving else shifted(box, subtract(member.corner, core.scroll))
+def _on_body(member: Member, box: Box) -> Box:
+    return box if member.is_moving else shifted(box, member.corner)
 
 
 def _make_wall(roster: Roster, target: SpriteTarget, is_wall: bool) -> None:
@@ -175,10 +185,13 @@ def _make_wall(roster: Roster, target: SpriteTarget, is_wall: bool) -> None:
         target.is_pickable, roster.core.bodies.changed[target.body] = is_pickable, None
 
 
-def _corner_and_size(group: Group, sprite: Any) -> tuple[Vec, Vec]:
-    name = group.terms.box_name
+def _corner_and_size(core: Core, group: Group, member: Member) -> tuple[Vec, Vec]:
+    name, sprite = group.terms.box_name, member.sprite
     centre, size = reading.place_and_size(sprite, name, reading.edges_of(sprite, name))
-    return add_scaled(centre, size, -0.5), size
+    corner = subtract(add_scaled(centre, size, -0.5), core.scroll)
+    return member.corner if distance(corner, member.corner) < _ROUNDING * max(
+        size
+    ) else corner, size
 
 
 def _reader(group: Group, sprite: Any) -> Any:
@@ -186,6 +199,8 @@ def _reader(group: Group, sprite: Any) -> Any:
     name = group.terms.box_name
     if reading.is_arcade(sprite):
         return _LOOKS_IN_ARCADE
+    if hasattr(sprite, "move_ip"):  # it is a Rect itself
+        return _ITSELF
     if not hasattr(getattr(sprite, name, None), "topleft"):
         return lambda each: reading.edges_of(each, name)
     return (

@@ -130,7 +130,7 @@ class MissileState(BodyState):
         other.is_rescaled, other.has_coasted = self.is_rescaled, self.has_coasted
         other.spin_drift, other.was_pushed = self.spin_drift, self.was_pushed
         other.next_velocity, other.next_spin = self.next_velocity, self.next_spin
-        other.skips_push, other.anchor = self.skips_push, self.anchor
+        other.skips_push, other.anchor, other.home = self.skips_push, self.anchor, self.home
         other.struck = None if self.struck is None else self.struck.copy()
 
     def name(self) -> str:
@@ -192,9 +192,9 @@ MISSILE_NUMBERS: Final = (
     *("stage_began", "start_speed", "has_changed", "was_in_bounds"),
     *("has_checked_way", "route", "route_level", "waited", "is_blind"),
     *("born", "time_scale", "rate", "is_rescaled", "carried", "spin_drift", "was_pushed"),
-    *("anchor", "has_coasted", "skips_push", "next_velocity", "next_spin"),
+    *("anchor", "has_coasted", "skips_push", "next_velocity", "next_spin", "home"),
 )
-MISSILE_CONSTANTS: Final = ("serial", "jitter", "speed_share", "weave_phase", "home")
+MISSILE_CONSTANTS: Final = ("serial", "jitter", "speed_share", "weave_phase")
 
 
 @mypyc_attr(serializable=True)

@@ -136,6 +136,7 @@ class TargetState(Lockable):
         "own_velocity",
         "removed",
         "salt",
+        "scrolled",
         "serial",
         "shape",
         "shapes",
@@ -162,6 +163,7 @@ class TargetState(Lockable):
         self.source: Any = None  # what `World.track` was given
         self.missile: Any = None  # the Missile handle that it stands for
         self.home = position  # where its first life began
+        self.scrolled = ZERO  # by `World.shift` since then; `home` and its spec's places move so
         self.first_velocity = ZERO
         self.salt = 0  # a flare's random number
 
@@ -241,6 +243,6 @@ LOCKABLE_NUMBERS: Final = (
 TARGET_NUMBERS: Final = (
     *LOCKABLE_NUMBERS,
     *("removed", "life", "health", "due", "waypoint", "falling", "drop_point", "drop_velocity"),
-    *("full_health", "life_began", "knock", "own_velocity"),
+    *("full_health", "life_began", "knock", "own_velocity", "scrolled"),
 )
 TARGET_CONSTANTS: Final = ("serial", "home", "first_velocity", "salt")

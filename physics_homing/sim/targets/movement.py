@@ -54,9 +54,13 @@ def move(core: Core, missiles: list[MissileState], dt: float) -> None:
         elif isinstance(motion, Waypoints):
             _drive(target, body, _travel(core.arena, target, motion, dt))
         elif isinstance(motion, Circling):
-            _drive(target, body, _circle(core.arena, target.position, motion, dt))
+            _drive(
+                target,
+                body,
+                _circle(core.arena, subtract(target.position, target.scrolled), motion, dt),
+            )
         elif isinstance(motion, Follow):
-            wanted = _follow(core, body, motion, dt)
+            wanted = _follow(core, body, motion, target.scrolled, dt)
             _accelerate(core, body, _towards(wanted, body, motion.acceleration, dt), gravity)
         elif isinstance(motion, Flee):
             urge = urges.get(target, ZERO)
@@ -120,10 +124,11 @@ def _circle(arena: Arena, position: Vec, motion: Circling, dt: float) -> Vec:
 
 def _travel(arena: Arena, target: TargetState, motion: Waypoints, dt: float) -> Vec:
     points, speed = motion.points, motion.speed
-    leg, left = arena.between(target.position, points[target.waypoint]), speed * dt
+    start = subtract(target.position, target.scrolled)
+    leg, left = arena.between(start, points[target.waypoint]), speed * dt
     if length(leg) > left:
         return scaled(leg, speed / length(leg))
-    place = target.position
+    place = start
     for _ in range(len(points) + 1):  # bounded, since a loop may have no length
         leg = arena.between(place, points[target.waypoint])
         if length(leg) > left:
@@ -133,7 +138,7 @@ def _travel(arena: Arena, target: TargetState, motion: Waypoints, dt: float) -> 
         if target.waypoint == len(points) - 1 and not motion.loop:
             break
         target.waypoint = (target.waypoint + 1) % len(points)
-    return scaled(subtract(place, target.position), 1 / dt)
+    return scaled(subtract(place, start), 1 / dt)
 
 
 def _own_targets(core: Core) -> list[TargetState]:
@@ -145,9 +150,9 @@ def _place_of(core: Core, leader: Any) -> Vec:
     return place or checks.pair("Follow.leader", getattr(leader, "position", leader))
 
 
-def _follow(core: Core, body: BodyState, motion: Follow, dt: float) -> Vec:
+def _follow(core: Core, body: BodyState, motion: Follow, scrolled: Vec, dt: float) -> Vec:
     """A force acts a step late, so it plans from where this step will end."""
-    goal = _place_of(core, motion.leader)
+    goal = add(_place_of(core, motion.leader), scrolled if type(motion.leader) is tuple else ZERO)
     gap = core.arena.between(add_scaled(body.position, body.velocity, dt), goal)
     distance = length(gap)
     speed = min(min(sqrt(motion.acceleration * distance), distance / dt), motion.speed)

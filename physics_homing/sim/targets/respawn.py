@@ -7,7 +7,7 @@ import pymunk
 
 from ..._vec import ZERO, Vec, add, subtract
 from ..core import Core
-from ..geometry.arena import Box
+from ..geometry.arena import Box, shifted
 from ..geometry.grid import Entry, Grid
 from ..hits.sweep import Sweep
 from ..physics import target_bodies
@@ -94,8 +94,8 @@ def _draw_places(core: Core, comebacks: list[_Comeback]) -> None:
 def _area_of(comeback: _Comeback) -> Box:
     respawn = comeback.target.spec.respawn
     if respawn is not None and respawn.area is not None:
-        return respawn.area
-    x, y = add(comeback.target.home, comeback.centre)
+        return shifted(respawn.area, comeback.target.scrolled)
+    x, y = add(add(comeback.target.home, comeback.target.scrolled), comeback.centre)
     return x, y, x, y
 
 

@@ -14,7 +14,7 @@ OF_A_MISSILE = """as_target body_is_exposed chased_offset end handle has_body ig
 OF_A_TARGET = """aim_offset body flare handle is_pickable is_polled is_solid is_wall
     kind missile motion outer_radius part position present shape shapes
     solid_radius source stand_in velocity"""
-OF_A_LAUNCHER = "aim_error handle is_blocked mount number place random rest_angle"
+OF_A_LAUNCHER = "aim_error handle is_blocked mount number random rest_angle"
 
 
 @pytest.fixture(scope="module")
