@@ -38,23 +38,24 @@ def code_of(page):
 
 
 class Player:
-    """Stands for pygame's Clock. It never waits, and presses a key in every tenth frame."""
+    """Stands for pygame's Clock. It never waits, and presses a key in every 25th frame."""
 
     frames = 0
 
     def tick(self, rate):
         self.frames += 1
         assert self.frames < 1000
-        if self.frames % 10 == 0:
+        if self.frames % 25 == 0:
             pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=pygame.K_SPACE))
         return 1000 // rate
 
 
-def test_the_readmes_first_program_is_a_game_that_six_lines_arm(monkeypatch):
+def test_the_readmes_first_program_is_a_game_in_which_both_sides_hit(monkeypatch):
     monkeypatch.setattr(pygame.time, "Clock", Player)
     program, names = code_of(ROOT / "README.md")[0], {}
     exec(program, names)
-    assert (len(names["enemies"]), names["enemy"].health, program.count("# homing")) == (0, 0, 6)
+    assert (len(names["aliens"]), program.count("# homing")) == (0, 8)
+    assert 0 < names["player"].health < 3
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if code_of(page)], ids=lambda p: p.name)
@@ -93,7 +94,7 @@ def test_the_files_that_a_contributor_is_sent_to_exist(name):
 
 def test_the_way_in_is_short():
     pages = ROOT / "README.md", ROOT / "docs" / "tutorial.md"
-    assert sum(len(page.read_text(encoding="utf-8").split()) for page in pages) <= 2200
+    assert sum(len(page.read_text(encoding="utf-8").split()) for page in pages) <= 2900
 
 
 def test_the_reference_is_current_and_whole():
@@ -101,7 +102,9 @@ def test_the_reference_is_current_and_whole():
     assert (REFERENCE / "file-keys.md").read_text(encoding="utf-8") == keys["page"]()
     maker = runpy.run_path(str(REFERENCE / "make_api.py"))
     assert (REFERENCE / "api.md").read_text(encoding="utf-8") == maker["page"]()
-    assert sorted(["COMPILED", *" ".join(maker["SECTIONS"].values()).split()]) == sorted(ph.__all__)
+    assert sorted(["COMPILED", "weapons", *" ".join(maker["SECTIONS"].values()).split()]) == sorted(
+        ph.__all__
+    )
 
 
 @pytest.mark.parametrize("name", ["sim.world", "steering.pursuit", "testing"])

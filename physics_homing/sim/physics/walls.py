@@ -78,7 +78,7 @@ class Walls:
         self._remove([shape])
         self._standing = None
 
-    def has(self, shape: pymunk.Shape) -> bool:
+    def has(self, shape: Any) -> bool:
         return shape in self._all
 
     def shapes(self) -> list[pymunk.Shape]:

@@ -24,8 +24,8 @@ class Mob(pygame.sprite.Sprite):
             self.kill()
 
 
-def shoot(world, spec=unguided(), seconds=0.5):
-    world.fire((0, 0), 0, spec)
+def shoot(world, spec=None, seconds=0.5):
+    world.fire((0, 0), 0, spec or unguided())
     return run(world, seconds)
 
 
