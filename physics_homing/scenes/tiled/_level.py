@@ -26,6 +26,21 @@ class _Layer(NamedTuple):
     name: str  # such as "group/layer"
     node: Node
     group: "_Layer | None"
+    own_name: str  # it may have a slash in it
+
+    def is_called(self, name: str) -> bool:
+        """Whether this is its own name, after those of none or some of its nearest groups."""
+        layer: _Layer | None = self
+        while layer and name.endswith(f"/{layer.own_name}"):
+            name, layer = name[: -len(layer.own_name) - 1], layer.group
+        return layer is not None and name == layer.own_name
+
+    def is_in(self, name: str) -> bool:
+        """Whether this name picks the layer, or a group that holds it."""
+        layer: _Layer | None = self
+        while layer and not layer.is_called(name):
+            layer = layer.group
+        return layer is not None
 
     @property
     def offset(self) -> complex:
@@ -71,22 +86,33 @@ class _MapReader:
         return Level((min(xs), min(ys), max(xs), max(ys)), outlines)
 
     def _solids_named(self, name: str) -> Iterator[list[Vec]]:
-        wanted, is_found = f"/{_plain(name)}/", False
-        head, _, objects = wanted[:-1].rpartition("/")
-        for layer in self._layers():
-            whole = f"/{_plain(layer.name)}/"
-            if wanted in whole or (head and whole.endswith(f"{head}/")):
-                is_found = True
-                with reading(f"layer {layer.name!r}"):
-                    offset, word = layer.offset, None if wanted in whole else objects
-                    for outline in self._budget.counted(self._outlines(layer.node, word)):
-                        points = (point + offset for point in outline)
-                        yield [checks.pair("a solid", (p.real, p.imag)) for p in points]
-        if not is_found:
-            known = [layer.name for layer, _ in zip(self._layers(), range(100), strict=False)]
+        """A name is that of a layer or a group, or else of some objects in a layer."""
+        wanted, layers, seen = _plain(name), list(self._layers()), set[str]()
+        picks: list[tuple[_Layer, str | None]] = [(it, None) for it in layers if it.is_in(wanted)]
+        cuts = [] if picks else [at for at, letter in enumerate(wanted) if letter == "/"]
+        picks += [
+            (it, wanted[at + 1 :]) for it in layers for at in cuts if it.is_called(wanted[:at])
+        ]
+        is_found = False
+        for layer, word in picks:
+            with reading(f"layer {layer.name!r}"):
+                offset, words = layer.offset, set[str]()
+                for outline in self._budget.counted(self._outlines(layer.node, word, words)):
+                    points = (point + offset for point in outline)
+                    yield [checks.pair("a solid", (p.real, p.imag)) for p in points]
+            is_found = is_found or word is None or word in words
+            seen |= words
+        if not picks:
+            known = [layer.name for layer in layers[:100]]
             raise ValueError(
                 f"there is no layer {checks.brief(name)}.{checks.suggestion(name, known)} "
                 f"Its layers: {', '.join(map(repr, known)) or 'none'}."
+            )
+        if not is_found:
+            raise ValueError(
+                f"layer {layer.name!r}: it has no object with the name or class "
+                f"{checks.brief(word)}. Its objects: "
+                f"{', '.join(map(checks.brief, sorted(seen)[:100])) or 'none with a name'}."
             )
 
     def _layers(self) -> Iterator[_Layer]:
@@ -104,14 +130,14 @@ class _MapReader:
                         f"layer {checks.brief(name)}: its name, with those of its groups, is "
                         f"longer than the limit of {_LONGEST_NAME:,} letters."
                     )
+                layer = _Layer(name, node, group, _plain(node.text("name")))
                 if node.kind == "group":
-                    unread.append((_Layer(name, node, group), node.children("*", "layers")))
+                    unread.append((layer, node.children("*", "layers")))
                 else:
-                    yield _Layer(name, node, group)
+                    yield layer
 
-    def _outlines(self, layer: Node, word: str | None) -> Iterator[Outline]:
-        """With a `word`, only those of the objects that have it as their name or class."""
-        known: set[str] = set()
+    def _outlines(self, layer: Node, word: str | None, seen: set[str]) -> Iterator[Outline]:
+        """With a `word`, only the objects of that name or class. `seen` gets those that it read."""
         if layer.kind not in _KINDS:
             raise ValueError('its type must be "tilelayer", "objectgroup" or "group".')
         if layer.kind != "objectgroup":
@@ -122,17 +148,12 @@ class _MapReader:
                 label = node.text("id")[:20] if node.has("id") else f"number {number}"
                 with reading(f"object {label}"):
                     thing = MapObject(node, self._tilesets)
-                    words = (
-                        set() if word is None else {_plain(thing.name), _plain(thing.class_name)}
-                    )
-                    known |= words
+                    words = set() if word is None else {_plain(thing.name)}
+                    if word is not None and word not in words:
+                        words.add(_plain(thing.class_name))  # this may open a tileset
+                    seen |= words - {""}
                     if (word is None or word in words) and self._take(node):
                         yield from thing.outlines()
-        if word is not None and word not in (known := known - {""}):
-            raise ValueError(
-                f"it has no object with the name or class {checks.brief(word)}. Its objects: "
-                f"{', '.join(map(checks.brief, sorted(known)[:100])) or 'none with a name'}."
-            )
 
     def _tile_outlines(self, layer: Node) -> Iterator[Outline]:
         by_gid: dict[int, list[Outline]] = {}

@@ -6,7 +6,6 @@ import bisect
 import contextlib
 import functools
 import os
-import warnings
 from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
@@ -34,7 +33,7 @@ _ANCHORS = {  # as shares of an object's size, from its top left corner
 
 
 class MissingFileError(FileFormatError, FileNotFoundError):
-    """A map names a tileset or a template that cannot be opened."""
+    """A map needs a tileset, a template or a picture that cannot be opened."""
 
 
 @contextlib.contextmanager
@@ -91,11 +90,7 @@ class Tilesets:
         return self._files.template(path)
 
     def class_of(self, gid: int) -> str:
-        try:
-            return class_of(self._tile(gid).node)
-        except MissingFileError as error:  # the object may well be no solid, so go on
-            warnings.warn(f"{error} Its tiles are taken to have no class.", stacklevel=1)
-            return ""
+        return class_of(self._tile(gid).node)
 
     def in_cell(self, gid: int, cell: complex) -> list[Outline]:
         """From the cell's top left corner. A tile stands on the bottom left one."""
@@ -155,11 +150,14 @@ class Tile:
 
     def drawn(self, gid: int, corner: complex, size: complex) -> list[Outline]:
         """Its outlines where Tiled draws it, in a box with this top left corner and size."""
-        scale = complex(size.real / self.size.real, size.imag / self.size.imag)
-        if self.tileset.choice("fillmode", "stretch", "preserve-aspect-fit") != "stretch":
+        stretches = self.tileset.choice("fillmode", "stretch", "preserve-aspect-fit") == "stretch"
+        # A plain tile that fills the box needs no size of its own, and so no picture file.
+        own = size if stretches and not (self._shapes or self._offset) else self.size
+        scale = complex(size.real / own.real, size.imag / own.imag)
+        if not stretches:
             scale = min(scale.real, scale.imag) * (1 + 1j)
-        margin = (size - stretched(self.size, scale)) / 2
-        outlines = [[stretched(point, scale) + margin for point in each] for each in self._outlines]
+        margin, outlines = (size - stretched(own, scale)) / 2, self._shapes or [rectangle(own)]
+        outlines = [[stretched(point, scale) + margin for point in each] for each in outlines]
         if gid & _FLIP_DIAGONAL:  # its bottom left corner stays in place
             outlines = [[complex(p.imag, p.real) for p in each] for each in outlines]
             corner, size = corner + (size.imag - size.real) * 1j, complex(size.imag, size.real)
@@ -197,17 +195,18 @@ class Tile:
             if path.is_file():
                 with Image.open(path) as picture:
                     return complex(*picture.size)
-        message = f"{path} cannot be opened, so its tile is given the tileset's tile size."
-        warnings.warn(message, stacklevel=1)
-        return 0j
+        raise MissingFileError(
+            f"picture {path} cannot be opened, and a solid's size depends on it. Put it there, or "
+            "save the tileset in Tiled, which records the size."
+        )
 
     @functools.cached_property
     def _offset(self) -> complex:
         return self.tileset.child("tileoffset").pair("x", "y")
 
     @functools.cached_property
-    def _outlines(self) -> list[Outline]:
-        """Its collision shapes, or else its whole picture."""
+    def _shapes(self) -> list[Outline]:
+        """Its collision shapes."""
         nodes = self.node.child("objectgroup").children("object", "objects")
         things = (MapObject(node, Tilesets([], self._files)) for node in nodes)
         shapes = (each for thing in things if not thing.tile_source for each in thing.outlines())
@@ -215,4 +214,4 @@ class Tile:
             outlines = list(Budget().counted(shapes))
             if outlines and self.tileset.child("grid").text("orientation") == "isometric":
                 raise ValueError("they are isometric. Make the tileset's orientation orthogonal.")
-        return outlines or [rectangle(self.size)]
+        return outlines

@@ -54,8 +54,10 @@ def test_a_tile_of_a_collection_has_the_size_of_its_own_picture(write, tmp_path)
     <tile id="3"><image source="absent.png"/></tile></tileset>"""
     expected = [(0, 12, 8, 16), (16, 13, 18, 16), (32, 6, 38, 16)]
     assert boxes(write(tiles(1, 2, 3), tileset=collection)) == expected
-    with pytest.warns(UserWarning, match=r"absent\.png cannot be opened"):
-        assert boxes(write(tiles(4), tileset=collection)) == [(0, -48, 64, 16)]
+    with pytest.raises(FileNotFoundError, match=r"absent\.png cannot be opened"):
+        boxes(write(tiles(4), tileset=collection))
+    sized = objects('gid="4" y="9" width="5" height="7">')  # the picture decides nothing
+    assert boxes(write(sized, tileset=collection)) == [(0, 2, 5, 9)]
 
 
 @pytest.mark.parametrize("by_id", [False, True], ids=["a list", "the old table"])
@@ -76,13 +78,12 @@ def test_an_object_takes_its_class_from_its_template_and_then_from_its_tile(writ
     assert [box[0] for box in boxes(path, "walls/door")] == [1, 2]
 
 
-def test_a_missing_tileset_of_other_objects_gives_only_a_warning(write):
-    things = objects('name="wall" width="1" height="1">', 'name="tree" gid="1">')
-    with pytest.warns(UserWarning, match=r"gone\.tsx.*no class"):
-        found = boxes(
-            write(things, tileset='<tileset firstgid="1" source="gone.tsx"/>'), "walls/wall"
-        )
-    assert found == [(0, 0, 1, 1)]
+def test_a_missing_tileset_is_an_error_only_if_it_decides_a_class(write):
+    gone, wall = '<tileset firstgid="1" source="gone.tsx"/>', 'name="wall" width="1" height="1">'
+    path = write(objects(wall, 'type="tree" gid="1">') + tiles(1, name="art"), tileset=gone)
+    assert boxes(path, "walls/wall") == [(0, 0, 1, 1)]
+    with pytest.raises(FileNotFoundError, match=r"gone\.tsx"):
+        boxes(write(objects(wall, 'name="tree" gid="1">'), tileset=gone), "walls/wall")
 
 
 def test_an_instance_overrides_what_it_names_and_takes_the_rest(write):
