@@ -98,13 +98,13 @@ def test_the_way_in_is_short():
 
 
 def test_the_reference_is_current_and_whole():
-    keys = runpy.run_path(str(REFERENCE / "make_file_keys.py"))
-    assert (REFERENCE / "file-keys.md").read_text(encoding="utf-8") == keys["page"]()
     maker = runpy.run_path(str(REFERENCE / "make_api.py"))
-    assert (REFERENCE / "api.md").read_text(encoding="utf-8") == maker["page"]()
-    assert sorted(["COMPILED", "weapons", *" ".join(maker["SECTIONS"].values()).split()]) == sorted(
-        ph.__all__
-    )
+    for name, text in maker["pages"]().items():
+        assert (REFERENCE / name).read_text(encoding="utf-8") == text
+    listed = " ".join([*maker["API_SECTIONS"].values(), *maker["SPEC_SECTIONS"].values()]).split()
+    scene_specs = [name for name in ph.scenes.__all__ if re.fullmatch(r"Scene\w+", name)]
+    assert sorted(["COMPILED", "weapons", *listed]) == sorted([*ph.__all__, *scene_specs])
+    assert sorted(maker["WEAPONS"]) == sorted(ph.weapons.__all__)
 
 
 @pytest.mark.parametrize("name", ["sim.world", "steering.pursuit", "testing"])
