@@ -32,6 +32,7 @@ COMPILED = [
     "sim/missiles/*.py",
     "sim/physics/**/*.py",
     "sim/readouts/blending.py",
+    "sim/pathfinding/*.py",
     "sim/routes/*.py",
     "sim/running/interrupts.py",
     "sim/running/stepper.py",
@@ -41,6 +42,7 @@ COMPILED = [
     "sim/sprites/*.py",
     "sim/state/*.py",
     "sim/targeting/*.py",
+    "sim/awareness/*.py",
     "sim/targets/*.py",
 ]
 # These define what pymunk copies, subclasses or refers to weakly, which a compiled class forbids.
@@ -48,7 +50,7 @@ PLAIN = ["sim/**/__init__.py", "sim/physics/parts.py", "sim/physics/walls.py"]
 PLAIN += ["sim/physics/handlers/collision_handler.py", "sim/physics/handlers/gate.py"]
 PLAIN += ["sim/sprites/body.py", "sim/sprites/history.py", "sim/sprites/room.py"]
 # numpy does the work of these.
-PLAIN += ["sim/routes/level.py", "sim/physics/raw/shape_records.py", "sim/geometry/boxes.py"]
+PLAIN += ["sim/pathfinding/level.py", "sim/physics/raw/shape_records.py", "sim/geometry/boxes.py"]
 PLAIN += ["sim/sprites/pixels.py"]
 # The first keeps ARM from fusing operations, which would round unlike plain Python.
 GCC_FLAGS = ["-ffp-contract=off", "-finline-small-functions"]

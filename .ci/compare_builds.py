@@ -9,6 +9,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+os.environ["PYGAME_HIDE_SUPPORT_PROMPT"] = "1"  # stdout carries the results
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from random_games import Game
 
@@ -23,13 +24,14 @@ def play(game, steps):
 
 def first_half(seed):
     game = Game(seed)
-    return play(game, 70), game.world.save().to_bytes(game.names), play(game, 50)
+    start = play(game, 70)
+    return start, (game.world.save().to_bytes(game.names), game.own_state()), play(game, 50)
 
 
 if __name__ == "__main__" and len(sys.argv) == 1:
     assert not ph.COMPILED
     theirs = pickle.load(sys.stdin.buffer)
-    ours = [(first_half(seed), play(Game(seed, theirs[seed][1]), 50)) for seed in SEEDS]
+    ours = [(first_half(seed), play(Game(seed, *theirs[seed][1]), 50)) for seed in SEEDS]
     pickle.dump(ours, sys.stdout.buffer)
 elif __name__ == "__main__":
     assert ph.COMPILED
@@ -38,5 +40,5 @@ elif __name__ == "__main__":
     answer = subprocess.check_output(plain, input=pickle.dumps(compiled), env=env)
     for seed, ((start, data, end), from_compiled_save) in enumerate(pickle.loads(answer)):
         assert (start, end) == compiled[seed][::2], f"Game {seed} differs."
-        assert play(Game(seed, data), 50) == from_compiled_save == end, f"Save {seed} differs."
+        assert play(Game(seed, *data), 50) == from_compiled_save == end, f"Save {seed} differs."
     print(f"The two builds agree in {len(SEEDS)} games.")

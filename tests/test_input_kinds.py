@@ -10,13 +10,13 @@ import inspect
 import types
 from unittest import mock
 
+import first_games
 import numpy as np
 import pygame
 import pymunk
 import pytest
-import random_games
+from first_games import Game, described
 from flying import DT, ball, names, only, run
-from random_games import Game, described
 
 import physics_homing as ph
 from physics_homing.testing import Stage
@@ -259,14 +259,14 @@ def test_subclasses_whose_vectors_are_pygames_play_the_same_game(seed, monkeypat
     own = {
         name: with_vector2(vars(pymunk)[name]) for name in ("Body", "Circle", "Segment", "Space")
     }
-    monkeypatch.setattr(random_games, "pymunk", types.SimpleNamespace(**vars(pymunk) | own))
+    monkeypatch.setattr(first_games, "pymunk", types.SimpleNamespace(**vars(pymunk) | own))
     monkeypatch.setattr(ph, "Marker", with_vector2(ph.Marker))
-    monkeypatch.setattr(random_games, "described", described_by_name)
+    monkeypatch.setattr(first_games, "described", described_by_name)
     assert play() == expected
 
 
 def described_by_name(event):
-    with mock.patch.object(random_games, "pymunk", pymunk):
+    with mock.patch.object(first_games, "pymunk", pymunk):
         return described(event)
 
 

@@ -20,10 +20,9 @@ MODULES = {
 LAYERS = [
     "_assets", "_trig", "_vec", "_build", "_arrays", "_checks", "_files", "_units", "_fields",
     "steering", "specs", "weapons",
-    "sim.geometry", "sim.state", "sim.physics",
-    *(f"sim.routes.{n}" for n in ("level", "solids", "cells", "navmesh", "search", "paths")),
-    "sim.routes.planner",
-    "sim.core", "sim", "sim.handles", "sim.sprites", "events",
+    "sim.geometry", "sim.state", "sim.physics", "sim.pathfinding", "sim.core",
+    "sim.awareness", "sim.targets", "sim.missiles", "sim.hits", "sim.routes", "sim.targeting",
+    "sim", "sim.handles", "sim.sprites", "events",
     "sim.running.callbacks", "sim.saves", "sim.readouts.queries", "sim.readouts.snapshot",
     "sim.running.stepper", "sim.world", "__init__", "testing",
     "scenes", "lab", "tuning", "view", "cli", "__main__",

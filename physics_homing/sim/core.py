@@ -9,6 +9,8 @@ from mypy_extensions import mypyc_attr
 from .._vec import scaled
 from ..specs.missile import MissileSpec
 from .geometry.arena import Arena, Box
+from .pathfinding.level import Level
+from .pathfinding.planner import Planner
 from .physics.bodies import Bodies
 from .physics.edits import Edits
 from .physics.handlers.collision_handler import CollisionHandler
@@ -21,8 +23,6 @@ from .physics.scenery import Scenery
 from .physics.sweeping.colliders import Colliders
 from .physics.sweeping.movers import Movers
 from .physics.walls import Walls
-from .routes.level import Level
-from .routes.planner import Planner
 from .state.launcher import LauncherState
 from .state.missile import Burst, MissileState, StepUnderWay
 from .state.outbox import EventName, Outbox
@@ -32,11 +32,11 @@ from .state.traits import Traits
 _CLOCK_SLACK: Final = 1e-7  # s; a sum of steps falls just short of a round time
 _MOST_TRAITS: Final = 64
 STREAMS: Final = ("launch", "targets", "flares")
-FRAME_NUMBERS: Final = ("owed", "frame_times")  # these depend on the frame rate
+FRAME_RATE_FIELDS: Final = ("owed", "frame_times")  # these depend on the frame rate
 # The fields that change in play and hold only numbers. Saves copy them by name.
-CORE_NUMBERS: Final = (
+SAVED_CORE_FIELDS: Final = (
     *("time", "steps", "substeps", "last_step", "drag", "fall", "bounds", "scroll"),
-    *FRAME_NUMBERS,
+    *FRAME_RATE_FIELDS,
     *("missiles_made", "targets_made", "lives_made", "launchers_made"),
 )
 
@@ -123,9 +123,9 @@ class Core:
     def tick(self, dt: float, substep: float) -> None:
         self.time, self.steps = self.time + dt, self.steps + 1
         self.last_step, self.substeps = dt, round(dt / substep) or 1
-        kept: float = self.space.damping ** (dt / self.substeps)  # in one substep
-        self.drag = kept**self.substeps
-        share = 1.0 if kept == 1 else (1 - self.drag) / (1 - kept) / self.substeps
+        share_left: float = self.space.damping ** (dt / self.substeps)  # in one substep
+        self.drag = share_left**self.substeps
+        share = 1.0 if share_left == 1 else (1 - self.drag) / (1 - share_left) / self.substeps
         self.fall = scaled(properties.gravity_of(self.space), dt * share)
 
     def emit(self, kind: EventName, *fields: Any) -> None:

@@ -1,6 +1,7 @@
 """The order of a step, in the two halves that lie either side of `space.step`."""
 
 from . import reconcile, wrapping
+from .awareness import locks
 from .core import Core
 from .flight import guidance
 from .hits import blasts, expiry, parting, placing, resolve
@@ -9,7 +10,7 @@ from .launching import launchers
 from .missiles import firing, pushes, spec_changes
 from .physics.raw import deferred_work
 from .routes import plans
-from .targeting import flares, locks, seekers
+from .targeting import flares, seekers
 from .targets import estimates, movement, respawn
 
 
@@ -66,7 +67,8 @@ def after_physics(core: Core, sweep: Sweep, substep: float, game_stepped: bool) 
 
     due = respawn.due_now(core)
     seekers.drop_broken_locks(core)  # first, so that no lock follows a target into its next life
-    respawn.revive(core, due, sweep)
+    if due:
+        respawn.revive(core, due, [sweep.end_of(missile) for missile in sweep.missiles])
     locks.forget_unfollowed(core)
     firing.forget_spent(core)
 
@@ -74,9 +76,9 @@ def after_physics(core: Core, sweep: Sweep, substep: float, game_stepped: bool) 
 def finish_edits(core: Core) -> None:
     """Make the adds and removals that waited. It also backs out of a step that was cut short."""
     core.sensors.unmute_all()
-    core.sensors.end_lent_contacts()
+    core.sensors.end_step_contacts()
     deferred_work.run_deferred(core.space, core.outbox.errors)
-    core.sensors.end_loans()
+    core.sensors.remove_step_shapes()
     core.edits.in_step, core.sweep = False, None
     core.flush()
     spec_changes.refit(core)

@@ -20,6 +20,7 @@ from ..specs.missile import MissileSpec, check_filter
 from ..specs.motion import Marker
 from ..specs.target import FlareSpec, TargetSpec
 from . import step
+from .awareness import locks
 from .core import Core
 from .geometry.arena import Arena, shifted
 from .handles.checks import (
@@ -51,7 +52,6 @@ from .saves.saved_world import SavedCapture, SavedWorld
 from .sprites import tracking as sprites
 from .sprites.reading import is_sprite
 from .sprites.room import Room, copying_pictures
-from .targeting import locks
 from .targets import estimates, lives, tracking
 
 E = TypeVar("E", bound=Event)
@@ -302,7 +302,7 @@ class World:
         self._stepper.require_open("clear()")
         core = self._core
         for launcher in core.launchers.values():
-            launcher.salvo, launcher.painted = (), ()
+            launcher.salvo, launcher.salvo_targets = (), ()
         while core.missiles:
             firing.retire(core, core.missiles[next(reversed(core.missiles))])
         for flare in [each for each in core.targets.values() if each.flare is not None]:

@@ -121,7 +121,7 @@ def test_bad_input_is_refused_by_name(change, error, word):
     ],
 )
 def test_the_verdict_agrees_with_real_flights(rule, drive, least, most):
-    """With -s, this prints the figures in docs/tuning.md. It flies without the lab's help."""
+    """With -s, this prints the figures in docs/measurements.md. It flies without the lab's help."""
     count = 2000
     launches = np.random.default_rng(1).uniform(
         (150, 1.5, 30, -math.pi), (600, 8, 600, math.pi), (count, 4)

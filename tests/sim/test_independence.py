@@ -1,9 +1,9 @@
 """A flight depends on what the missile meets, and on nothing else."""
 
 import pytest
+from first_games import Game
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from random_games import Game
 
 import physics_homing as ph
 

@@ -6,10 +6,10 @@ import random
 from collections import Counter
 
 import pytest
+from first_games import described, some, weapon
 from flying import DT
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from random_games import described, some, weapon
 
 import physics_homing as ph
 

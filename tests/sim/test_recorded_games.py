@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 from busy_world import busy_world
-from random_games import STEPS, Game, first_difference
+from first_games import STEPS, Game, first_difference
 
 import physics_homing as ph
 

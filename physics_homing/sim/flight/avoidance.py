@@ -15,10 +15,10 @@ from ..._vec import (
     scaled,
     unrotated,
 )
+from ..awareness.sight import Sight, sight_of
 from ..core import Core
 from ..state.missile import MissileState
 from ..state.target import Lockable
-from ..targeting.sight import Sight, sight_of
 
 _FEELERS: Final = [radians(side * angle) for angle in range(0, 180, 15) for side in (1, -1)][1:]
 _CLEARANCE: Final = 14 / 3  # missile radii that it tries to keep from walls

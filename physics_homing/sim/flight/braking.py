@@ -4,10 +4,10 @@ from math import inf
 from typing import Final
 
 from ..._vec import TINY, Vec, dot, length, normalized, scaled, unrotated
+from ..awareness.sight import sight_of
 from ..core import Core
 from ..routes import following
 from ..state.missile import MissileState
-from ..targeting.sight import sight_of
 from . import first_pass
 from .drives import circle_through
 

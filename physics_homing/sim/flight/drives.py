@@ -97,8 +97,8 @@ def _thrust(core: Core, missile: MissileState, chase: Chase, spin: float) -> Non
     else:
         error = angle_of(unrotated(missile.velocity, chase.heading))
         spin = copysign(min(sqrt(most_twist * abs(error)), abs(error) / dt), error)
-    kept: float = core.space.damping**dt  # the share of a velocity that the Space leaves it
-    twist = clamp((spin - missile.spin * kept) / dt, -most_twist, most_twist)
+    share_left: float = core.space.damping**dt  # the share of a velocity that the Space leaves it
+    twist = clamp((spin - missile.spin * share_left) / dt, -most_twist, most_twist)
     force = ZERO
     if is_burning:
         change = scaled(subtract(chase.heading, from_angle(missile.angle)), missile.current_speed)
@@ -106,7 +106,7 @@ def _thrust(core: Core, missile: MissileState, chase: Chase, spin: float) -> Non
         change = add_scaled(
             change, _slip(missile), -1.0 if is_braking else expm1(-traits.grip * dt)
         )
-        change = add_scaled(change, missile.velocity, 1 - kept)
+        change = add_scaled(change, missile.velocity, 1 - share_left)
         force = scaled(capped(scaled(change, 1 / dt), traits.acceleration), traits.mass)
     torque, share = twist * traits.moment, core.substeps * missile.rate * missile.rate
     core.bodies.push(missile, scaled(force, share), torque * share)

@@ -94,9 +94,11 @@ def _launch_speed(core: Core, missile: MissileState, dt: float) -> float:
     """Its top speed at this age. Its drift fades meanwhile."""
     traits, age = missile.traits, core.time - missile.born
     if age > 0:
-        kept = exp(-dt / traits.fade)
-        missile.drift = add_scaled(missile.carried, subtract(missile.drift, missile.carried), kept)
-        missile.spin_drift *= kept
+        share_left = exp(-dt / traits.fade)
+        missile.drift = add_scaled(
+            missile.carried, subtract(missile.drift, missile.carried), share_left
+        )
+        missile.spin_drift *= share_left
     if not core.is_burning(missile):
         return missile.current_speed
     gained = traits.launch_acceleration * (core.time - missile.stage_began)

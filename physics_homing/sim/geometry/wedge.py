@@ -6,16 +6,16 @@ from ..._vec import Vec, add_scaled, cross, rotated, subtract
 from .arena import Box
 
 
-def seen_part(box: Box, eye: Vec, heading: Vec, cosine: float) -> Box:
+def seen_part(box: Box, viewer: Vec, heading: Vec, cosine: float) -> Box:
     """A box round the points whose bearing has at least this cosine. If none, it is empty."""
     sine = sqrt(max(1 - cosine * cosine, 0.0))
     first, last = rotated(heading, (cosine, -sine)), rotated(heading, (-cosine, -sine))
     corners = [(box[0], box[1]), (box[2], box[1]), (box[2], box[3]), (box[0], box[3])]
     if cosine >= 0:
-        ahead = _left_of(corners, eye, (heading[1], -heading[0]))
-        seen = _left_of(_left_of(ahead, eye, first), eye, last)
+        ahead = _left_of(corners, viewer, (heading[1], -heading[0]))
+        seen = _left_of(_left_of(ahead, viewer, first), viewer, last)
     else:  # it is wider than a half turn
-        seen = _left_of(corners, eye, first) + _left_of(corners, eye, last)
+        seen = _left_of(corners, viewer, first) + _left_of(corners, viewer, last)
     left, low, right, high = inf, inf, -inf, -inf
     for x, y in seen:
         left, low, right, high = min(left, x), min(low, y), max(right, x), max(high, y)

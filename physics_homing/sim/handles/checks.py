@@ -8,10 +8,10 @@ from ... import _checks as checks
 from ..._fields import TEAM
 from ...specs.missile import MissileSpec
 from ...specs.motion import Marker
+from ..awareness.teams import team_of_shot
 from ..core import Core
 from ..physics.parts import hold
 from ..state.target import Team
-from ..targeting.teams import team_of_shot
 
 T = TypeVar("T")
 

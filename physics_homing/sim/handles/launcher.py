@@ -9,10 +9,10 @@ from pymunk import Vec2d
 
 from ... import _checks as checks
 from ...specs.launcher import LauncherSpec
+from ..awareness import locks
 from ..core import Core
 from ..launching import aiming, launchers, magazines, sighting
 from ..state.launcher import LauncherState
-from ..targeting import locks
 from .checks import checked_target
 from .missile import Missile
 

@@ -8,11 +8,11 @@ from pymunk import Vec2d
 
 from ... import _checks as checks
 from ...specs.missile import MissileSpec
+from ..awareness import locks
 from ..core import Core
 from ..hits import explosions
 from ..missiles import firing, spec_changes
 from ..state.missile import MissileState
-from ..targeting import locks
 from .checks import Handle, checked_owner, checked_target, checked_team
 
 

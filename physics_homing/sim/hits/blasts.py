@@ -4,6 +4,7 @@ import pymunk
 
 from ..._vec import TINY, Vec, add, add_scaled, length, scaled, subtract
 from ...specs.missile import Blast
+from ..awareness.teams import is_hostile
 from ..core import Core
 from ..geometry.arena import box_round
 from ..geometry.grid import Entry, Grid, Search
@@ -14,7 +15,6 @@ from ..physics.sweeping.movers import ShapeEntry
 from ..state.body import Collider
 from ..state.missile import NO_OWNER, Burst, MissileState, side_of
 from ..state.target import MISSILE, TARGET, TargetState
-from ..targeting.teams import is_hostile
 from ..targets import knocks
 from . import damage
 from .pass_through import is_solid, living_target

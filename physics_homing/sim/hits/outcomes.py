@@ -23,12 +23,12 @@ from ..._vec import (
     subtract,
     unrotated,
 )
+from ..awareness import locks
 from ..geometry.trajectory import Trajectory
 from ..physics import target_bodies
 from ..physics.raw import properties
 from ..state.contact import Pose
 from ..state.missile import Burst
-from ..targeting import locks
 from . import blasts, damage, explosions
 from .passages import Passage, Touch
 from .placing import pose_for_handlers

@@ -35,7 +35,7 @@ def part(sweep: Sweep, passage: Passage) -> None:
 
 def end_step(sweep: Sweep) -> None:
     """Make the calls that pymunk's step has not, for the contacts that go on or end."""
-    for missile in list(sweep.core.sensors.kept):
+    for missile in list(sweep.core.sensors.with_lasting_shape):
         sensor = missile.sensor
         for contact in [] if sensor is None else list(sensor.contacts.values()):
             if sensor is not None and not contact.is_in_pymunk and missile.end is None:

@@ -4,6 +4,8 @@ from typing import Final
 
 import pymunk
 
+from ..awareness.locks import is_locked_on
+from ..awareness.teams import is_hostile
 from ..core import Core
 from ..physics import target_bodies
 from ..physics.parts import MissileShape
@@ -11,8 +13,6 @@ from ..physics.raw import properties
 from ..physics.scenery import is_level
 from ..state.missile import MissileState
 from ..state.target import MISSILE, TARGET, Lockable, TargetState
-from ..targeting.locks import is_locked_on
-from ..targeting.teams import is_hostile
 
 PASSES: Final = 0
 HITS: Final = 1

@@ -33,7 +33,7 @@ def place(sweep: Sweep) -> None:
             _place(sweep, passage, touch)
         elif touch is not None and missile.sensor is not None:
             sensors.mute(missile.sensor)
-    for missile in sensors.kept if sweep.core.arena.wraps else []:
+    for missile in sensors.with_lasting_shape if sweep.core.arena.wraps else []:
         if missile.sensor is not None and missile.sensor.contacts:
             sensors.mute(missile.sensor)  # pymunk would end a contact where it crosses a seam
 

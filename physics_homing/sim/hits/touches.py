@@ -5,14 +5,14 @@ from math import inf
 from typing import Final
 
 from ..._vec import TINY, ZERO, add, add_scaled, dot, length, subtract
+from ..awareness.locks import is_locked_on
+from ..awareness.sight import sight_of
+from ..awareness.teams import is_hostile
 from ..geometry.arena import box_round
 from ..geometry.grid import Search
 from ..physics.raw import bookkeeping, properties
 from ..physics.sweeping.movers import ShapeEntry
 from ..physics.sweeping.moving_shapes import MovingShape
-from ..targeting.locks import is_locked_on
-from ..targeting.sight import sight_of
-from ..targeting.teams import is_hostile
 from .pass_through import ENTERS, HITS, PASSES, can_hit, living_target
 from .passages import STEP_END, Obstacle, Passage, Touch
 from .sweep import Sweep, spared_side

@@ -17,11 +17,11 @@ from ..._vec import (
     unrotated,
 )
 from ...steering.aim import led
+from ..awareness.teams import team_of_shot
 from ..core import Core
 from ..physics.raw import properties
 from ..state.launcher import LauncherState
 from ..state.target import Lockable, Team
-from ..targeting.teams import team_of_shot
 from . import ballistics
 
 

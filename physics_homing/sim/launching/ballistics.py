@@ -24,7 +24,7 @@ def way_to_meet(
     """
     dt = max(core.last_step, _SHORTEST_STEP)
     gravity = properties.gravity_of(core.space)
-    kept: float = core.space.damping**dt
+    share_left: float = core.space.damping**dt
     fading, grip = exp(-dt / traits.fade), 1 - exp(-traits.grip * dt)
     speed, reach, sideways = traits.launch_speed, barrel, drift
     way, gap = offset, length(offset) - barrel
@@ -51,6 +51,9 @@ def way_to_meet(
                 add_scaled(sideways, subtract(drift, sideways), grip), gravity, dt
             )
         elif traits.has_thrust:
-            speed, sideways = speed * kept, add_scaled(scaled(sideways, kept), gravity, dt)
+            speed, sideways = (
+                speed * share_left,
+                add_scaled(scaled(sideways, share_left), gravity, dt),
+            )
         drift = scaled(drift, fading)
     return best

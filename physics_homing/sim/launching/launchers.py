@@ -34,7 +34,7 @@ def remove(core: Core, launcher: LauncherState) -> None:
     if not launcher.removed:
         launcher.removed = True
         launcher.aim = launcher.target = launcher.sighted = launcher.locking = None
-        launcher.painted = ()
+        launcher.salvo_targets = ()
         del core.launchers[launcher.number]
 
 
@@ -92,7 +92,7 @@ def _fire_all_that_is_due(
         was_due_before = core.is_due(launcher.ready_at + since_last_chance)
         is_in_stream = not was_due_before and (has_cooldown or launcher.wait > 0)
         salvos.start(core, launcher, launcher.ready_at if is_in_stream else core.time)
-        launcher.painted = tuple(targets)
+        launcher.salvo_targets = tuple(targets)
         fired += salvos.release(core, launcher)
         if not has_cooldown:
             break
@@ -103,7 +103,7 @@ def change_spec(core: Core, launcher: LauncherState, spec: LauncherSpec) -> None
     """A new missile ends the salvo that is under way."""
     old, launcher.spec, launcher.traits = launcher.spec, spec, core.traits_for(spec.missile)
     if spec.missile != old.missile:
-        launcher.salvo, launcher.painted = (), ()
+        launcher.salvo, launcher.salvo_targets = (), ()
     magazines.swap(core, launcher, old)
 
 
@@ -137,7 +137,7 @@ def _check_mount(core: Core, launcher: LauncherState) -> bool:
         launcher.carrier = carrier
     if _is_manned(core, launcher):
         return True
-    launcher.salvo, launcher.painted, launcher.locking = (), (), None
+    launcher.salvo, launcher.salvo_targets, launcher.locking = (), (), None
     if carrier is None and launcher.mount.space is not core.space:
         remove(core, launcher)
     return False

@@ -5,12 +5,12 @@ from typing import Final
 
 from ... import _checks as checks
 from ..._vec import Vec, add_scaled, from_angle, subtract
+from ..awareness import locks
 from ..core import Core
 from ..missiles import firing
 from ..state.launcher import LauncherState
 from ..state.missile import MissileState
 from ..state.target import Lockable, TargetState
-from ..targeting import locks
 from . import barrel, magazines, sighting
 from .aiming import mount_velocity, pose_of, team_of
 from .sighting import if_seen
@@ -41,14 +41,14 @@ def release(core: Core, launcher: LauncherState) -> list[MissileState]:
     for _, angle in due:
         muzzle = add_scaled(pivot, from_angle(middle + angle), launcher.spec.barrel)
         shots.append((checks.pair("the muzzle", muzzle), middle + angle))
-    painted, count = launcher.painted, len(shots)
-    turn = count % max(len(painted), 1)
-    launcher.painted = painted[turn:] + painted[:turn] if launcher.salvo else ()
+    salvo_targets, count = launcher.salvo_targets, len(shots)
+    turn = count % max(len(salvo_targets), 1)
+    launcher.salvo_targets = salvo_targets[turn:] + salvo_targets[:turn] if launcher.salvo else ()
     firing.check_room(core, count)
     salvo, fired = firing.Salvo(launcher.traits, launcher.mount, team_of(core, launcher)), []
     salvo.launcher = launcher
     for number, shot in enumerate(shots):
-        own = painted[number % len(painted)] if painted else None
+        own = salvo_targets[number % len(salvo_targets)] if salvo_targets else None
         salvo.lock = None if launcher.is_blind else if_seen(own) or if_seen(launcher.target)
         missile = firing.fire(core, [shot], salvo)[0]
         missile.home, missile.is_blind = core.arena.inside(pivot), launcher.is_blind

@@ -8,6 +8,8 @@ import pymunk
 from ... import _checks as checks
 from ..._checks import MOST_MISSILES
 from ..._vec import ZERO, Vec, add, from_angle, rotated, scaled
+from ..awareness import locks
+from ..awareness.teams import is_hostile
 from ..core import Core
 from ..physics import target_bodies
 from ..physics.handlers import contacts
@@ -18,8 +20,6 @@ from ..state.launcher import LauncherState
 from ..state.missile import Ignored, MissileEnd, MissileState
 from ..state.target import Lockable, TargetState, Team
 from ..state.traits import Traits
-from ..targeting import locks
-from ..targeting.teams import is_hostile
 from ..targets import lives
 from . import pushes
 

@@ -2,9 +2,9 @@
 
 from ..._vec import length
 from ...specs.missile import MissileSpec
+from ..awareness import locks
 from ..core import Core
 from ..state.missile import MissileState
-from ..targeting import locks
 from ..targets import lives
 
 

@@ -73,7 +73,7 @@ class MissileBodies:
         self._sensors.refit(missile)
 
     def retire(self, missile: MissileState) -> None:
-        self._sensors.kept.pop(missile, None)
+        self._sensors.with_lasting_shape.pop(missile, None)
         self._leaving.append(missile)
         if not self._edits.must_wait():
             self.reclaim()

@@ -8,6 +8,7 @@ from ... import _checks as checks
 from ..._vec import Vec, length
 from ...specs.missile import MissileSpec
 from .. import reconcile
+from ..awareness import locks
 from ..core import Core
 from ..handles.checks import key_of
 from ..handles.launcher import Launcher
@@ -18,7 +19,6 @@ from ..physics.raw import properties
 from ..physics.sweeping.colliders import aim_point, outline_of
 from ..routes import plans
 from ..state.target import TargetState, Team
-from ..targeting import locks
 from ..targeting.candidates import query_for_shot
 from ..targeting.choice import Chooser
 

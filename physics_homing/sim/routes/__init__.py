@@ -1,1 +1,1 @@
-"""Pathfinding: the level as a navigation mesh, the search through it, and flight along it."""
+"""Gives missiles routes from `pathfinding`, and steers them along those routes."""

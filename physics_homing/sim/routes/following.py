@@ -27,10 +27,10 @@ from ..._vec import (
     unrotated,
 )
 from ...steering.other_formulas import FixedTurnFormula
+from ..awareness.sight import sight_of
 from ..core import Core
 from ..geometry.outline import distance_to_edge, nearest_on_edge
 from ..state.missile import MissileState, Waypoint
-from ..targeting.sight import sight_of
 
 _LOOKAHEAD: Final = 0.8  # the aim point lies this many turning radii ahead, along the route
 _CUT: Final = 0.6  # the aim point cuts a bend by at most this share of the bend's room

@@ -7,13 +7,13 @@ has it from earlier. So a route comes in the same step in every run, and after a
 from typing import Final
 
 from ..._vec import Vec, add, add_scaled, distance, length, scaled, subtract
+from ..awareness.sight import sight_of
 from ..core import Core
 from ..geometry.outline import distance_to_edge
+from ..pathfinding.planner import Question, keep_newest
 from ..state.missile import MissileState, Waypoint
 from ..state.target import Lockable
 from ..state.traits import Traits
-from ..targeting.sight import sight_of
-from .planner import Question, keep_newest
 
 _CHECK_EVERY: Final = 8  # steps between two looks at the level, and at a missile's way
 _FIRST_WORK: Final = 60  # in one step; it is low, because a cell costs most when it is first met

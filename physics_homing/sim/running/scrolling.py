@@ -5,19 +5,20 @@ import copy
 import pymunk
 
 from ..._vec import Vec, add
+from ..awareness import locks
 from ..core import Core
 from ..physics import target_bodies
 from ..physics.raw import properties
 from ..state.launcher import LAUNCHER_LOCKS
 from ..state.target import POINT, Lockable, TargetState
-from ..targeting import locks
 
 
 def shift(core: Core, offset: Vec) -> None:
     core.flush()
     for body in core.walls.own_bodies():
         _move_wall(core, body, core.arena.inside(add(properties.position_of(body), offset)))
-    set_scroll(core, core.arena.inside(add(core.scroll, offset)))
+    scroll = add(core.scroll, offset)
+    set_scroll(core, core.arena.inside(scroll))
     for missile in core.missiles.values():
         _move(core, missile.body, offset)
         missile.home, missile.lock = add(missile.home, offset), _moved_lock(missile.lock, offset)
@@ -34,14 +35,16 @@ def shift(core: Core, offset: Vec) -> None:
             launcher.place = add(launcher.place, offset)
         for name in LAUNCHER_LOCKS:
             setattr(launcher, name, _moved_lock(getattr(launcher, name), offset))
-        launcher.painted = tuple([_moved_lock(each, offset) or each for each in launcher.painted])
+        launcher.salvo_targets = tuple(
+            [_moved_lock(each, offset) or each for each in launcher.salvo_targets]
+        )
     core.bursts = [copy.copy(burst) for burst in core.bursts]  # a save may share them
     for burst in core.bursts:
         burst.point, burst.missile_centre = (
             add(burst.point, offset),
             add(burst.missile_centre, offset),
         )
-    core.sprites.shift(offset)
+    core.sprites.shift(offset, core.scroll != scroll)
 
 
 def set_scroll(core: Core, scroll: Vec) -> None:

@@ -8,33 +8,33 @@ import pymunk
 from ... import _checks as checks
 from ..._vec import Vec
 from ...specs.motion import Follow, Marker
-from ..core import CORE_NUMBERS, Core
+from ..core import SAVED_CORE_FIELDS, Core
 from ..missiles import spec_changes
 from ..physics.handlers import contacts
 from ..physics.raw import properties, sleep
 from ..sprites.saving import SavedRoster, saved_sprite
 from ..sprites.target import SpriteTarget
 from ..state.contact import Contact, Pose
-from ..state.launcher import LAUNCHER_LOCKS, LAUNCHER_NUMBERS, LauncherState
+from ..state.launcher import LAUNCHER_LOCKS, SAVED_LAUNCHER_FIELDS, LauncherState
 from ..state.missile import MissileState
-from ..state.target import LOCKABLE_NUMBERS, MARKER, TARGET_NUMBERS, Lockable, TargetState
+from ..state.target import MARKER, SAVED_LOCKABLE_FIELDS, SAVED_TARGET_FIELDS, Lockable, TargetState
 from .poses import Poses
 
 # The attributes that change in play. A capture holds a tuple of their values for each object.
-TARGET_FIELDS: Final = (*TARGET_NUMBERS, "team", "side", "spec")
+TARGET_FIELDS: Final = (*SAVED_TARGET_FIELDS, "team", "side", "spec")
 LAUNCHER_FIELDS: Final = (
-    *LAUNCHER_NUMBERS,
+    *SAVED_LAUNCHER_FIELDS,
     *LAUNCHER_LOCKS,
     "spec",
     "traits",
     "removed",
-    "painted",
+    "salvo_targets",
     "place",
 )
 
 Values = tuple[Any, ...]
-_of_core: Final = attrgetter(*CORE_NUMBERS)
-_of_lockable: Final = attrgetter(*LOCKABLE_NUMBERS)
+_of_core: Final = attrgetter(*SAVED_CORE_FIELDS)
+_of_lockable: Final = attrgetter(*SAVED_LOCKABLE_FIELDS)
 _of_target: Final = attrgetter(*TARGET_FIELDS)
 _of_launcher: Final = attrgetter(*LAUNCHER_FIELDS)
 
@@ -87,7 +87,7 @@ class Capture:
             self.data[launcher.handle] = launcher.handle.data
             for name in LAUNCHER_LOCKS:
                 self._add_lockable(getattr(launcher, name))
-            for thing in launcher.painted:
+            for thing in launcher.salvo_targets:
                 self._add_lockable(thing)
 
     def _add_missile(self, missile: MissileState) -> None:
@@ -126,7 +126,7 @@ class Capture:
 
 
 def fields_of(thing: Lockable) -> tuple[str, ...]:
-    return TARGET_FIELDS if isinstance(thing, TargetState) else LOCKABLE_NUMBERS
+    return TARGET_FIELDS if isinstance(thing, TargetState) else SAVED_LOCKABLE_FIELDS
 
 
 def _holds_ours(core: Core, joint: pymunk.Constraint) -> bool:

@@ -10,7 +10,12 @@ from ... import _checks as checks
 
 MAGIC, VERSION = b"PHWORLD\n", 4
 # The attributes that a document holds under another name.
-STORED_KEYS = {"longest_recent_move": "stride", "frame_times": "frames"}
+STORED_KEYS = {
+    "longest_recent_move": "stride",
+    "frame_times": "frames",
+    "salvo_targets": "painted",
+    "missile_centre": "eye",
+}
 MOST_BYTES = 256 * 2**20  # of JSON
 # Parsed JSON takes up to 25 times the memory of its text, so these are counted first.
 MOST_LISTS, MOST_VALUES = 4_000_000, 24_000_000

@@ -13,7 +13,8 @@ from ...specs.launcher import LauncherSpec
 from ...specs.missile import MissileSpec
 from ...specs.motion import Marker, Waypoints
 from ...specs.target import FlareSpec, TargetSpec
-from ..core import CORE_NUMBERS, FRAME_NUMBERS, Core
+from ..awareness import locks
+from ..core import FRAME_RATE_FIELDS, SAVED_CORE_FIELDS, Core
 from ..handles.missile import Missile
 from ..physics import target_bodies
 from ..physics.raw import sleep
@@ -23,10 +24,15 @@ from ..running.callbacks import message_for
 from ..sprites.target import SpriteTarget
 from ..state import target as kinds
 from ..state.contact import Contact
-from ..state.launcher import LAUNCHER_LOCKS, LAUNCHER_NUMBERS, LauncherState
-from ..state.missile import MISSILE_CONSTANTS, MISSILE_NUMBERS, Burst, MissileState
-from ..state.target import LOCKABLE_NUMBERS, TARGET_CONSTANTS, TARGET_NUMBERS, Lockable, TargetState
-from ..targeting import locks
+from ..state.launcher import LAUNCHER_LOCKS, SAVED_LAUNCHER_FIELDS, LauncherState
+from ..state.missile import FIXED_MISSILE_FIELDS, SAVED_MISSILE_FIELDS, Burst, MissileState
+from ..state.target import (
+    FIXED_TARGET_FIELDS,
+    SAVED_LOCKABLE_FIELDS,
+    SAVED_TARGET_FIELDS,
+    Lockable,
+    TargetState,
+)
 from ..targets import lives
 from . import schema
 from .decoder import Decoder, MissingName
@@ -83,8 +89,8 @@ class Reader:
 
     def read(self) -> None:
         core, document, decode = self._core, self._document, self._decoder.decode
-        _copy({*CORE_NUMBERS} - {*FRAME_NUMBERS}, document.counters, core)
-        _copy(FRAME_NUMBERS, document, core)
+        _copy({*SAVED_CORE_FIELDS} - {*FRAME_RATE_FIELDS}, document.counters, core)
+        _copy(FRAME_RATE_FIELDS, document, core)
         core.has_broken_locks = True
         core.edits.is_shared |= bool(document.contacts)  # only a lasting shape has contacts
         core.route_work = dict(document.route_work)
@@ -95,18 +101,18 @@ class Reader:
         self._walls += map(self._wall, document.walls)
         for group in document.groups:
             self.sprites.add_group(group, self._spec(group.spec, object))
-        for awaited in document.awaited:
-            self.sprites.add_awaited(awaited)
+        for untracked in document.untracked:
+            self.sprites.add_untracked(untracked)
         core.missiles = {serial: self._missile(serial) for serial in sorted(self._missile_rows)}
         core.launchers = {number: self._launcher(number) for number in self._launcher_rows}
-        core.sensors.kept = {m: None for m in core.missiles.values() if m.keeps_shape}
+        core.sensors.with_lasting_shape = {m: None for m in core.missiles.values() if m.keeps_shape}
         self._list_lockables()
         for missile in document.missiles:
             self._link_missile(missile)
         for launcher in document.launchers:
             state = core.launchers[launcher.number]
             state.handle.data = decode(launcher.data)
-            state.painted = tuple(filter(None, map(self._lock, launcher.painted)))
+            state.salvo_targets = tuple(filter(None, map(self._lock, launcher.salvo_targets)))
             for name in LAUNCHER_LOCKS:
                 setattr(state, name, self._lock(getattr(launcher, name)))
         for contact in document.contacts:
@@ -178,7 +184,7 @@ class Reader:
             if row.start_speed is None:
                 row.start_speed = traits.launch_speed
             core.missile_bodies.launch(missile, (ZERO, 0.0, ZERO))
-            _copy((*MISSILE_CONSTANTS, *MISSILE_NUMBERS), row, missile)
+            _copy((*FIXED_MISSILE_FIELDS, *SAVED_MISSILE_FIELDS), row, missile)
             if row.pose is None:
                 core.edits.remove(missile.body)
             else:
@@ -204,7 +210,7 @@ class Reader:
             traits = core.traits_for(spec.missile)
             launcher = LauncherState(number, spec, traits, mount, row.place, row.angle)
             self._launchers[number], launcher.handle = launcher, core.make_handle(core, launcher)
-            _copy((*LAUNCHER_NUMBERS, "rest_angle"), row, launcher)
+            _copy((*SAVED_LAUNCHER_FIELDS, "rest_angle"), row, launcher)
             has_room = (row.loaded or 0) <= min(
                 spec.magazine or 0, inf if row.ammo is None else row.ammo
             )
@@ -224,7 +230,7 @@ class Reader:
             else:
                 thing = self._target(row, checks.instance("a target", row.target, schema.Target))
             _require(row.kind != kinds.GONE or not row.alive, "a thing that is gone")
-            _copy(LOCKABLE_NUMBERS, row, thing)
+            _copy(SAVED_LOCKABLE_FIELDS, row, thing)
             self._lockables[index] = thing
         return None if index is None else self._lockables[index]
 
@@ -238,7 +244,11 @@ class Reader:
         if row.followed and row.body is not None:
             sprite = self.sprites.target(row, source, spec, row.body.pose[:2])
             _set_surface(sprite.hit_shape(), (*row.body.surface[:2], True, *row.body.surface[3:]))
-            _copy({*TARGET_CONSTANTS, *TARGET_NUMBERS, "team"} - {*LOCKABLE_NUMBERS}, row, sprite)
+            _copy(
+                {*FIXED_TARGET_FIELDS, *SAVED_TARGET_FIELDS, "team"} - {*SAVED_LOCKABLE_FIELDS},
+                row,
+                sprite,
+            )
             sprite.side = row.team
             return sprite
         if row.body is not None:
@@ -260,7 +270,11 @@ class Reader:
             if outer.alive and body.space is not core.space:
                 raise MissingName(f"{body!r} is not in the Space: add it, and pass space=.")
         target = TargetState(kind, row.serial, spec, body, outer.last_position)
-        _copy({*TARGET_CONSTANTS, *TARGET_NUMBERS, "team"} - {*LOCKABLE_NUMBERS}, row, target)
+        _copy(
+            {*FIXED_TARGET_FIELDS, *SAVED_TARGET_FIELDS, "team"} - {*SAVED_LOCKABLE_FIELDS},
+            row,
+            target,
+        )
         target.side, target.shape, target.source = row.team, shape, source
         if row.body is not None and row.body.in_space:
             lives.add_to_space(core, target)
@@ -306,7 +320,7 @@ class Reader:
 
     def _burst(self, row: schema.Burst) -> Burst:
         spent = self._decoder.spent[self._object(row.missile, Missile).serial]
-        burst = Burst(spent, row.point, row.eye, 0.0)
+        burst = Burst(spent, row.point, row.missile_centre, 0.0)
         burst.owner, burst.ignored = self._object(row.owner, pymunk.Body), self._parts(row.ignored)
         return burst
 

@@ -2,7 +2,7 @@
 
 from ... import _checks as checks
 from ..._vec import ZERO
-from ..core import CORE_NUMBERS, Core
+from ..core import SAVED_CORE_FIELDS, Core
 from ..launching import launchers
 from ..missiles import firing
 from ..physics.handlers import contacts
@@ -64,7 +64,7 @@ def _set(state: object, names: tuple[str, ...], values: Values) -> None:
 
 def _remove_later_things(core: Core, saved: Capture) -> bool:
     """Also ends every contact, so that one from the future cannot stand in for one to come."""
-    for missile in list(core.sensors.kept):
+    for missile in list(core.sensors.with_lasting_shape):
         if missile.sensor is not None and missile.sensor.contacts:
             core.sensors.end_contacts(missile.sensor)
     missiles = [each for each in core.missiles.values() if each not in saved.missile_copies]
@@ -81,7 +81,7 @@ def _remove_later_things(core: Core, saved: Capture) -> bool:
 
 
 def _restore_core(core: Core, saved: Capture) -> None:
-    _set(core, CORE_NUMBERS, saved.numbers)
+    _set(core, SAVED_CORE_FIELDS, saved.numbers)
     for name, stream in core.random.items():
         stream.setstate(saved.random[name])
     for _, thing in core.lockables.items() ^ saved.lockables.items():
@@ -134,7 +134,7 @@ def _restore_missiles(core: Core, saved: Capture) -> None:
             core.missile_bodies.refit(missile)
             core.bodies.changed[missile.body] = None
         copy.copy_to(missile)  # again, since a launch notes a new velocity
-    sensors.kept = {each: None for each in saved.missile_copies if each.keeps_shape}
+    sensors.with_lasting_shape = {each: None for each in saved.missile_copies if each.keeps_shape}
     for missile, contact in saved.contacts:
         sensors.of(missile).contacts[contact.other] = contact.resumed(missile.body)
 

@@ -4,7 +4,7 @@ import functools
 from collections.abc import Mapping
 from typing import Any, Self
 
-from ..core import CORE_NUMBERS
+from ..core import SAVED_CORE_FIELDS
 from . import container, writer
 from .capture import Capture
 
@@ -35,7 +35,7 @@ class SavedCapture(SavedWorld):
         self.capture = capture
 
     def __repr__(self) -> str:
-        return f"<SavedWorld at {self.capture.numbers[CORE_NUMBERS.index('time')]:.3f} s>"
+        return f"<SavedWorld at {self.capture.numbers[SAVED_CORE_FIELDS.index('time')]:.3f} s>"
 
     @property
     def digest(self) -> str:

@@ -188,14 +188,14 @@ class Group(Struct):
     ] = ()
 
 
-class Awaited(Struct):
-    """A sprite that the game has killed, and that is a target again if it comes back."""
+class Untracked(Struct):
+    """A sprite that was a target. With `terms`, it is one again if the game brings it back."""
 
     sprite: Value
     serial: Count
     team: Team
-    spec: Value
-    terms: tuple[str, str, bool, Value]
+    spec: Value = None
+    terms: tuple[str, str, bool, Value] | None = None
 
 
 class Lockable(Struct, rename=STORED_KEYS):
@@ -218,7 +218,7 @@ class Lockable(Struct, rename=STORED_KEYS):
     target: Target | None = None
 
 
-class Launcher(Struct):
+class Launcher(Struct, rename=STORED_KEYS):
     number: Count
     spec: Spec
     mount: Key | None
@@ -233,7 +233,7 @@ class Launcher(Struct):
     sighted: Lock | None
     data: Value
     rest_angle: Number
-    painted: tuple[Lock, ...] = ()
+    salvo_targets: tuple[Lock, ...] = ()
     loaded: Count | None = None
     reloaded_at: Amount = inf
     wait: Size = 0.0
@@ -246,10 +246,10 @@ class Launcher(Struct):
     stowed_magazines: tuple[tuple[Count, Size, Count, Amount], ...] = ()
 
 
-class Burst(Struct):
+class Burst(Struct, rename=STORED_KEYS):
     missile: Key
     point: Vec
-    eye: Vec
+    missile_centre: Vec
     owner: Key | None
     ignored: list[Key]
 
@@ -280,7 +280,7 @@ class Document(Struct, rename=STORED_KEYS):
     markers: list[tuple[Key, Vec]]
     named_poses: dict[str, tuple[Pose, tuple[Vec, Number]]]  # with pymunk's hidden push
     events: list[Value]
-    awaited: tuple[Awaited, ...] = ()
+    untracked: tuple[Untracked, ...] = ()
     frame_times: tuple[Size, Size, Size] = (0.0, 0.0, 0.0)
     groups: tuple[Group, ...] = ()
     route_work: tuple[tuple[Bits, Count], ...] = ()

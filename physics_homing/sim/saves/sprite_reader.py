@@ -12,7 +12,7 @@ from ..geometry.arena import shifted
 from ..sprites import reading, saving, tracking
 from ..sprites.group import Member, Terms
 from ..sprites.history import join_watch_for
-from ..sprites.target import SPRITE_FIELDS, Roster, SpriteTarget
+from ..sprites.target import SAVED_SPRITE_FIELDS, Roster, SpriteTarget
 from . import schema
 from .decoder import Decoder, KilledSprite
 
@@ -43,10 +43,12 @@ class SpriteReader:
             for shape in shapes:
                 vars(shape)["is_under_sprite"] = True
 
-    def add_awaited(self, row: schema.Awaited) -> None:
-        sprite, spec, on_hit = self._decoder.decode([row.sprite, row.spec, row.terms[3]])
-        terms = checks.instance("a spec", spec, TargetSpec), _terms(*row.terms[:3], on_hit)
-        self._roster.untracked.add(sprite, row.serial, row.team, terms)
+    def add_untracked(self, row: schema.Untracked) -> None:
+        terms = None
+        if row.terms is not None:
+            spec, on_hit = self._decoder.decode([row.spec, row.terms[3]])
+            terms = checks.instance("a spec", spec, TargetSpec), _terms(*row.terms[:3], on_hit)
+        self._roster.untracked.add(self._decoder.decode(row.sprite), row.serial, row.team, terms)
 
     def target(self, row: schema.Target, source: Any, spec: TargetSpec, place: Vec) -> SpriteTarget:
         group = None if row.group is None else self._roster.groups[row.group]
@@ -62,7 +64,7 @@ class SpriteReader:
 
     def finish(self) -> None:
         for target, row in self._rows.items():
-            flags, sprite = tuple(getattr(row, name) for name in SPRITE_FIELDS), target.source
+            flags, sprite = tuple(getattr(row, name) for name in SAVED_SPRITE_FIELDS), target.source
             is_out = row.was_killed if row.is_out is None else row.is_out
             saved = saving.SavedSprite(
                 target.position, target.size, flags, row.sprite_health, is_out

@@ -7,21 +7,21 @@ from typing import Any
 
 import pymunk
 
-from ..core import CORE_NUMBERS, FRAME_NUMBERS
+from ..core import FRAME_RATE_FIELDS, SAVED_CORE_FIELDS
 from ..physics.raw import properties
 from ..physics.sweeping.colliders import outline_of
 from ..running.callbacks import events_from
 from ..sprites.group import Group, Terms
-from ..sprites.target import SPRITE_FIELDS, SpriteTarget
-from ..state.launcher import LAUNCHER_LOCKS, LAUNCHER_NUMBERS, LauncherState
-from ..state.missile import MISSILE_CONSTANTS, MISSILE_NUMBERS, Burst, MissileState
+from ..sprites.target import SAVED_SPRITE_FIELDS, SpriteTarget
+from ..state.launcher import LAUNCHER_LOCKS, SAVED_LAUNCHER_FIELDS, LauncherState
+from ..state.missile import FIXED_MISSILE_FIELDS, SAVED_MISSILE_FIELDS, Burst, MissileState
 from ..state.target import (
+    FIXED_TARGET_FIELDS,
     GONE,
-    LOCKABLE_NUMBERS,
     MARKER,
     POINT,
-    TARGET_CONSTANTS,
-    TARGET_NUMBERS,
+    SAVED_LOCKABLE_FIELDS,
+    SAVED_TARGET_FIELDS,
     Lockable,
     TargetState,
 )
@@ -63,8 +63,10 @@ def document(saved: Capture, names: Any) -> Json:
         },
         "space": {name: getattr(space, name) for name in SPACE_SETTINGS}
         | {"gravity": properties.gravity_of(space), "solver_mode": space.solver_mode.name},
-        **_stored({name: saved.numbers[CORE_NUMBERS.index(name)] for name in FRAME_NUMBERS}),
-        "awaited": _awaited(saved, encoder),
+        **_stored(
+            {name: saved.numbers[SAVED_CORE_FIELDS.index(name)] for name in FRAME_RATE_FIELDS}
+        ),
+        "untracked": _untracked(saved, encoder),
         "walls": [_wall(saved, shape) for shape in saved.walls],
         "named_poses": {
             name: [saved.poses.of(thing), saved.memory.pushes.get(thing, ((0, 0), 0))]
@@ -106,8 +108,8 @@ class _Simulation:
 
     def document(self) -> Json:
         saved = self._saved
-        counters = dict(zip(CORE_NUMBERS, saved.numbers, strict=True))
-        for name in FRAME_NUMBERS:
+        counters = dict(zip(SAVED_CORE_FIELDS, saved.numbers, strict=True))
+        for name in FRAME_RATE_FIELDS:
             del counters[name]
         return {
             "groups": [self._group(each) for each in saved.roster.groups],
@@ -152,7 +154,7 @@ class _Simulation:
             return {"followed": False}
         saved = self._saved.roster.sprites[target]
         return (
-            dict(zip(SPRITE_FIELDS, saved.flags, strict=True))
+            dict(zip(SAVED_SPRITE_FIELDS, saved.flags, strict=True))
             | self._terms(target.terms)
             | {
                 "followed": True,
@@ -168,8 +170,8 @@ class _Simulation:
         saved, launcher = self._saved, missile.launcher
         copy = saved.missile_copies[missile]
         return (
-            {name: getattr(missile, name) for name in MISSILE_CONSTANTS}
-            | {name: getattr(copy, name) for name in (*MISSILE_NUMBERS, "team")}
+            {name: getattr(missile, name) for name in FIXED_MISSILE_FIELDS}
+            | {name: getattr(copy, name) for name in (*SAVED_MISSILE_FIELDS, "team")}
             | {
                 "spec": self._spec(copy.traits.spec),
                 "pose": saved.poses.of(missile),
@@ -185,7 +187,7 @@ class _Simulation:
 
     def _lockable(self, thing: Lockable) -> Json:
         values = dict(zip(fields_of(thing), self._saved.lockable_values[thing], strict=True))
-        row = {"kind": thing.kind} | {name: values[name] for name in LOCKABLE_NUMBERS}
+        row = {"kind": thing.kind} | {name: values[name] for name in SAVED_LOCKABLE_FIELDS}
         if not isinstance(thing, TargetState):
             is_needed = True if thing.kind in (MARKER, GONE) else None
             return row | {
@@ -194,8 +196,8 @@ class _Simulation:
         has_gone = values["removed"] or (thing.part is not None and thing in self._saved.outside)
         return row | {
             "thing": self._key(thing.source, not has_gone),
-            "target": {name: getattr(thing, name) for name in TARGET_CONSTANTS}
-            | {name: values[name] for name in (*TARGET_NUMBERS, "team") if name not in row}
+            "target": {name: getattr(thing, name) for name in FIXED_TARGET_FIELDS}
+            | {name: values[name] for name in (*SAVED_TARGET_FIELDS, "team") if name not in row}
             | self._sprite(thing, has_gone)
             | {
                 "spec": self._spec(thing.flare or values["spec"]),
@@ -213,10 +215,10 @@ class _Simulation:
                 "place": values["place"],
                 "mount": self._key(launcher.mount),
             }
-            | {name: values[name] for name in LAUNCHER_NUMBERS}
+            | {name: values[name] for name in SAVED_LAUNCHER_FIELDS}
             | {name: self._index_of.get(values[name]) for name in LAUNCHER_LOCKS}
             | {"spec": self._spec(values["spec"]), "rest_angle": launcher.rest_angle}
-            | {"painted": [self._index_of[each] for each in values["painted"]]}
+            | {"painted": [self._index_of[each] for each in values["salvo_targets"]]}
         )
 
     def _burst(self, burst: Burst) -> Json:
@@ -258,23 +260,25 @@ def _add_data(saved: Capture, encoder: Encoder, result: Json) -> None:
             row["target"]["body"] = _own_body(saved, target)
         if isinstance(target, SpriteTarget) and row["target"]["was_killed"]:
             names = (encoder.name_for(group) for group, _ in target.old_groups)
-            row["target"]["old_groups"] = [*filter(None, names)]
+            row["target"]["old_groups"] = sorted({*filter(None, names)})
 
 
 def _stored(row: Json) -> Json:
     return {STORED_KEYS.get(name, name): value for name, value in row.items()}
 
 
-def _awaited(saved: Capture, encoder: Encoder) -> list[Json]:
+def _untracked(saved: Capture, encoder: Encoder) -> list[Json]:
     """Only a sprite that has a name can be found again."""
-    rows = []
+    rows = {}
     for each in saved.roster.untracked:
-        if each.terms is not None and encoder.name_for(each.sprite()) is not None:
-            (spec, terms), row = each.terms, {"serial": each.serial, "team": each.team}
-            sprite, spec, on_hit = encoder.encode([each.sprite(), spec, terms.on_hit], "a sprite")
-            stored = terms.hitbox, terms.health_name, terms.kills, on_hit
-            rows.append(row | {"sprite": sprite, "spec": spec, "terms": stored})
-    return rows
+        if (name := encoder.name_for(each.sprite())) is not None:
+            rows[name] = {"sprite": {"name": name}, "serial": each.serial, "team": each.team}
+            if each.terms is not None:
+                spec, terms = each.terms
+                spec, on_hit = encoder.encode([spec, terms.on_hit], "a sprite")
+                stored = terms.hitbox, terms.health_name, terms.kills, on_hit
+                rows[name] |= {"spec": spec, "terms": stored}
+    return [rows[name] for name in sorted(rows)]
 
 
 def _own_body(saved: Capture, target: TargetState) -> Json | None:

@@ -24,11 +24,15 @@ class UntrackedSprites:
             self.add(each.sprite(), *each[1:])
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return UntrackedSprites, (), [(each.sprite(), *each[1:]) for each in self.awaited.values()]
+        return UntrackedSprites, (), [(each.sprite(), *each[1:]) for each in self.all.values()]
 
-    def __setstate__(self, awaited: list[Any]) -> None:
-        for each in awaited:
+    def __setstate__(self, known: list[Any]) -> None:
+        for each in known:
             self.add(*each)
+
+    def stop_awaiting(self, sprite: Any) -> None:
+        if (known := self.awaited.get(id(sprite))) is not None:
+            self.add(sprite, known.serial, known.team, None)
 
     def add(self, sprite: Any, serial: int, team: str | int | None, terms: Any) -> None:
         found, awaited, key = self.all, self.awaited, id(sprite)

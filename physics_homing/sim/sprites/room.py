@@ -95,8 +95,7 @@ class Room:
             raise ValueError("thing is in a group of walls: take it out of that group instead.")
         if target is not None:
             lives.remove(roster.core, target)
-        if (known := roster.untracked.awaited.get(id(thing))) is not None:
-            roster.untracked.add(thing, known.serial, known.team, None)
+        roster.untracked.stop_awaiting(thing)
         for group in groups:
             for target in [each for each in roster.targets.values() if each.group is group]:
                 target.drop()
@@ -105,13 +104,14 @@ class Room:
                 walls.remove(roster, member)
         self._walls = {}
 
-    def shift(self, offset: Vec) -> None:
+    def shift(self, offset: Vec, has_wrapped: bool) -> None:
+        """`has_wrapped` says that the level's body went round the arena, as no rect does."""
         for target in self.roster.targets.values():
             target.put(add(target.position, offset))
             target.path.start, target.edges = add(target.path.start, offset), reading.UNREAD
             if target.mover is not None:
                 self.roster.core.movers.follow(target.mover, False)
-        for group in self.roster.groups:
+        for group in [] if has_wrapped else self.roster.groups:
             walls.expect_scroll(group, offset)
 
     def enter_space(self) -> None:

@@ -9,13 +9,13 @@ from ..._vec import Vec
 from . import reading, walls
 from .group import Group, Member
 from .history import UntrackedSprites
-from .target import SPRITE_FIELDS, Roster, SpriteTarget
+from .target import SAVED_SPRITE_FIELDS, Roster, SpriteTarget
 
 
 class SavedSprite(NamedTuple):
     place: Vec
     size: Vec
-    flags: tuple[bool, ...]  # the values of `SPRITE_FIELDS`
+    flags: tuple[bool, ...]  # the values of `SAVED_SPRITE_FIELDS`
     health: float | None  # what its own attribute holds
     is_out: bool  # the library has killed it, and the game has not put it back
 
@@ -25,7 +25,7 @@ def saved_sprite(target: SpriteTarget) -> SavedSprite:
     return SavedSprite(
         target.position,
         target.size,
-        tuple([getattr(target, name) for name in SPRITE_FIELDS]),
+        tuple([getattr(target, name) for name in SAVED_SPRITE_FIELDS]),
         target.read_health() if has_health else None,
         target.was_killed and target.has_left(),
     )
@@ -53,8 +53,6 @@ class SavedRoster:
         earlier = {id(each): None for group in roster.groups for each in group.members.values()}
         roster.targets, roster.groups, roster.dying = self.targets.copy(), list(self.groups), {}
         roster.untracked = UntrackedSprites(self.untracked)
-        for key in roster.targets:
-            roster.untracked.awaited.pop(key, None)
         for target, saved in self.sprites.items():
             if (target.was_killed or saved.is_out) and self.targets.get(
                 id(target.source)
@@ -72,7 +70,7 @@ class SavedRoster:
 
 def restore_sprite(target: SpriteTarget, saved: SavedSprite) -> None:
     core, target.edges = target.roster.core, reading.UNREAD
-    for index, name in enumerate(SPRITE_FIELDS):
+    for index, name in enumerate(SAVED_SPRITE_FIELDS):
         setattr(target, name, saved.flags[index])
     if saved.size != target.size:
         target.resize(saved.size)

@@ -89,6 +89,7 @@ class SpriteTarget(TargetState):
         self._columns_read = -1
         shape = self.stand_in = target_bodies.make_shape(body, spec.radius, size)
         properties.set_surface(shape, True, 1.0, roster.core.target_group)
+        self.measure_radii()
 
     # Its hit box.
 
@@ -100,8 +101,14 @@ class SpriteTarget(TargetState):
             self.roster.core.edits.remove(self.hit_shape())
             self.enter_space()
 
+    def measure_radii(self) -> None:
+        is_round = is_zero(self.size)
+        self.solid_radius = self.spec.radius if is_round else min(self.size) / 2
+        self.outer_radius = self.spec.radius if is_round else length(self.size) / 2
+
     def resize(self, size: Vec) -> None:
         core, old, self.size = self.roster.core, self.hit_shape(), size
+        self.measure_radii()
         core.bodies.changed[self.body] = None
         if isinstance(old, pymunk.Poly) and not is_zero(size):
             target_bodies.set_box(old, (-size[0] / 2, -size[1] / 2, size[0] / 2, size[1] / 2))
@@ -325,9 +332,6 @@ class _Path(BodyState):
         if not target.alive:
             core.bodies.unregister(self)
             return
-        is_round = is_zero(target.size)
-        target.solid_radius = target.spec.radius if is_round else min(target.size) / 2
-        target.outer_radius = target.spec.radius if is_round else length(target.size) / 2
         target.shapes = [target.hit_shape()]
         collider = _Collider(target.hit_shape(), self, ZERO, target.outer_radius, False)
         target.mover = core.movers.add(self, [collider], target.is_wall)
@@ -347,4 +351,4 @@ class _Collider(CustomCollider):
 
 
 # The fields that change in play and hold only numbers. Saves copy them by name.
-SPRITE_FIELDS: Final = ("was_in_a_group", "was_killed", "kill_is_due", "may_revive")
+SAVED_SPRITE_FIELDS: Final = ("was_in_a_group", "was_killed", "kill_is_due", "may_revive")

@@ -155,7 +155,7 @@ def _enrol(
     if group is None and not target.was_in_a_group:
         target.join_watch = join_watch_for(source)
     roster.targets[id(source)] = target
-    roster.untracked.awaited.pop(id(source), None)
+    roster.untracked.stop_awaiting(source)
     lives.enrol(roster.core, target)
     # With no health, a newcomer was struck down since it joined. Any other was dead already.
     if name and new.health <= 0 and (is_first_look or id(source) in roster.untracked.all):

@@ -50,7 +50,7 @@ class LauncherState:
         self.keeps_until = -inf  # it keeps `sighted` until then; -inf once it has fired at it
         self.locking: Lockable | None = None  # for `lock_time`
         self.lock_began = 0.0
-        self.painted: tuple[Lockable, ...] = ()  # the rest of its salvo takes these in turn
+        self.salvo_targets: tuple[Lockable, ...] = ()  # the rest of its salvo takes these in turn
         self.next_glance = 0  # see `Chooser._glance_round`
         # (magazine, reload_time, loaded, reloaded_at) of the other weapons that it has had.
         self.stowed_magazines: tuple[tuple[int, float, int, float], ...] = ()
@@ -61,7 +61,7 @@ class LauncherState:
 
 
 # The fields that change in play. Saves copy them by name.
-LAUNCHER_NUMBERS: Final = (
+SAVED_LAUNCHER_FIELDS: Final = (
     *("angle", "ammo", "loaded", "reloaded_at", "ready_at", "wait", "salvo", "salvos_fired"),
     *("is_blind", "keeps_until", "lock_began", "next_glance", "stowed_magazines"),
 )

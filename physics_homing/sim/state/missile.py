@@ -186,7 +186,7 @@ class MissileState(BodyState):
 
 
 # The fields that change in play and hold only numbers. Bytes hold them by name.
-MISSILE_NUMBERS: Final = (
+SAVED_MISSILE_FIELDS: Final = (
     *("current_speed", "drift", "memory", "hit_margin", "turned", "hardest_turn", "is_on_detour"),
     *("seeks", "was_given_lock", "explodes_on_arrival", "pierces_left", "bounces_left"),
     *("stage_began", "start_speed", "has_changed", "was_in_bounds"),
@@ -194,7 +194,7 @@ MISSILE_NUMBERS: Final = (
     *("born", "time_scale", "rate", "is_rescaled", "carried", "spin_drift", "was_pushed"),
     *("anchor", "has_coasted", "skips_push", "next_velocity", "next_spin", "home"),
 )
-MISSILE_CONSTANTS: Final = ("serial", "jitter", "speed_share", "weave_phase")
+FIXED_MISSILE_FIELDS: Final = ("serial", "jitter", "speed_share", "weave_phase")
 
 
 @mypyc_attr(serializable=True)

@@ -234,15 +234,15 @@ class TargetState(Lockable):
 
 
 # The fields that change in play and hold only numbers. Saves copy them by name.
-LOCKABLE_NUMBERS: Final = (
+SAVED_LOCKABLE_FIELDS: Final = (
     *("alive", "hidden", "last_position"),
     *("estimate", "seen_at", "seen_in_step", "samples", "longest_recent_move"),
     "moves_each_step",
     *("last_velocity", "last_change", "acceleration", "acceleration_turn", "observed_in_step"),
 )
-TARGET_NUMBERS: Final = (
-    *LOCKABLE_NUMBERS,
+SAVED_TARGET_FIELDS: Final = (
+    *SAVED_LOCKABLE_FIELDS,
     *("removed", "life", "health", "due", "waypoint", "falling", "drop_point", "drop_velocity"),
     *("full_health", "life_began", "knock", "own_velocity", "scrolled"),
 )
-TARGET_CONSTANTS: Final = ("serial", "home", "first_velocity", "salt")
+FIXED_TARGET_FIELDS: Final = ("serial", "home", "first_velocity", "salt")

@@ -1,1 +1,1 @@
-"""What each missile follows: who is hostile, picking a target, sight, and decoys."""
+"""How each missile picks its target, keeps or loses it, and is lured by decoys."""

@@ -7,6 +7,8 @@ from typing import Any, Final
 import pymunk
 
 from ..._vec import ZERO, Vec, add, dot, from_angle, length, subtract
+from ..awareness.sight import Sight
+from ..awareness.teams import is_hostile
 from ..core import Core
 from ..geometry.arena import Box, contains, is_empty, overlap
 from ..geometry.grid import Grid, Search
@@ -18,8 +20,6 @@ from ..state.launcher import LauncherState
 from ..state.missile import Ignored, MissileEnd, MissileState, side_of
 from ..state.target import MISSILE, NO_BODY, Lockable, TargetState, Team
 from ..state.traits import Traits, least_cosine
-from .sight import Sight
-from .teams import is_hostile
 
 NO_CONE: Final = -2.0  # a cosine that every bearing passes
 

@@ -1,13 +1,13 @@
 """Decoys. A roll is a hash of the missile and the flare, so it is the same in every step."""
 
+from ..awareness import locks
+from ..awareness.teams import is_hostile
 from ..core import Core
 from ..geometry.grid import Entry, Grid
 from ..state.missile import MissileState
 from ..state.target import FLARE, MARKER, POINT, TargetState
 from ..targets import lives
-from . import locks
 from .priorities import roll
-from .teams import is_hostile
 
 
 def lure(core: Core, missiles: list[MissileState]) -> None:

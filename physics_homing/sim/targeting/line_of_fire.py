@@ -7,14 +7,14 @@ import pymunk
 
 from ..._vec import Vec, add, dot, is_zero, length, scaled
 from ...specs.missile import MissileSpec
+from ..awareness.sight import Sight
+from ..awareness.teams import is_hostile
 from ..core import Core
 from ..physics.raw import properties, space_queries
 from ..physics.scenery import BLOCKS, IS_CLEAR
 from ..physics.sweeping.moving_shapes import at_rest
 from ..state.target import TARGET, Lockable, TargetState
 from .candidates import LockQuery
-from .sight import Sight
-from .teams import is_hostile
 
 OPEN: Final = 0
 COVERED: Final = 1  # it is hidden, but the missile can break the cover or get round it

@@ -1,13 +1,13 @@
 """Gains, reviews and loses the locks of the missiles in flight."""
 
 from ..._vec import dot, length
+from ..awareness import locks
 from ..core import Core
 from ..hits import explosions
 from ..physics.raw import bookkeeping
 from ..routes import plans
 from ..state.missile import MissileState
 from ..state.target import Lockable, TargetState
-from . import locks
 from .candidates import LockQuery, is_in_bounds, query_for
 from .choice import Chooser
 

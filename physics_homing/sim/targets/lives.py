@@ -7,13 +7,13 @@ import pymunk
 from ..._vec import Vec, from_angle, length, scaled
 from ...specs.motion import Drift
 from ...specs.target import FlareSpec, TargetSpec
+from ..awareness import locks
 from ..core import Core
 from ..physics import target_bodies
 from ..physics.raw import properties
 from ..physics.sweeping.colliders import aim_point, outline_of
 from ..state.missile import MissileState
 from ..state.target import FLARE, MISSILE, SHAPE, TARGET, Lockable, TargetState, Team
-from ..targeting import locks
 
 MOST_TARGETS = 50_000
 
@@ -206,6 +206,8 @@ def _replace(core: Core, chased: Lockable, target: TargetState) -> None:
     for launcher in core.launchers.values():
         launcher.aim = target if launcher.aim is chased else launcher.aim
         launcher.target = target if launcher.target is chased else launcher.target
-        launcher.painted = tuple([target if t is chased else t for t in launcher.painted])
+        launcher.salvo_targets = tuple(
+            [target if t is chased else t for t in launcher.salvo_targets]
+        )
         launcher.sighted = target if launcher.sighted is chased else launcher.sighted
         launcher.locking = target if launcher.locking is chased else launcher.locking

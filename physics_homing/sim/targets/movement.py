@@ -27,6 +27,7 @@ from ..._vec import (
     subtract,
 )
 from ...specs.motion import Bounce, Circling, Drift, Flee, Follow, Waypoints
+from ..awareness.teams import is_hostile
 from ..core import Core
 from ..geometry.arena import Arena
 from ..geometry.grid import Entry, Grid
@@ -34,7 +35,6 @@ from ..physics.raw import batch, properties, solver_memory
 from ..state.body import BodyState
 from ..state.missile import MissileState
 from ..state.target import TargetState
-from ..targeting.teams import is_hostile
 from . import knocks
 
 

@@ -9,7 +9,6 @@ from ..._vec import ZERO, Vec, add, subtract
 from ..core import Core
 from ..geometry.arena import Box, shifted
 from ..geometry.grid import Entry, Grid
-from ..hits.sweep import Sweep
 from ..physics import target_bodies
 from ..physics.raw import properties
 from ..state.target import TargetState
@@ -43,7 +42,7 @@ def due_now(core: Core) -> list[TargetState]:
     return [each[2] for each in dead if core.is_due(each[0])]
 
 
-def revive(core: Core, targets: list[TargetState], sweep: Sweep) -> None:
+def revive(core: Core, targets: list[TargetState], missile_places: list[Vec]) -> None:
     """A target that finds no free place tries again in the next step."""
     comebacks = []
     for target in targets:
@@ -58,7 +57,7 @@ def revive(core: Core, targets: list[TargetState], sweep: Sweep) -> None:
         return
     _draw_places(core, comebacks)
     grid = Grid(core.arena, [place for each in comebacks for place in each.places])
-    risky = {place for missile in sweep.missiles for place in grid.holding(sweep.end_of(missile))}
+    risky = {place for each in missile_places for place in grid.holding(each)}
     for comeback in comebacks:
         safe_first = [place for place in comeback.places if place not in risky]
         safe_first += [place for place in comeback.places if place in risky]

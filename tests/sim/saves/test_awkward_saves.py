@@ -6,8 +6,8 @@ import functools
 
 import pymunk
 import pytest
+from first_games import Game, Sprite
 from flying import DT, UNGUIDED, names, only, run
-from random_games import Game, Sprite
 
 import physics_homing as ph
 

@@ -32,27 +32,29 @@ def test_every_attribute_is_saved_or_listed(core):
     flying, prey, turret = (
         next(iter(each.values())) for each in (core.missiles, core.targets, core.launchers)
     )
-    saved = {*missile.MISSILE_NUMBERS, *missile.MISSILE_CONSTANTS}
+    saved = {*missile.SAVED_MISSILE_FIELDS, *missile.FIXED_MISSILE_FIELDS}
     assert attributes(flying) - attributes(BodyState(flying.body)) - saved == {
         *OF_A_MISSILE.split()
     }
-    assert attributes(prey) - {*TARGET_FIELDS, *target.TARGET_CONSTANTS} == {*OF_A_TARGET.split()}
+    assert attributes(prey) - {*TARGET_FIELDS, *target.FIXED_TARGET_FIELDS} == {
+        *OF_A_TARGET.split()
+    }
     assert attributes(turret) - {*LAUNCHER_FIELDS} == {*OF_A_LAUNCHER.split()}
 
 
 @pytest.mark.parametrize(
     ("names", "rows"),
     [
-        (missile.MISSILE_NUMBERS + missile.MISSILE_CONSTANTS, [schema.Missile]),
-        (target.TARGET_NUMBERS + target.TARGET_CONSTANTS, [schema.Target, schema.Lockable]),
-        (launcher.LAUNCHER_NUMBERS + launcher.LAUNCHER_LOCKS, [schema.Launcher]),
+        (missile.SAVED_MISSILE_FIELDS + missile.FIXED_MISSILE_FIELDS, [schema.Missile]),
+        (target.SAVED_TARGET_FIELDS + target.FIXED_TARGET_FIELDS, [schema.Target, schema.Lockable]),
+        (launcher.SAVED_LAUNCHER_FIELDS + launcher.LAUNCHER_LOCKS, [schema.Launcher]),
     ],
 )
 def test_the_schema_has_every_saved_name(names, rows):
     assert not set(names) - {name for row in rows for name in row.__struct_fields__}
 
 
-@pytest.mark.parametrize("name", missile.MISSILE_NUMBERS)
+@pytest.mark.parametrize("name", missile.SAVED_MISSILE_FIELDS)
 def test_copy_to_copies_each_number_of_a_missile(core, name):
     first = next(iter(core.missiles.values()))
     old, new = (missile.MissileState(0, first.traits, first.body, 0.0) for _ in range(2))

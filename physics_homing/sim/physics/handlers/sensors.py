@@ -36,13 +36,13 @@ class Sensors:
         self._handler = handler
         self._errors = errors
         self._spares: list[MissileShape] = []
-        self.kept: dict[MissileState, None] = {}  # those that have a shape in all of their flight
+        self.with_lasting_shape: dict[MissileState, None] = {}
         self._is_sorted = True
-        self.lent: list[MissileState] = []  # those that have one for this step
+        self.with_step_shape: list[MissileState] = []
         self._muted: list[Sensor] = []
 
     def of(self, missile: MissileState) -> Sensor:
-        """The missile's sensor. If it has none, it gets one until `end_loans`."""
+        """The missile's sensor. If it has none, it gets one until `remove_step_shapes`."""
         if missile.sensor is not None:
             return missile.sensor
         shape = self._spares.pop() if self._spares else MissileShape(None, 1)
@@ -51,7 +51,7 @@ class Sensors:
         sensor = missile.sensor = Sensor(shape)
         shape.link(sensor)
         if not missile.keeps_shape:
-            self.lent.append(missile)
+            self.with_step_shape.append(missile)
         return sensor
 
     def lasts(self, traits: Traits) -> bool:
@@ -62,8 +62,8 @@ class Sensors:
         """Give a new missile the shape that its spec asks for."""
         sensor = self.of(missile)
         hold(sensor.shape)  # any query of the game's may find it
-        sensor.stays_in_space = len(self.kept) < SURE_SHAPES
-        self.kept[missile] = None
+        sensor.stays_in_space = len(self.with_lasting_shape) < SURE_SHAPES
+        self.with_lasting_shape[missile] = None
         if sensor.stays_in_space:
             self._edits.add(sensor.shape)
 
@@ -72,22 +72,25 @@ class Sensors:
         traits, sensor = missile.traits, missile.sensor
         missile.keeps_shape = self.lasts(traits)
         if not missile.keeps_shape:
-            self.kept.pop(missile, None)
+            self.with_lasting_shape.pop(missile, None)
             self.take_back(missile)
             return
         if sensor is not None:
             self._fit(sensor.shape, traits)
-        if missile not in self.kept:
+        if missile not in self.with_lasting_shape:
             self.keep(missile)
             self._is_sorted = False
 
     def thin_out(self) -> None:
         """Before a step, keep the shapes out of the Space where too many are in one spot."""
         if not self._is_sorted:  # oldest first, as after a restore
-            ranked = sorted([(missile.serial, missile) for missile in self.kept])
-            self.kept, self._is_sorted = {missile: None for _, missile in ranked}, True
+            ranked = sorted([(missile.serial, missile) for missile in self.with_lasting_shape])
+            self.with_lasting_shape, self._is_sorted = (
+                {missile: None for _, missile in ranked},
+                True,
+            )
         crowds: dict[tuple[int, int], int] = {}
-        for rank, missile in enumerate(self.kept):
+        for rank, missile in enumerate(self.with_lasting_shape):
             sensor, has_room = self.of(missile), True
             sensor.left.clear()
             if rank >= SURE_SHAPES:
@@ -164,14 +167,14 @@ class Sensors:
             contact.pose = None
             self.end_contact(sensor, contact, True)
 
-    def end_lent_contacts(self) -> None:
-        for missile in self.lent:
+    def end_step_contacts(self) -> None:
+        for missile in self.with_step_shape:
             if missile.sensor is not None:
                 self.end_contacts(missile.sensor)
 
-    def end_loans(self) -> None:
-        while self.lent:
-            self.take_back(self.lent.pop())
+    def remove_step_shapes(self) -> None:
+        while self.with_step_shape:
+            self.take_back(self.with_step_shape.pop())
 
     def take_back(self, missile: MissileState) -> None:
         sensor = missile.sensor
@@ -187,7 +190,7 @@ class Sensors:
 
     def relink(self) -> None:
         """In a copy of the world, the shapes have lost their sensors."""
-        for missile in self.kept:
+        for missile in self.with_lasting_shape:
             sensor = self.of(missile)
             if isinstance(sensor.shape, MissileShape):
                 sensor.shape.link(sensor)

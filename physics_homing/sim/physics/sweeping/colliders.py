@@ -9,7 +9,7 @@ from ...._vec import ZERO, Vec, distance
 from ...geometry.outline import Outline
 from ...state.body import BodyState, Collider
 from ...state.missile import MissileState
-from ...state.target import NO_BODY, TARGET, Lockable, TargetState
+from ...state.target import BODY, NO_BODY, TARGET, Lockable, TargetState
 from ..bodies import Bodies
 from ..parts import MissileShape, MovingWall, StandIn
 from ..raw import bookkeeping, properties
@@ -165,6 +165,8 @@ class Colliders:
         if special is not None:
             shapes = [special]
         if not shapes:
+            if lockable is not None and lockable.kind == BODY:
+                lockable.aim_offset, lockable.solid_radius, lockable.outer_radius = ZERO, 0.0, inf
             return
         is_own = isinstance(lockable, TargetState) and special is lockable.shape
         needs_space = special is None or is_own

@@ -35,8 +35,10 @@ class Sight(Ray):
         self._goal = goal
         return self._core.scenery.first_block(start, add(start, ray), radius, self)
 
-    def can_see(self, eye: Vec, thing: Lockable) -> bool:
-        return self.cast(eye, self._core.arena.between(eye, thing.position), 0.0, thing) is None
+    def can_see(self, viewer: Vec, thing: Lockable) -> bool:
+        return (
+            self.cast(viewer, self._core.arena.between(viewer, thing.position), 0.0, thing) is None
+        )
 
     def may_be_tied(self, start: Vec, end: Vec, radius: float, share: float) -> bool:
         goal = self._goal

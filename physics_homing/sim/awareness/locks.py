@@ -66,7 +66,7 @@ def forget_unfollowed(core: Core) -> None:
     followed = {missile.lock for missile in core.missiles.values()}
     for launcher in core.launchers.values():
         followed.update([launcher.aim, launcher.target, launcher.sighted, launcher.locking])
-        followed.update(launcher.painted)
+        followed.update(launcher.salvo_targets)
     for chased in [each for each in core.chased if each not in followed]:
         del core.chased[chased]
         core.remove_lockable(chased.handle)

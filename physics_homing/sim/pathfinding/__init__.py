@@ -1,0 +1,1 @@
+"""Finds the way through a level. It knows nothing of missiles: `routes` flies them along it."""
