@@ -134,8 +134,8 @@ def turned_away(arc=None, cone=math.pi):
     return make
 
 
-def next_stage(count):
-    """Every step is one in which all of them change stage."""
+def next_phase(count):
+    """Every step is one in which all of them change phase."""
     spec = ph.MissileSpec(targeting="none", then=ph.Then(ph.MissileSpec(targeting="none"), after=0))
     worlds = iter([field(0, count, spec)[0] for _ in range(4)])
     return lambda: next(worlds).step(DT)
@@ -153,7 +153,7 @@ CASES = {  # name: the maker, the larger count, and the steps to time
     "turrets with an arc, and as many targets behind them": (turned_away(arc=1), 1000, 10),
     "turrets with a cone, and as many targets behind them": (turned_away(cone=1), 1000, 10),
     "automatic turrets, and as many targets, all behind walls": (walled_off, 1000, 10),
-    "missiles that take their next stage in one step": (next_stage, 50_000, 3),
+    "missiles that take their next phase in one step": (next_phase, 50_000, 3),
     "launcher.fire() calls": (triggers, 100, 20),
     "flares": (flares, 1000, 20),
     "Flee targets": (movers(ph.Flee()), 1000, 20),

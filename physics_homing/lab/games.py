@@ -270,7 +270,7 @@ def _by_spec(world: World, spec: MissileSpec) -> Callable[[Missile], bool]:
 
 
 def _with_drive(spec: MissileSpec, drive: str) -> MissileSpec:
-    """Its stages and its children too."""
+    """Its phases and its children too."""
     rule = replace(spec.steering) if isinstance(spec.steering, Rule) else spec.steering
     then = spec.then and replace(spec.then, missile=_with_drive(spec.then.missile, drive))
     split = spec.split and replace(spec.split, missile=_with_drive(spec.split.missile, drive))

@@ -6,7 +6,7 @@ from ..specs.missile import MissileSpec
 
 
 def confined(weapon: MissileSpec) -> MissileSpec:
-    """No stage or child of it sees or blasts through a wall."""
+    """No phase or child of it sees or blasts through a wall."""
     return replace(
         weapon,
         seeker=replace(weapon.seeker, line_of_sight=True),

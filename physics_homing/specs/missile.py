@@ -29,7 +29,7 @@ DRIVES = ("physics", "kinematic", "thrust")
 PRIORITIES = ("weakest", "strongest", "oldest", "farthest", "random")
 BASIC_FIELDS = ("speed", "steering", "drive", "assist", "lead", "damage", "lifetime")
 EXPLOSION_RADIUS = 24.0
-DEEPEST_SPLIT, MOST_CHILDREN, MOST_STAGES = 3, 1000, 8
+DEEPEST_SPLIT, MOST_CHILDREN, MOST_PHASES = 3, 1000, 8
 
 
 def check_filter(name: str, value: Any) -> ShapeFilter:
@@ -118,7 +118,7 @@ def _family_of(split: Split) -> tuple[int, int]:
 
 
 def family_size(spec: "MissileSpec") -> tuple[int, int]:
-    """The most generations that any of its stages splits into, and the most missiles in them."""
+    """The most generations that any of its phases splits into, and the most missiles in them."""
     own = (0, 0) if spec.split is None else _family_of(spec.split)
     later = (0, 0) if spec.then is None else family_size(spec.then.missile)
     return max(own[0], later[0]), max(own[1], later[1])
@@ -126,7 +126,7 @@ def family_size(spec: "MissileSpec") -> tuple[int, int]:
 
 @dataclass(frozen=True)
 class Then(Spec):
-    """The next stage of a flight. Whichever of `after` and `within` comes first starts it."""
+    """The next phase of a flight. Whichever of `after` and `within` comes first starts it."""
 
     missile: "MissileSpec" = param(
         REQUIRED, Nested(lambda: (MissileSpec,)), "The spec that it takes. That may have a `then`."
@@ -141,18 +141,18 @@ class Then(Spec):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.after is None and self.within is None:
-            raise ValueError("after and within are both missing: give one, to start the stage.")
-        if _stages_in(self.missile) >= MOST_STAGES:
+            raise ValueError("after and within are both missing: give one, to start the phase.")
+        if _phases_in(self.missile) >= MOST_PHASES:
             raise ValueError(
-                f"missile makes a chain of more than {MOST_STAGES} stages: use fewer, or set "
+                f"missile makes a chain of more than {MOST_PHASES} phases: use fewer, or set "
                 "missile.spec from the game."
             )
 
 
-def _stages_in(spec: "MissileSpec") -> int:
+def _phases_in(spec: "MissileSpec") -> int:
     """The longest chain, which goes on through a split's children."""
-    later = 0 if spec.then is None else _stages_in(spec.then.missile)
-    return max(1 + later, 1 if spec.split is None else _stages_in(spec.split.missile))
+    later = 0 if spec.then is None else _phases_in(spec.then.missile)
+    return max(1 + later, 1 if spec.split is None else _phases_in(spec.split.missile))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -368,7 +368,7 @@ class MissileSpec(Spec):
         "What it does when it reaches the point or the Marker that it follows.",
     )
     split: Split | None = param(None, Nested((Split,)), "Child missiles, released as it explodes.")
-    then: Then | None = param(None, Nested((Then,)), "Its next stage.")
+    then: Then | None = param(None, Nested((Then,)), "Its next phase.")
     health: float | None = param(
         None, Number("", SMALLEST, infinite=True), "With health, it can be shot down."
     )

@@ -1,4 +1,4 @@
-"""What must hold under any mix of options, stages and changes of spec."""
+"""What must hold under any mix of options, phases and changes of spec."""
 
 import dataclasses
 import math

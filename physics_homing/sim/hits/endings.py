@@ -1,4 +1,4 @@
-"""When in a step a missile is caught, arrives, comes near enough for a stage, or leaves the bounds.
+"""When in a step a missile is caught, arrives, comes near enough for a phase, or leaves the bounds.
 
 Each time is a share of the step, from `since` on, or inf for never.
 """
@@ -18,7 +18,7 @@ def first_of(core: Core, missile: MissileState, path: Trajectory, since: float, 
     if missile.traits.watches_lock:
         first = min(first, catch_time(core, missile, path, since, dt))
         first = min(first, arrival_time(core, missile, path, since, dt))
-        first = min(first, stage_time(core, missile, path, since, dt))
+        first = min(first, phase_time(core, missile, path, since, dt))
     return first
 
 
@@ -50,11 +50,11 @@ def arrival_time(
     return since + nearest if length(add_scaled(away, move, nearest)) <= reach else inf
 
 
-def stage_time(
+def phase_time(
     core: Core, missile: MissileState, path: Trajectory, since: float, dt: float
 ) -> float:
     """For `Then.within`. A short move that ends inside the distance is left to the next step."""
-    lock, within = missile.lock, missile.traits.stage_within
+    lock, within = missile.lock, missile.traits.phase_within
     if lock is None or within < 0 or not lock.alive:
         return inf
     away, move = _seen_from(core, lock, lock.lead_velocity(), path, since, dt)

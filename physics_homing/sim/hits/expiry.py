@@ -37,7 +37,7 @@ def _end_if_due(sweep: Sweep, missile: MissileState) -> None:
         missile.was_in_bounds |= endings.is_in_bounds(core, path.position_at(1.0))
         return
     lock, then = missile.lock, traits.spec.then
-    if then is not None and when == endings.stage_time(core, missile, path, since, sweep.dt):
+    if then is not None and when == endings.phase_time(core, missile, path, since, sweep.dt):
         target_bodies.move_to(missile.body, path.position_at(when))  # it flies on in the next step
         spec_changes.change_spec(core, missile, then.missile, sweep.began + when * sweep.dt)
     elif lock is not None and when == endings.arrival_time(core, missile, path, since, sweep.dt):

@@ -46,7 +46,7 @@ def _aim_tolerance(core: Core, launcher: LauncherState) -> float:
 
 
 def _can_steer(launcher: LauncherState) -> bool:
-    """Whether any stage of its missile would turn towards a target."""
+    """Whether any phase of its missile would turn towards a target."""
     spec = launcher.spec.missile
     while True:
         has_target = spec.targeting not in ("none", "owner") or launcher.target is not None

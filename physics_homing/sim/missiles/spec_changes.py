@@ -11,7 +11,7 @@ from ..targets import lives
 def advance(core: Core) -> None:
     for missile in core.missiles.values():
         if missile.traits.has_timers:
-            while _start_next_stage(core, missile):
+            while _start_next_phase(core, missile):
                 pass
             _forget_old_pierces(core, missile)
     refit(core)
@@ -55,7 +55,7 @@ def share_space(core: Core) -> None:
         refit(core)
 
 
-def _start_next_stage(core: Core, missile: MissileState) -> bool:
+def _start_next_phase(core: Core, missile: MissileState) -> bool:
     then, lock = missile.traits.spec.then, missile.lock
     if then is None:
         return False

@@ -66,8 +66,9 @@ class Room:
                 function, sprite, amount = found
                 call = function, sprite, event.target, 0.0, event.missile, False
                 call = calls.get(key := (id(sprite), event.missile or id(event)), call)
-                amount += event.amount if kind == "Damaged" else 0.0
-                calls[key] = *call[:3], call[3] + amount, call[4], call[5] or kind == "Hit"
+                amount += call[3] + (event.amount if kind == "Damaged" else 0.0)
+                amount = int(amount) if amount.is_integer() else amount  # so a health stays an int
+                calls[key] = *call[:3], amount, call[4], call[5] or kind == "Hit"
         return list(calls.values())
 
     def _listener(self, event: Any) -> tuple[Any, Any, float] | None:

@@ -63,7 +63,7 @@ class MissileState(BodyState):
         self.side: object = NO_OWNER  # see `side_of`
 
         self.current_speed = traits.launch_speed  # along its heading
-        self.start_speed = traits.launch_speed  # as its present stage began
+        self.start_speed = traits.launch_speed  # as its present phase began
         self.drift = 0.0, 0.0  # the velocity that it has from its owner and from pushes
         self.carried = 0.0, 0.0  # the part of that which keeps a drone beside its owner
         self.anchor: Vec | None = None  # the point that a drone circles; see `flight.drones`
@@ -90,7 +90,7 @@ class MissileState(BodyState):
         self.waited = 0  # steps, for a new route; 0 if it needs none
 
         self.seeks = traits.seeks  # it picks a target when it has none
-        self.is_blind = False  # it left before its launcher had a lock, so no stage of it picks
+        self.is_blind = False  # it left before its launcher had a lock, so no phase of it picks
         self.was_given_lock = False  # so the seeker's limits do not apply
         self.explodes_on_arrival = False  # at the last place of a target that it lost
 

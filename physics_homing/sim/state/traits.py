@@ -25,17 +25,75 @@ class Traits:
     """It holds what a step reads for every missile. The rest is read from `spec`."""
 
     __slots__ = (
-        "acceleration", "arming", "assist", "avoid_walls", "bounces", "calm", "cone_cosine",
-        "curl", "damage", "delay", "expires_after", "explodes_at_points", "explosion_radius",
-        "fade", "filter", "follows_arc", "follows_owner", "formula", "friendly_fire", "fuel",
-        "fuse", "grace", "grip", "has_cone", "has_keep_cone", "has_limits", "has_phases",
-        "has_thrust", "has_timers", "hunts_missiles", "hunts_targets", "is_kinematic",
-        "keep_cone_cosine", "lag", "launch_acceleration", "launch_speed", "lead", "lifetime",
-        "mass", "min_range", "min_speed", "moment", "navigate", "needs_shape", "needs_sight",
-        "needs_target", "orbit", "picks_targets", "pierce", "predicts_curves", "prefers_sight",
-        "priority", "radius", "range", "reviews_locks", "score", "seeks", "solid", "spec", "speed",
-        "spin_acceleration", "spreads", "stage_within", "sticky", "swing", "swing_rate",
-        "turn_rate", "wants_shape", "watches_lock",
+        "acceleration",
+        "arming",
+        "assist",
+        "avoid_walls",
+        "bounces",
+        "calm",
+        "cone_cosine",
+        "curl",
+        "damage",
+        "delay",
+        "expires_after",
+        "explodes_at_points",
+        "explosion_radius",
+        "fade",
+        "filter",
+        "follows_arc",
+        "follows_owner",
+        "formula",
+        "friendly_fire",
+        "fuel",
+        "fuse",
+        "grace",
+        "grip",
+        "has_cone",
+        "has_keep_cone",
+        "has_limits",
+        "has_phases",
+        "has_thrust",
+        "has_timers",
+        "hunts_missiles",
+        "hunts_targets",
+        "is_kinematic",
+        "keep_cone_cosine",
+        "lag",
+        "launch_acceleration",
+        "launch_speed",
+        "lead",
+        "lifetime",
+        "mass",
+        "min_range",
+        "min_speed",
+        "moment",
+        "navigate",
+        "needs_shape",
+        "needs_sight",
+        "needs_target",
+        "orbit",
+        "phase_within",
+        "picks_targets",
+        "pierce",
+        "predicts_curves",
+        "prefers_sight",
+        "priority",
+        "radius",
+        "range",
+        "reviews_locks",
+        "score",
+        "seeks",
+        "solid",
+        "spec",
+        "speed",
+        "spin_acceleration",
+        "spreads",
+        "sticky",
+        "swing",
+        "swing_rate",
+        "turn_rate",
+        "wants_shape",
+        "watches_lock",
     )  # fmt: skip
 
     def __init__(self, spec: MissileSpec, shape_filter: pymunk.ShapeFilter) -> None:
@@ -89,17 +147,17 @@ class Traits:
         timer = inf if spec.split is None or spec.split.after is None else spec.split.after
         self.lifetime = min(spec.lifetime, timer)
         then = spec.then
-        stage_is_sooner = then is not None and then.after is not None and then.after < self.lifetime
-        self.expires_after = inf if stage_is_sooner else self.lifetime
-        self.stage_within = -1.0 if then is None or then.within is None else then.within
+        phase_is_sooner = then is not None and then.after is not None and then.after < self.lifetime
+        self.expires_after = inf if phase_is_sooner else self.lifetime
+        self.phase_within = -1.0 if then is None or then.within is None else then.within
         self.explodes_at_points = spec.on_arrival == "explode"
 
         self.seeks = spec.targeting != "none"
         self.follows_owner = spec.targeting == "owner"
         self.picks_targets = self.seeks and not self.follows_owner
         self.spreads = spec.targeting == "spread"
-        # Coming near its lock may end its stage or its flight.
-        self.watches_lock = self.follows_owner or self.explodes_at_points or self.stage_within >= 0
+        # Coming near its lock may end its phase or its flight.
+        self.watches_lock = self.follows_owner or self.explodes_at_points or self.phase_within >= 0
         self.priority = next((each for each in PRIORITIES if each == spec.targeting), "")
         self.score: Any = spec.targeting if callable(spec.targeting) else None
         self.hunts_targets = seeker.prey != "missiles"

@@ -20,7 +20,7 @@ PAGES = {  # under "More"
         *("damage", "radius", "fuse", "arming", "blast", "solid", "knockback", "pierce"),
         *("rehit", "bounces", "friendly_fire", "collider"),
     ),
-    "Stages": ("on_expiry", "on_arrival", "split", "then"),
+    "Phases": ("on_expiry", "on_arrival", "split", "then"),
     "Launcher": ("magazine", "reload_time", "lock_time"),
 }
 _OFF_WHEN_NONE = ("min_speed", "orbit", "rehit", "after", "within")
@@ -46,15 +46,15 @@ def knobs(spec: Any, page: str | None) -> list[Knob]:
     return sorted(found, key=lambda knob: names.index(knob.path[0]))
 
 
-def parts(weapon: MissileSpec, name: str = "", stage: int = 1) -> dict[str, tuple[str, ...]]:
-    """The path to each spec in a weapon, by a label: itself, its stages and their children."""
-    label = f"{name}, stage {stage}" if name and stage > 1 else name or f"stage {stage}"
+def parts(weapon: MissileSpec, name: str = "", phase: int = 1) -> dict[str, tuple[str, ...]]:
+    """The path to each spec in a weapon, by a label: itself, its phases and their children."""
+    label = f"{name}, phase {phase}" if name and phase > 1 else name or f"phase {phase}"
     found: dict[str, tuple[str, ...]] = {label: ()}
     if weapon.split is not None:
         children = parts(weapon.split.missile, f"{label}: children")
         found |= {key: ("split", "missile", *path) for key, path in children.items()}
     if weapon.then is not None:
-        later = parts(weapon.then.missile, name, stage + 1)
+        later = parts(weapon.then.missile, name, phase + 1)
         found |= {key: ("then", "missile", *path) for key, path in later.items()}
     return found
 
@@ -97,7 +97,7 @@ def _unsplit(weapon: MissileSpec) -> MissileSpec:
 
 
 def switched_on(weapon: MissileSpec, cls: type) -> Any:
-    """An optional part, as first switched on. Children and stages start as the weapon itself."""
+    """An optional part, as first switched on. Children and phases start as the weapon itself."""
     if cls is Then:
         return Then(weapon, after=1)
     return Split(_unsplit(weapon)) if cls is Split else cls()

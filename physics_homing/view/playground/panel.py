@@ -39,7 +39,7 @@ class Panel:
         self._buttons = buttons
         self.chosen = 0
         self._page: str | None = None  # None shows the basic fields
-        self._path: tuple[str, ...] = ()  # to the stage or the children that it tunes
+        self._path: tuple[str, ...] = ()  # to the phase or the children that it tunes
         self._batteries: tuple[Battery, ...] = ()
         self._built: tuple[Any, ...] = ()
         self._actions: dict[object, Callable[[Any], None]] = {}
@@ -170,7 +170,7 @@ class Panel:
             if self._page == "Launcher":
                 self._battery.spec = tuned(self._battery.spec, knob.path, value)
                 return
-            with contextlib.suppress(ValueError):  # too many children or stages, or no trigger
+            with contextlib.suppress(ValueError):  # too many children or phases, or no trigger
                 part = retuned(self._part, knob.path, value)
                 self._battery.weapon = with_part(self._battery.weapon, self._path, part)
 
@@ -192,7 +192,7 @@ class Panel:
         elif knob.field.default is None:
 
             def flip(_: object) -> None:
-                with contextlib.suppress(ValueError):  # it would have too many stages
+                with contextlib.suppress(ValueError):  # it would have too many phases
                     tune(None if knob.value else switched_on(self._part, kind.classes[0]))
 
             self._switch(name, rect, bool(knob.value), flip)

@@ -79,7 +79,7 @@ def test_a_stage_with_no_trigger_or_too_deep_is_refused():
     for _ in range(7):
         spec = unguided(then=ph.Then(spec, after=0))
     for last in (spec, unguided(split=ph.Split(spec))):
-        with pytest.raises(ValueError, match="more than 8 stages"):
+        with pytest.raises(ValueError, match="more than 8 phases"):
             ph.Then(last, after=1)
     with pytest.raises(ValueError, match="limit"):
         ph.Split(unguided(then=ph.Then(unguided(split=ph.Split(unguided(), 100)), after=1)), 100)

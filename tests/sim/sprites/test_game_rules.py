@@ -182,3 +182,12 @@ def test_five_hundred_levels_leave_nothing_behind():
             gc.collect()
             counts.append(len(gc.get_objects()))
     assert counts[1] - counts[0] < 200 and not sources(world) and not world.space.shapes
+
+
+@pytest.mark.parametrize(("damage", "shown"), [(3, "97"), (0.5, "99.5")])
+def test_whole_damage_leaves_a_whole_health_whole(damage, shown):
+    world, hero, health = ph.World(), pygame.Rect(90, -10, 20, 20), [100]
+    world.track(hero, on_hit=lambda _, hit: health.append(health[-1] - hit.amount))
+    world.fire((0, 0), 0, ph.MissileSpec(damage=damage))
+    world.advance(0.2), world.advance(0.2)
+    assert str(health[-1]) == shown

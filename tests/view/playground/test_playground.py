@@ -306,7 +306,7 @@ def test_reset_gives_back_the_picked_weapon_untuned(play):
 def test_a_split_from_the_panel_follows_the_sliders_and_saves_without_the_team(play):
     player = play("heat-seeker")
     player.key(pygame.K_TAB)
-    for name in ("More", "Stages", "split", "Flight", "speed", "Save"):
+    for name in ("More", "Phases", "split", "Flight", "speed", "Save"):
         player.click(name)
     saved = load_weapon("heat-seeker-weapon.toml")
     assert saved.split.missile.speed == saved.speed == pytest.approx(600, abs=20)
@@ -320,18 +320,18 @@ def test_without_pygame_gui_the_panel_says_what_to_install(play, monkeypatch):
     assert "pygame_gui" in player.app.notice and not player.app.tuning
 
 
-def test_the_panel_tunes_stages_and_children_and_each_weapon_keeps_its_tuning(play):
+def test_the_panel_tunes_phases_and_children_and_each_weapon_keeps_its_tuning(play):
     player = play("arsenal")
     player.key(pygame.K_4)
     player.key(pygame.K_TAB)
     cluster = player.weapon
-    player.pick("part", "stage 1: children")
+    player.pick("part", "phase 1: children")
     player.click("speed")
     assert (player.weapon.speed, player.weapon.split.missile.speed) == (cluster.speed, 600)
     player.click("More")
-    player.click("Stages")
+    player.click("Phases")
     player.click("then")
-    player.pick("part", "stage 1: children, stage 2")
+    player.pick("part", "phase 1: children, phase 2")
     player.pick("on_expiry", "fizzle")
     tuned_cluster = player.weapon
     assert tuned_cluster.split.missile.then.missile.on_expiry == "fizzle"

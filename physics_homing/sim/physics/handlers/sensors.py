@@ -149,9 +149,9 @@ class Sensors:
     def report_impulse(self, sensor: Sensor, contact: Contact, link: Link, pose: Pose) -> None:
         """Call `post_solve` for a hit that the library has solved, showing this pose."""
         if self._handler.game_listens:
-            stage = "NORMAL" if contact.is_old else "FIRST_COLLISION"
+            state = "NORMAL" if contact.is_old else "FIRST_COLLISION"
             usual = contacts.swap_pose(contact.body, pose)
-            replay(self._space, sensor, contact, ("post_solve",), stage, self._errors, link)
+            replay(self._space, sensor, contact, ("post_solve",), state, self._errors, link)
             contacts.set_pose(contact.body, usual)
 
     def end_contact(self, sensor: Sensor, contact: Contact, is_removal: bool) -> None:
@@ -204,6 +204,6 @@ class Sensors:
             shape.elasticity, shape.friction = traits.solid.elasticity, traits.solid.friction
 
     def _replay(
-        self, sensor: Sensor, contact: Contact, phases: tuple[str, ...], stage: str
+        self, sensor: Sensor, contact: Contact, phases: tuple[str, ...], state: str
     ) -> None:
-        replay(self._space, sensor, contact, phases, stage, self._errors)
+        replay(self._space, sensor, contact, phases, state, self._errors)
