@@ -48,7 +48,7 @@ from .running.callbacks import Callbacks
 from .running.stepper import Stepper
 from .saves import restore
 from .saves.capture import Capture
-from .saves.saved_world import SavedCapture, SavedWorld
+from .saves.saved_world import SavedWorld, capture_of
 from .sprites import tracking as sprites
 from .sprites.reading import is_sprite
 from .sprites.room import Room, copying_pictures
@@ -302,9 +302,8 @@ class World:
         self._stepper.require_open("clear()")
         core = self._core
         for launcher in core.launchers.values():
-            launcher.salvo, launcher.salvo_targets = (), ()
-        while core.missiles:
-            firing.retire(core, core.missiles[next(reversed(core.missiles))])
+            launcher.end_salvo()
+        firing.retire_all(core)
         for flare in [each for each in core.targets.values() if each.flare is not None]:
             lives.remove(core, flare)
         core.bursts = []
@@ -552,16 +551,14 @@ class World:
     def save(self) -> SavedWorld:
         """The library's state, and the pose and velocity of every body. Call it between steps."""
         self._stepper.require_idle("save()")
-        return SavedCapture(Capture(self._core, self._timestep))
+        return SavedWorld(Capture(self._core, self._timestep))
 
     def restore(self, saved: SavedWorld) -> None:
         """Go back to a save of this world. Its handles work again, and later ones are spent."""
         self._stepper.require_idle("restore()")
-        if not isinstance(saved, SavedCapture):
-            raise TypeError(f"saved must be a SavedWorld from save(), not {checks.brief(saved)}.")
-        restore.check(self._core, saved.capture)
+        restore.check(self._core, capture := capture_of(saved))
         with self._stepper.uninterrupted():
-            restore.restore(self._core, saved.capture)
+            restore.restore(self._core, capture)
 
     @classmethod
     def from_bytes(
@@ -588,8 +585,7 @@ class World:
         with self._stepper.uninterrupted():
             for launcher in list(core.launchers.values()):
                 launchers.remove(core, launcher)
-            while core.missiles:
-                firing.retire(core, core.missiles[next(reversed(core.missiles))])
+            firing.retire_all(core)
             for target in list(core.targets.values()):
                 damage.remove(core, target)
             self._room.roster.groups, self._room.roster.untracked.awaited = [], {}

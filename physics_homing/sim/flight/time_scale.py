@@ -23,14 +23,12 @@ def end_step(core: Core, missile: MissileState, dt: float) -> None:
     """After it is steered: put its motion into real time, and hold back its clocks."""
     rate, traits, body = missile.rate, missile.traits, missile.body
     missile.drive(scaled(missile.next_velocity, rate), missile.next_spin * rate)
-    force, torque = (
-        scaled(properties.force_of(body), rate * rate - 1),
-        body.torque * (rate * rate - 1),
-    )
+    extra = rate * rate - 1
+    force, torque = scaled(properties.force_of(body), extra), body.torque * extra
     if traits.has_thrust:  # pymunk gives it gravity and damping in real time
         damping: float = core.space.damping
         undamped: float = (damping ** (dt * rate) - damping**dt) / dt
-        pull = scaled(properties.gravity_of(core.space), rate * rate - 1)
+        pull = scaled(properties.gravity_of(core.space), extra)
         pull = add_scaled(pull, missile.next_velocity, undamped)
         force = add_scaled(force, pull, traits.mass * core.substeps)
         torque += missile.next_spin * undamped * traits.moment * core.substeps

@@ -90,12 +90,8 @@ class Missile(Handle):
     @property
     def fuel(self) -> float | None:
         """The seconds of fuel left, or None if its spec sets no limit."""
-        fuel = self.spec.fuel
-        return (
-            None
-            if fuel is None
-            else max(fuel - self.age + self._state.stage_began - self._state.born, 0.0)
-        )
+        fuel, state = self.spec.fuel, self._state
+        return None if fuel is None else max(fuel - self.age + state.stage_began - state.born, 0.0)
 
     @property
     def time_scale(self) -> float:

@@ -182,7 +182,7 @@ class Collision:
             wanted = mirrored(heading, normal) if is_powered else velocity
             if not is_powered or dot(heading, normal) < 0:
                 angle += angle_of(unrotated(wanted, heading))
-        if not (is_powered or traits.has_thrust or traits.is_kinematic):
+        if traits.is_physics and not is_powered:
             missile.current_speed = max(dot(velocity, from_angle(angle)), 0.0) / missile.rate
         missile.add_push(subtract(velocity, missile.velocity_at(angle)), 0.0)
         missile.was_pushed = True

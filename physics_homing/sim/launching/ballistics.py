@@ -47,13 +47,10 @@ def way_to_meet(
         if traits.has_thrust and is_burning:
             most = traits.acceleration * dt
             speed += clamp((wanted - speed) * grip, -most, most)
-            sideways = add_scaled(
-                add_scaled(sideways, subtract(drift, sideways), grip), gravity, dt
-            )
+            sideways = add_scaled(sideways, subtract(drift, sideways), grip)
         elif traits.has_thrust:
-            speed, sideways = (
-                speed * share_left,
-                add_scaled(scaled(sideways, share_left), gravity, dt),
-            )
+            speed, sideways = speed * share_left, scaled(sideways, share_left)
+        if traits.has_thrust:
+            sideways = add_scaled(sideways, gravity, dt)
         drift = scaled(drift, fading)
     return best

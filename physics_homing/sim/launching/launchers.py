@@ -103,7 +103,7 @@ def change_spec(core: Core, launcher: LauncherState, spec: LauncherSpec) -> None
     """A new missile ends the salvo that is under way."""
     old, launcher.spec, launcher.traits = launcher.spec, spec, core.traits_for(spec.missile)
     if spec.missile != old.missile:
-        launcher.salvo, launcher.salvo_targets = (), ()
+        launcher.end_salvo()
     magazines.swap(core, launcher, old)
 
 

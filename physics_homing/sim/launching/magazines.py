@@ -71,7 +71,7 @@ def _take_up(
 def start_reload(core: Core, launcher: LauncherState, time: float) -> None:
     """It drops the rest of a salvo. Nothing happens if there is nothing to add."""
     if launcher.loaded != _full_load(launcher) and launcher.reloaded_at == inf:
-        launcher.salvo, launcher.salvo_targets = (), ()
+        launcher.end_salvo()
         launcher.reloaded_at = time + launcher.spec.reload_time
         wait_until(launcher, time, max(launcher.ready_at, launcher.reloaded_at))
         finish_reload(core, launcher)

@@ -86,9 +86,8 @@ def _own_pick(core: Core, launcher: LauncherState, chooser: Chooser) -> Lockable
     has_fired = launcher.keeps_until == -inf
     if has_fired and held is not None and found is not None and found is not held:
         is_as_clear = obstruction(query, held) == chooser.obstruction
-        found = (
-            held if is_as_clear and not _is_worth_a_swing(core, launcher, held, found) else found
-        )
+        if is_as_clear and not _is_worth_a_swing(core, launcher, held, found):
+            found = held
     launcher.is_blocked = chooser.obstruction == BLOCKED
     return found
 
@@ -131,7 +130,7 @@ def _can_keep(query: LockQuery, held: Lockable | None) -> bool:
     if not isinstance(held, TargetState):
         return False
     query.lock = held
-    allowed = query.allows(held, query.core.arena.between(query.position, held.position))
+    allowed = query.allows(held)
     query.lock = None
     return allowed and query.can_see(held) and has_a_score(query, held)
 

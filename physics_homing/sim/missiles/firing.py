@@ -123,6 +123,11 @@ def retire(core: Core, missile: MissileState, pose: Pose | None = None) -> None:
     core.missile_bodies.retire(missile)
 
 
+def retire_all(core: Core) -> None:
+    while core.missiles:  # a `separate` handler may fire more
+        retire(core, core.missiles[next(reversed(core.missiles))])
+
+
 def forget_spent(core: Core) -> None:
     """A missile and its handle refer to each other. Once parted, they are freed at once."""
     for missile in core.spent:

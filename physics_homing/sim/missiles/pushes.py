@@ -70,8 +70,7 @@ def waiting_push(core: Core, missile: MissileState) -> Vec:
 
 
 def _push_on(core: Core, missile: MissileState, velocity: Vec, spin: float) -> tuple[Vec, float]:
-    is_physics = not (missile.traits.has_thrust or missile.traits.is_kinematic)
-    if not is_physics or missile.skips_push or missile.rate == FROZEN:
+    if not missile.traits.is_physics or missile.skips_push or missile.rate == FROZEN:
         return ZERO, 0.0
     expected, expected_spin = missile.next_velocity, missile.next_spin
     if missile.has_coasted:

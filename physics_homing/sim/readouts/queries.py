@@ -37,10 +37,9 @@ def pick(
     query = query_for_shot(core, core.traits_for(spec), pose, owner, team, True)
     if only is not None:
         target = core.target_of(key_of(only))
-        if target is None or target.handle is not only or not target.can_be_followed():
+        if target is None or target.handle is not only:
             return None
-        offset = core.arena.between(query.position, target.position)
-        return only if query.allows(target, offset) and query.can_see(target) else None
+        return only if query.allows(target) and query.can_see(target) else None
     errors, picks = core.outbox.errors, query.traits.picks_targets
     earlier, found = len(errors), Chooser(core).pick(query, True) if picks else None
     if len(errors) > earlier:

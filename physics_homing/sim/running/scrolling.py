@@ -9,7 +9,6 @@ from ..awareness import locks
 from ..core import Core
 from ..physics import target_bodies
 from ..physics.raw import properties
-from ..state.launcher import LAUNCHER_LOCKS
 from ..state.target import POINT, Lockable, TargetState
 
 
@@ -33,17 +32,11 @@ def shift(core: Core, offset: Vec) -> None:
     for launcher in core.launchers.values():
         if launcher.mount is None:
             launcher.place = add(launcher.place, offset)
-        for name in LAUNCHER_LOCKS:
-            setattr(launcher, name, _moved_lock(getattr(launcher, name), offset))
-        launcher.salvo_targets = tuple(
-            [_moved_lock(each, offset) or each for each in launcher.salvo_targets]
-        )
+        launcher.change_locks(lambda lock: _moved_lock(lock, offset))
     core.bursts = [copy.copy(burst) for burst in core.bursts]  # a save may share them
     for burst in core.bursts:
-        burst.point, burst.missile_centre = (
-            add(burst.point, offset),
-            add(burst.missile_centre, offset),
-        )
+        burst.point = add(burst.point, offset)
+        burst.missile_centre = add(burst.missile_centre, offset)
     core.sprites.shift(offset, core.scroll != scroll)
 
 

@@ -57,10 +57,8 @@ def checked_names(names: Any) -> Mapping[str, Any]:
 def outline(value: Any) -> Any:
     """For a digest: a spec's fields, with a function's name in place of the function."""
     if isinstance(value, Spec):
-        return [
-            type(value).__name__,
-            *(outline(getattr(value, f.name)) for f in dataclasses.fields(value)),
-        ]
+        fields = [getattr(value, field.name) for field in dataclasses.fields(value)]
+        return [type(value).__name__, *map(outline, fields)]
     if isinstance(value, tuple):
         return [outline(each) for each in value]
     if value is None or isinstance(value, bool | int | float | str):
@@ -101,15 +99,11 @@ class Encoder:
             if isinstance(target, TargetState):
                 value = {"target": index}
                 known += [(target.handle, value), (target.stand_in, {"stand_in": index})]
-                known += [(target.body, {"body_of": value})] * bool(
-                    target.shape or not target.is_polled
-                )
+                if target.shape or not target.is_polled:
+                    known.append((target.body, {"body_of": value}))
             if isinstance(target, SpriteTarget):
-                if (
-                    saved.roster.sprites[target].is_out
-                    and target.spec.respawn
-                    and saved.targets.get(target.serial) is target
-                ):
+                will_respawn = target.spec.respawn and saved.targets.get(target.serial) is target
+                if will_respawn and saved.roster.sprites[target].is_out:
                     killed.append((target.source, None))
                 elif target.group is None and target.is_killed():
                     killed.append((target.source, _killed(target.source)))
@@ -145,27 +139,13 @@ class Encoder:
             return {"shape": [self._known[id(body)], list(body.shapes).index(value)]}
         if isinstance(value, Missile):
             pose = [*value.position, value.angle, *value.velocity, value.age]
-            parts = value.spec, value.team, value.data
-            return {
-                "spent": [
-                    value.serial,
-                    pose,
-                    *self.encode(list(parts), where),
-                    self.optional(value.owner),
-                    self.optional(value.launcher),
-                ]
-            }
+            about = self.encode([value.spec, value.team, value.data], where)
+            source = self.optional(value.owner), self.optional(value.launcher)
+            return {"spent": [value.serial, pose, *about, *source]}
         if isinstance(value, Target):
             spec = dataclasses.replace(value.spec, motion=None)
-            about = [spec, value.team, value.data]
-            return {
-                "gone": [
-                    value.serial,
-                    value.kind,
-                    list(value.position),
-                    *self.encode(about, where),
-                ]
-            }
+            about = self.encode([spec, value.team, value.data], where)
+            return {"gone": [value.serial, value.kind, list(value.position), *about]}
         kind = "a marker" if isinstance(value, Marker) else f"a {type(value).__name__}"
         raise ValueError(
             f"names has no entry for {checks.brief(value)}, {kind} in {where}: pass "

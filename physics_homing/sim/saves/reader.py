@@ -39,6 +39,7 @@ from .decoder import Decoder, MissingName
 from .poses import set_full_pose
 from .sprite_reader import SpriteReader
 
+_TARGET_ROW = {*FIXED_TARGET_FIELDS, *SAVED_TARGET_FIELDS, "team"} - {*SAVED_LOCKABLE_FIELDS}
 _CHASED = {kinds.MARKER: Marker, kinds.BODY: pymunk.Body, kinds.SHAPE: pymunk.Shape}
 
 
@@ -244,11 +245,7 @@ class Reader:
         if row.followed and row.body is not None:
             sprite = self.sprites.target(row, source, spec, row.body.pose[:2])
             _set_surface(sprite.hit_shape(), (*row.body.surface[:2], True, *row.body.surface[3:]))
-            _copy(
-                {*FIXED_TARGET_FIELDS, *SAVED_TARGET_FIELDS, "team"} - {*SAVED_LOCKABLE_FIELDS},
-                row,
-                sprite,
-            )
+            _copy(_TARGET_ROW, row, sprite)
             sprite.side = row.team
             return sprite
         if row.body is not None:
@@ -270,11 +267,7 @@ class Reader:
             if outer.alive and body.space is not core.space:
                 raise MissingName(f"{body!r} is not in the Space: add it, and pass space=.")
         target = TargetState(kind, row.serial, spec, body, outer.last_position)
-        _copy(
-            {*FIXED_TARGET_FIELDS, *SAVED_TARGET_FIELDS, "team"} - {*SAVED_LOCKABLE_FIELDS},
-            row,
-            target,
-        )
+        _copy(_TARGET_ROW, row, target)
         target.side, target.shape, target.source = row.team, shape, source
         if row.body is not None and row.body.in_space:
             lives.add_to_space(core, target)

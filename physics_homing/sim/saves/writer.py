@@ -120,8 +120,8 @@ class _Simulation:
             "lockables": [_stored(self._lockable(each)) for each in saved.lockable_values],
             "living": [self._index_of[target] for target in saved.living],
             "missiles": [self._missile(each) for each in saved.missile_copies],
-            "launchers": [self._launcher(each) for each in saved.launcher_values],
-            "bursts": [self._burst(each) for each in saved.bursts],
+            "launchers": [_stored(self._launcher(each)) for each in saved.launcher_values],
+            "bursts": [_stored(self._burst(each)) for each in saved.bursts],
             "markers": [[self._key(each, True), place] for each, place in saved.markers.items()],
             "specs": [json.loads(text) for text in self._spec_texts],
         }
@@ -218,14 +218,14 @@ class _Simulation:
             | {name: values[name] for name in SAVED_LAUNCHER_FIELDS}
             | {name: self._index_of.get(values[name]) for name in LAUNCHER_LOCKS}
             | {"spec": self._spec(values["spec"]), "rest_angle": launcher.rest_angle}
-            | {"painted": [self._index_of[each] for each in values["salvo_targets"]]}
+            | {"salvo_targets": [self._index_of[each] for each in values["salvo_targets"]]}
         )
 
     def _burst(self, burst: Burst) -> Json:
         return {
             "missile": self._key(burst.handle, True),
             "point": burst.point,
-            "eye": burst.missile_centre,
+            "missile_centre": burst.missile_centre,
             "owner": self._key(burst.owner),
             "ignored": [self._key(each) for each in burst.ignored],
         }

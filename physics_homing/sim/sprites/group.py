@@ -17,11 +17,10 @@ from .reading import is_sprite
 def collection_of(source: Any) -> Any:
     found = source() if callable(source) and not hasattr(source, "__iter__") else source
     if isinstance(found, str) or not hasattr(found, "__iter__") or hasattr(found, "topleft"):
+        advice = " For one sprite, call track." if is_sprite(found) else ""
         raise TypeError(
             "group must be a pygame Group, a list or set of sprites, or a function that "
-            f"returns one, not {checks.brief(found)}."
-            + " For one sprite, call track."
-            * is_sprite(found)
+            f"returns one, not {checks.brief(found)}.{advice}"
         )
     return found
 
@@ -59,11 +58,8 @@ class Member:
     def changed(self, boxes: dict[Box, pymunk.Shape], corner: Vec) -> "Member":
         new = Member(self.sprite)
         new.boxes, new.corner, new.columns, new.index = boxes, corner, self.columns, self.index
-        new.recent_move, new.moved_at, new.is_moving = (
-            self.recent_move,
-            self.moved_at,
-            self.is_moving,
-        )
+        new.recent_move, new.moved_at = self.recent_move, self.moved_at
+        new.is_moving = self.is_moving
         return new
 
 

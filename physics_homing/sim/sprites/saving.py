@@ -54,9 +54,8 @@ class SavedRoster:
         roster.targets, roster.groups, roster.dying = self.targets.copy(), list(self.groups), {}
         roster.untracked = UntrackedSprites(self.untracked)
         for target, saved in self.sprites.items():
-            if (target.was_killed or saved.is_out) and self.targets.get(
-                id(target.source)
-            ) is target:
+            is_tracked = self.targets.get(id(target.source)) is target
+            if is_tracked and (target.was_killed or saved.is_out):
                 change = reading.set_membership, target.source, target.old_groups, not saved.is_out
                 roster.core.outbox.call_or(None, *change)
             restore_sprite(target, saved)

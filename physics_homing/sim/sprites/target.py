@@ -43,26 +43,6 @@ class SpriteTarget(TargetState):
     place only once something has asked for it. The methods that touch the sprite run the game's
     code."""
 
-    __slots__ = (
-        "_columns",
-        "_columns_read",
-        "edges",
-        "group",
-        "has_whole_health",
-        "is_exposed",
-        "join_watch",
-        "kill_is_due",
-        "may_revive",
-        "mover",
-        "old_groups",
-        "path",
-        "roster",
-        "size",
-        "terms",
-        "was_in_a_group",
-        "was_killed",
-    )
-
     def __init__(
         self, roster: Roster, source: Any, spec: TargetSpec, terms: Terms, place: Vec, size: Vec
     ) -> None:
@@ -316,8 +296,6 @@ def box_of(source: Any, terms: Terms, edges: Box) -> tuple[Vec, Vec]:
 @mypyc_attr(serializable=True)
 class _Path(BodyState):
     """Where the sweep takes a sprite in a step."""
-
-    __slots__ = ("target",)
 
     def __init__(self, target: SpriteTarget) -> None:
         super().__init__(target.body)

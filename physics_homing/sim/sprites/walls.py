@@ -189,9 +189,8 @@ def _corner_and_size(core: Core, group: Group, member: Member) -> tuple[Vec, Vec
     name, sprite = group.terms.box_name, member.sprite
     centre, size = reading.place_and_size(sprite, name, reading.edges_of(sprite, name))
     corner = subtract(add_scaled(centre, size, -0.5), core.scroll)
-    return member.corner if distance(corner, member.corner) < _ROUNDING * max(
-        size
-    ) else corner, size
+    is_still = distance(corner, member.corner) < _ROUNDING * max(size)
+    return member.corner if is_still else corner, size
 
 
 def _reader(group: Group, sprite: Any) -> Any:

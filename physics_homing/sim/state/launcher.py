@@ -1,5 +1,6 @@
 """One launcher."""
 
+from collections.abc import Callable
 from math import inf
 from random import Random
 from typing import Any, Final
@@ -58,6 +59,15 @@ class LauncherState:
         # These are worked out in each step.
         self.aim_error = 0.0  # of the barrel, after its turn
         self.is_blocked = False  # a shot at its own pick would be wasted on a wall or an ally
+
+    def end_salvo(self) -> None:
+        self.salvo, self.salvo_targets = (), ()
+
+    def change_locks(self, change: Callable[[Any], Any]) -> None:
+        """Replace each thing that it follows, or None, with `change` of that."""
+        for name in LAUNCHER_LOCKS:
+            setattr(self, name, change(getattr(self, name)))
+        self.salvo_targets = tuple(map(change, self.salvo_targets))
 
 
 # The fields that change in play. Saves copy them by name.

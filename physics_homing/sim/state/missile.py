@@ -168,8 +168,7 @@ class MissileState(BodyState):
 
     def add_push(self, velocity: Vec, spin: float) -> None:
         """Only the physics drive keeps a push in this way."""
-        is_physics = not (self.traits.has_thrust or self.traits.is_kinematic)
-        if is_physics and (spin or velocity != (0.0, 0.0)) and self.rate != FROZEN:
+        if self.traits.is_physics and (spin or velocity != (0.0, 0.0)) and self.rate != FROZEN:
             self.drift = add_scaled(self.drift, velocity, 1 / self.rate)
             self.spin_drift, self.was_pushed = self.spin_drift + spin / self.rate, True
 

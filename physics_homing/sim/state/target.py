@@ -32,34 +32,6 @@ FLARE: Final = "flare"
 class Lockable:
     """A point, a marker, a plain body, one shape of a body, or a target."""
 
-    __slots__ = (
-        "acceleration",
-        "acceleration_turn",
-        "aim_offset",
-        "alive",
-        "body",
-        "estimate",
-        "handle",
-        "hidden",
-        "is_polled",
-        "kind",
-        "last_change",
-        "last_position",
-        "last_velocity",
-        "longest_recent_move",
-        "moves_each_step",
-        "observed_in_step",
-        "outer_radius",
-        "part",
-        "position",
-        "present",
-        "samples",
-        "seen_at",
-        "seen_in_step",
-        "solid_radius",
-        "velocity",
-    )
-
     def __init__(self, kind: str, handle: Any, body: pymunk.Body, position: Vec) -> None:
         self.kind = kind
         self.handle = handle  # what the game sees: a Target, Body, Shape, Marker or Vec2d
@@ -114,39 +86,6 @@ class TargetState(Lockable):
 
     `sprites.target.SpriteTarget` overrides the methods.
     """
-
-    __slots__ = (
-        "drop_point",
-        "drop_velocity",
-        "due",
-        "falling",
-        "first_velocity",
-        "flare",
-        "full_health",
-        "health",
-        "home",
-        "is_pickable",
-        "is_solid",
-        "is_wall",
-        "knock",
-        "life",
-        "life_began",
-        "missile",
-        "motion",
-        "own_velocity",
-        "removed",
-        "salt",
-        "scrolled",
-        "serial",
-        "shape",
-        "shapes",
-        "side",
-        "source",
-        "spec",
-        "stand_in",
-        "team",
-        "waypoint",
-    )
 
     def __init__(
         self, kind: str, serial: int, spec: TargetSpec, body: pymunk.Body, position: Vec

@@ -25,75 +25,17 @@ class Traits:
     """It holds what a step reads for every missile. The rest is read from `spec`."""
 
     __slots__ = (
-        "acceleration",
-        "arming",
-        "assist",
-        "avoid_walls",
-        "bounces",
-        "calm",
-        "cone_cosine",
-        "curl",
-        "damage",
-        "delay",
-        "expires_after",
-        "explodes_at_points",
-        "explosion_radius",
-        "fade",
-        "filter",
-        "follows_arc",
-        "follows_owner",
-        "formula",
-        "friendly_fire",
-        "fuel",
-        "fuse",
-        "grace",
-        "grip",
-        "has_cone",
-        "has_keep_cone",
-        "has_limits",
-        "has_phases",
-        "has_thrust",
-        "has_timers",
-        "hunts_missiles",
-        "hunts_targets",
-        "is_kinematic",
-        "keep_cone_cosine",
-        "lag",
-        "launch_acceleration",
-        "launch_speed",
-        "lead",
-        "lifetime",
-        "mass",
-        "min_range",
-        "min_speed",
-        "moment",
-        "navigate",
-        "needs_shape",
-        "needs_sight",
-        "needs_target",
-        "orbit",
-        "phase_within",
-        "picks_targets",
-        "pierce",
-        "predicts_curves",
-        "prefers_sight",
-        "priority",
-        "radius",
-        "range",
-        "reviews_locks",
-        "score",
-        "seeks",
-        "solid",
-        "spec",
-        "speed",
-        "spin_acceleration",
-        "spreads",
-        "sticky",
-        "swing",
-        "swing_rate",
-        "turn_rate",
-        "wants_shape",
-        "watches_lock",
+        "acceleration", "arming", "assist", "avoid_walls", "bounces", "calm", "cone_cosine", "curl",
+        "damage", "delay", "expires_after", "explodes_at_points", "explosion_radius", "fade",
+        "filter", "follows_arc", "follows_owner", "formula", "friendly_fire", "fuel", "fuse",
+        "grace", "grip", "has_cone", "has_keep_cone", "has_limits", "has_phases", "has_thrust",
+        "has_timers", "hunts_missiles", "hunts_targets", "is_kinematic", "is_physics",
+        "keep_cone_cosine", "lag", "launch_acceleration", "launch_speed", "lead", "lifetime",
+        "mass", "min_range", "min_speed", "moment", "navigate", "needs_shape", "needs_sight",
+        "needs_target", "orbit", "phase_within", "picks_targets", "pierce", "predicts_curves",
+        "prefers_sight", "priority", "radius", "range", "reviews_locks", "score", "seeks", "solid",
+        "spec", "speed", "spin_acceleration", "spreads", "sticky", "swing", "swing_rate",
+        "turn_rate", "wants_shape", "watches_lock",
     )  # fmt: skip
 
     def __init__(self, spec: MissileSpec, shape_filter: pymunk.ShapeFilter) -> None:
@@ -101,10 +43,7 @@ class Traits:
         self.spec = spec
 
         rule = spec.steering
-        is_built_in = isinstance(rule, Rule) and type(rule) in RULES
-        self.formula: Formula | None = (
-            formula_of(rule) if isinstance(rule, Rule) and is_built_in else None
-        )
+        self.formula = formula_of(rule) if isinstance(rule, Rule) and type(rule) in RULES else None
         self.needs_target = needs_target(rule)
         self.curl = spec.curl
         self.orbit = spec.orbit or 0.0
@@ -124,6 +63,7 @@ class Traits:
 
         self.is_kinematic = spec.drive == "kinematic"
         self.has_thrust = spec.drive == "thrust"
+        self.is_physics = spec.drive == "physics"
         self.lag = -0.5 if self.is_kinematic else 0.5  # see `assist.assisted`
         self.acceleration = thrust.acceleration
         self.spin_acceleration = thrust.spin_acceleration

@@ -1,7 +1,7 @@
 """Which targets a missile may lock on. Flights, launchers and `can_lock` all ask here."""
 
 from heapq import heappop, heappush
-from math import inf, sqrt
+from math import inf
 from typing import Any, Final
 
 import pymunk
@@ -68,8 +68,12 @@ class LockQuery:
         self._from_pivot, self._arc_middle = subtract(self.position, pivot), from_angle(middle)
         self._arc_cosine = least_cosine(arc)
 
-    def allows(self, target: TargetState, offset: Vec) -> bool:
+    def offset_to(self, thing: Lockable) -> Vec:
+        return self.core.arena.between(self.position, thing.position)
+
+    def allows(self, target: TargetState) -> bool:
         """Whether the target passes every limit but sight."""
+        offset = self.offset_to(target)
         traits, distance, is_held = self.traits, length(offset), target is self.lock
         if not (traits.hunts_missiles if target.kind == MISSILE else traits.hunts_targets):
             return False
@@ -229,7 +233,6 @@ class Candidates(Ranking):
         if not arena.wraps and query.is_narrow():
             grids, box = _narrowed(query, grids, box)
         self._search = Search(grids, query.position, box, query.side)
-        self._arena = arena
         self._query = query
         self._limit = limit  # of the distance to a surface
         self._farthest = farthest
@@ -246,17 +249,16 @@ class Candidates(Ranking):
             for entry in search.advance():
                 target = entry.collider.lockable if isinstance(entry, ShapeEntry) else None
                 if isinstance(target, TargetState):
-                    x, y = self._arena.between(self._query.position, target.position)
-                    distance = sqrt(x * x + y * y)
+                    distance = length(self._query.offset_to(target))
                     if distance <= self._farthest:
-                        self._consider(target, (x, y), distance)
+                        self._consider(target, distance)
         if not found:
             return None
         self.distance, _, nearest = heappop(found)
         return nearest
 
-    def _consider(self, target: TargetState, offset: Vec, distance: float) -> None:
-        if target not in self._seen and self._query.allows(target, offset):
+    def _consider(self, target: TargetState, distance: float) -> None:
+        if target not in self._seen and self._query.allows(target):
             self._seen.add(target)
             heappush(self._found, (distance, target.serial, target))
             if self._only_first:

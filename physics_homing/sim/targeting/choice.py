@@ -109,7 +109,7 @@ class Chooser:
 
     def _merit(self, query: LockQuery, target: TargetState) -> tuple[float, float]:
         """The higher, the better."""
-        distance = length(self._core.arena.between(query.position, target.position))
+        distance = length(query.offset_to(target))
         return self._order(query).score(query, target) if query.traits.priority else 0.0, -distance
 
     def _pick(self, query: LockQuery) -> Lockable | None:
@@ -171,8 +171,7 @@ class Chooser:
 
 
 def _is_allowed(query: LockQuery, target: TargetState) -> bool:
-    offset = query.core.arena.between(query.position, target.position)
-    return target.kind != FLARE and query.allows(target, offset)
+    return target.kind != FLARE and query.allows(target)
 
 
 def _have_same_choices(first: LockQuery, second: LockQuery) -> bool:

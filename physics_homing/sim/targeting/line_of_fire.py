@@ -61,7 +61,7 @@ def _minds_scenery(query: LockQuery) -> bool:
 
 def _move_to_surface(query: LockQuery, target: Lockable) -> Vec:
     """The straight flight after which the missile has surely touched the target."""
-    offset = query.core.arena.between(query.position, target.position)
+    offset = query.offset_to(target)
     distance, reach = length(offset), target.solid_radius + query.traits.radius
     return scaled(offset, 1 - reach / distance) if distance > reach else (0.0, 0.0)
 

@@ -26,7 +26,7 @@ class Order:
     def score(self, query: LockQuery, target: TargetState) -> float:
         priority = query.traits.priority
         if priority == "farthest":
-            return length(query.core.arena.between(query.position, target.position))
+            return length(query.offset_to(target))
         if priority == "oldest":
             return query.core.time - target.life_began
         return target.health if priority == "strongest" else -target.health

@@ -15,10 +15,7 @@ BETTER: Final = 0.2  # by this share, before a missile that is not sticky swaps;
 
 def nearest_first(query: LockQuery) -> Ranking:
     """A missile that has a lock is offered only the targets that are clearly nearer."""
-    farthest = inf
-    if query.lock is not None:
-        held = length(query.core.arena.between(query.position, query.lock.position))
-        farthest = held * (1 - BETTER)
+    farthest = inf if query.lock is None else length(query.offset_to(query.lock)) * (1 - BETTER)
     may_skip = query.traits.needs_sight or query.can_reach or line_of_fire.matters(query)
     return Candidates(query, farthest, not may_skip)
 
@@ -55,9 +52,8 @@ class ByPriority(Ranking):
         if target is not None and target not in self._seen:
             self._seen.add(target)
             query = self._query
-            offset = query.core.arena.between(query.position, target.position)
-            if target.kind != FLARE and query.allows(target, offset):
-                value, distance = self._order.score(query, target), length(offset)
+            if target.kind != FLARE and query.allows(target):
+                value, distance = self._order.score(query, target), length(query.offset_to(target))
                 if target is query.lock:
                     value, distance = value * (1 + copysign(BETTER, value)), -1.0
                 heappush(self._heap, (-value, distance, target.serial, target))

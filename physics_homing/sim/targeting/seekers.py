@@ -115,7 +115,7 @@ def _holds(
     if missile.traits.has_keep_cone and not missile.explodes_on_arrival:
         holds = dot(offset, query.heading) >= query.keep_cone_cosine * length(offset)
     if holds and is_roving and isinstance(lock, TargetState):
-        holds = query.allows(lock, offset) and query.can_see(lock)
+        holds = query.allows(lock) and query.can_see(lock)
     # On its way round a wall, a missile cannot see or face its target.
     return holds or (missile.traits.navigate and plans.is_on_detour(core, missile, offset))
 

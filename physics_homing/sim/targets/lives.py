@@ -50,9 +50,8 @@ def add_shootable(core: Core, missile: MissileState) -> None:
     """Make the target that lets a missile with health be shot down."""
     spec = missile.traits.spec
     as_target = TargetSpec(radius=spec.radius, health=spec.health or 1, team=spec.team)
-    target = missile.as_target = enrol(
-        core, new_target(core, MISSILE, as_target, missile.body, None)
-    )
+    target = missile.as_target = new_target(core, MISSILE, as_target, missile.body, None)
+    enrol(core, target)
     target.missile, target.velocity, target.present = missile.handle, missile.velocity, True
     missile.body_is_exposed = True  # by its Target
     core.shootable_count += 1
@@ -204,10 +203,4 @@ def _replace(core: Core, chased: Lockable, target: TargetState) -> None:
         if missile.lock is chased:
             missile.lock = target
     for launcher in core.launchers.values():
-        launcher.aim = target if launcher.aim is chased else launcher.aim
-        launcher.target = target if launcher.target is chased else launcher.target
-        launcher.salvo_targets = tuple(
-            [target if t is chased else t for t in launcher.salvo_targets]
-        )
-        launcher.sighted = target if launcher.sighted is chased else launcher.sighted
-        launcher.locking = target if launcher.locking is chased else launcher.locking
+        launcher.change_locks(lambda lock: target if lock is chased else lock)

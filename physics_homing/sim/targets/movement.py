@@ -54,11 +54,8 @@ def move(core: Core, missiles: list[MissileState], dt: float) -> None:
         elif isinstance(motion, Waypoints):
             _drive(target, body, _travel(core.arena, target, motion, dt))
         elif isinstance(motion, Circling):
-            _drive(
-                target,
-                body,
-                _circle(core.arena, subtract(target.position, target.scrolled), motion, dt),
-            )
+            place = subtract(target.position, target.scrolled)
+            _drive(target, body, _circle(core.arena, place, motion, dt))
         elif isinstance(motion, Follow):
             wanted = _follow(core, body, motion, target.scrolled, dt)
             _accelerate(core, body, _towards(wanted, body, motion.acceleration, dt), gravity)

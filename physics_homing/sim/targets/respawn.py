@@ -25,11 +25,9 @@ class _Comeback:
         self.target = target
         is_round = isinstance(target.shape or target.stand_in, pymunk.Circle)
         self.has_own_shapes = not is_round and bool(target.body.shapes)
-        self.centre, self.radius = (
-            target_bodies.circle_round(target.exposed_body())
-            if self.has_own_shapes
-            else (ZERO, target.spec.radius)
-        )
+        self.centre, self.radius = ZERO, target.spec.radius
+        if self.has_own_shapes:
+            self.centre, self.radius = target_bodies.circle_round(target.exposed_body())
         self.places: list[Entry] = []
 
 

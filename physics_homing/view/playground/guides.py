@@ -11,13 +11,12 @@ from pymunk import Vec2d
 
 from ..._arrays import to_pairs
 from ...sim.handles.missile import Missile
-from ...sim.readouts import diagrams
 from ...sim.readouts.snapshot import Snapshot
 from ...sim.world import World
 from ...steering.rules import CrossProduct, FixedTurn
 from ..camera import Camera
 from ..colors import Color
-from . import pen
+from . import diagrams, pen
 
 _MOST_DIAGRAMS = 12
 _UNIT = 120  # px that a unit vector is drawn as

@@ -15,8 +15,7 @@ import pytest
 import physics_homing as ph
 from physics_homing.scenes import Scene, SceneSpec, list_scenes, load_scene, load_weapon
 from physics_homing.scenes.files import save_changes
-from physics_homing.sim.readouts import diagrams
-from physics_homing.view.playground import history, pen
+from physics_homing.view.playground import diagrams, history, pen
 from physics_homing.view.playground.knobs import PAGES, Scale, knobs, tuned
 
 

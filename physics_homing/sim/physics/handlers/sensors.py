@@ -85,10 +85,8 @@ class Sensors:
         """Before a step, keep the shapes out of the Space where too many are in one spot."""
         if not self._is_sorted:  # oldest first, as after a restore
             ranked = sorted([(missile.serial, missile) for missile in self.with_lasting_shape])
-            self.with_lasting_shape, self._is_sorted = (
-                {missile: None for _, missile in ranked},
-                True,
-            )
+            self.with_lasting_shape = {missile: None for _, missile in ranked}
+            self._is_sorted = True
         crowds: dict[tuple[int, int], int] = {}
         for rank, missile in enumerate(self.with_lasting_shape):
             sensor, has_room = self.of(missile), True

@@ -1,9 +1,9 @@
 """Routes and forecasts as points, for drawing. Reading them does not change the run."""
 
 from ..._vec import Vec, add, scaled
-from ..core import Core
-from ..flight.forecast import SAMPLE, Forecast
-from ..state.target import POINT
+from ...sim.core import Core
+from ...sim.flight.forecast import SAMPLE, Forecast
+from ...sim.state.target import POINT
 
 _SAMPLES = 30
 
