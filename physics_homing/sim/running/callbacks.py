@@ -69,6 +69,7 @@ class Callbacks:
         outbox, events, told = self._outbox, first, 0
         most = len(first) + MOST_CAUSED
         later: list[Message] = []
+        called: set[int] = set()
         hits = deque(sprites.hits_in(first) if first else ())  # these come before the events
         try:
             raise_errors(outbox.errors, interrupts_only=True)
@@ -80,8 +81,7 @@ class Callbacks:
                     )
                 event = None if hits else events[told]
                 if event is None:
-                    function, sprite, *fields = hits.popleft()
-                    self._call(guard, function, sprite, Damage(*fields))
+                    self._call(guard, _call_on_hit, hits.popleft(), called)
                 else:
                     told += 1
                     for kind, callback in self.listeners:
@@ -135,6 +135,17 @@ class Callbacks:
                     f"The on_damage function {name_of(rule)} gave a bad answer: {error}"
                 ) from None
         return amount
+
+
+def _call_on_hit(hit: Any, called: set[int]) -> None:
+    """An earlier callback may have killed the sprite, which must not then score twice. A sprite
+    that has died of its `health=` hears one hit in any case. `called` holds the sprites' ids."""
+    target, amount = hit.event.target, hit.amount
+    is_owed_one = target is not None and not target.alive and id(hit.sprite) not in called
+    if is_owed_one or not hit.has_left():
+        called.add(id(hit.sprite))
+        amount = int(amount) if amount.is_integer() else amount  # so that a health stays an int
+        hit.function(hit.sprite, Damage(target, amount, hit.event.missile, hit.direct))
 
 
 def _put_off_lock_changes(messages: list[Message], later: list[Message]) -> list[Message]:

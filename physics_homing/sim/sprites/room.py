@@ -8,7 +8,8 @@ import contextlib
 import copyreg
 import operator
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from typing import Any
 
 from ... import _checks as checks
@@ -21,6 +22,18 @@ from ..targets import lives
 from ..targets.estimates import Observer
 from . import changes, reading, tracking, walls
 from .target import Roster, SpriteTarget
+
+
+@dataclass
+class HitCall:
+    """One call of a sprite's `on_hit` function, for the missile of an event."""
+
+    function: Any
+    sprite: Any
+    has_left: Callable[[], bool]  # whether the game has killed the sprite or taken it out
+    event: Any
+    amount: float = 0.0
+    direct: bool = False
 
 
 class Room:
@@ -56,27 +69,23 @@ class Room:
             if target is not None and target.group is not None and not target.alive:
                 self.roster.core.outbox.call_or(None, target.check_the_dead)
 
-    def hits_in(self, events: list[Any]) -> list[tuple[Any, Any, Any, float, Any, bool]]:
-        """The calls of `on_hit` that these events ask for: the function and the sprite, and then
-        the fields of a Damage. A direct hit and its blast are one call."""
-        calls: dict[tuple[int, Any], Any] = {}
+    def hits_in(self, events: list[Any]) -> list[HitCall]:
+        """The calls of `on_hit` that these events ask for. A direct hit and its blast are one."""
+        calls: dict[tuple[int, Any], HitCall] = {}
         for event in events:
             kind = type(event).__name__
-            if kind in ("Hit", "Damaged") and (found := self._listener(event)) is not None:
-                function, sprite, amount = found
-                call = function, sprite, event.target, 0.0, event.missile, False
-                call = calls.get(key := (id(sprite), event.missile or id(event)), call)
-                amount += call[3] + (event.amount if kind == "Damaged" else 0.0)
-                amount = int(amount) if amount.is_integer() else amount  # so a health stays an int
-                calls[key] = *call[:3], amount, call[4], call[5] or kind == "Hit"
+            if kind in ("Hit", "Damaged") and (call := self._call_for(event)) is not None:
+                call = calls.setdefault((id(call.sprite), event.missile or id(event)), call)
+                call.amount += event.amount if kind == "Damaged" else 0.0
+                call.direct |= kind == "Hit"
         return list(calls.values())
 
-    def _listener(self, event: Any) -> tuple[Any, Any, float] | None:
-        """The function, the sprite, and the damage that no `Damaged` event will report."""
+    def _call_for(self, event: Any) -> HitCall | None:
         if event.target is not None:
             target = state_of(event.target)
-            on_hit = isinstance(target, SpriteTarget) and target.terms.on_hit
-            return (on_hit, event.target.source, 0.0) if on_hit else None
+            if not (isinstance(target, SpriteTarget) and target.terms.on_hit):
+                return None
+            return HitCall(target.terms.on_hit, target.source, target.is_gone, event)
         groups = [each for each in self.roster.groups if each.is_walls and each.terms.on_hit]
         if groups and event.shape not in self._walls and hasattr(event.shape, "is_under_sprite"):
             self._walls = {
@@ -86,7 +95,10 @@ class Room:
                 for shape in member.boxes.values()
             }
         group, sprite = self._walls.get(event.shape, (None, None))
-        return (group.terms.on_hit, sprite, event.missile.spec.damage) if group in groups else None
+        if group not in groups:
+            return None
+        damage = event.missile.spec.damage  # no `Damaged` event reports it
+        return HitCall(group.terms.on_hit, sprite, lambda: not group.holds(sprite), event, damage)
 
     def untrack(self, thing: Any) -> None:
         roster = self.roster

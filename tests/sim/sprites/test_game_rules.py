@@ -191,3 +191,36 @@ def test_whole_damage_leaves_a_whole_health_whole(damage, shown):
     world.fire((0, 0), 0, ph.MissileSpec(damage=damage))
     world.advance(0.2), world.advance(0.2)
     assert str(health[-1]) == shown
+
+
+@pytest.mark.parametrize("collection", [list, pygame.sprite.Group])
+@pytest.mark.parametrize("way", ["group", "group with health", "walls", "walls that break"])
+def test_a_sprite_that_on_hit_takes_out_scores_once(collection, way):
+    enemy = pygame.sprite.Sprite()
+    enemy.rect, enemy.hp = pygame.Rect(90, -10, 20, 20), 2
+    world, enemies, wounds = ph.World(), collection([enemy]), []
+
+    def on_hit(sprite, damage):
+        wounds.append(damage.amount)
+        if len(wounds) >= 2:
+            enemies.remove(sprite)
+
+    if way.startswith("group"):
+        world.track_group(enemies, on_hit=on_hit, health="hp" if "health" in way else None)
+    else:
+        world.track_walls(enemies, ph.TargetSpec() if "break" in way else None, on_hit=on_hit)
+    world.fire_many((0, 0), [0] * 5)
+    assert sum(isinstance(event, ph.Hit) for event in world.advance(0.4)) == 5
+    assert wounds == [1, 1]
+
+
+def test_on_hit_hears_the_blow_that_makes_a_health_property_kill_its_sprite():
+    class Mob(pygame.sprite.Sprite):
+        rect = pygame.Rect(90, -10, 20, 20)
+        hp = property(lambda self: len(self.groups()), lambda self, _: self.kill())
+
+    world, mobs, wounds = ph.World(), pygame.sprite.Group(Mob()), []
+    world.track_group(mobs, health="hp", on_hit=lambda _, damage: wounds.append(damage.amount))
+    world.fire_many((0, 0), [0] * 2)
+    world.advance(0.4)
+    assert wounds == [1] and not mobs
