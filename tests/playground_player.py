@@ -13,6 +13,7 @@ class Player:
         self.surface = pygame.Surface(SIZE)
         self.mouse = 0, 0
         monkeypatch.setattr(pygame.mouse, "get_pos", lambda: self.mouse)  # pygame_gui polls it
+        pygame.event.clear()  # an earlier test may have left some
         self.wait()
 
     @property

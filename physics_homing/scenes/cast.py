@@ -159,7 +159,10 @@ class SceneLauncher(LauncherSpec):
     angle: float = param(0.0, Number("rad", -checks.LARGEST), "Where the barrel points at first.")
     mount: str | None = param(None, TEXT, "The name of a group of targets, which each carry it.")
     aim: str | None = param(
-        None, TEXT, 'What the barrel faces: "pointer" or a target\'s name. None: its prey.'
+        None,
+        TEXT,
+        'What the barrel faces: "pointer", or the name of a group of targets. None: the target '
+        "that its missiles will chase.",
     )
     target: str | None = param(
         None, TEXT, 'What its missiles follow: "pointer" or a target\'s name. None: they choose.'

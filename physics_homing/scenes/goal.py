@@ -14,10 +14,15 @@ class SceneGoal(Spec):
     text: str = param(REQUIRED, TEXT, "What the player is told to do.")
     score: int | None = param(None, Whole(1, 10**9), "The score that wins.")
     destroy: str | None = param(
-        None, TEXT, "The name of a group of targets. As many deaths as it has members win."
+        None,
+        TEXT,
+        "The name of a group of targets. The player wins once the number of deaths in that group "
+        "equals the group's size.",
     )
     lives: int | None = param(
-        None, Whole(1, 1000), "This many deaths of a target with a `control` lose."
+        None,
+        Whole(1, 1000),
+        "The player loses once the targets with a `control` have died this many times in all.",
     )
     seconds: float | None = param(
         None,

@@ -70,7 +70,8 @@ class SceneSpec(Spec):
     cycle: float | None = param(
         None,
         Number("s", 0.1),
-        "While it plays itself, it turns on the next switch with a `weapon` this often.",
+        "While the scene plays as a demo, it changes weapon this often, by turning on the next "
+        "switch that has a `weapon`.",
     )
     bounds: tuple[float, float, float, float] | None = param(
         None, AREA, "A missile that leaves this area fizzles. None: no limit."
@@ -78,7 +79,8 @@ class SceneSpec(Spec):
     map: str | None = param(
         None,
         Checked(_path, "a path in quotes", str),
-        "A Tiled map. A file gives it from its own folder. The map then sets the scene's size.",
+        "The path of a Tiled map, relative to the scene file's folder. The map sets the scene's "
+        "size.",
     )
     layers: tuple[str, ...] = param(
         (), Checked(layer_names, "a list of names in quotes", list[str]), "Its solid layers."

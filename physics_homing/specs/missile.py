@@ -94,7 +94,8 @@ class Split(Spec):
     fan: float = param(
         1.0,
         Number("rad", 0, math.tau, (0, math.tau)),
-        "The angle from the first child to the last, round the heading or the surface's normal.",
+        "The angle from the first child to the last. The fan is centred on the parent's heading, "
+        "or points away from the surface after a hit.",
     )
     after: float | None = param(
         None,
@@ -129,13 +130,19 @@ class Then(Spec):
     """The next phase of a flight. Whichever of `after` and `within` comes first starts it."""
 
     missile: "MissileSpec" = param(
-        REQUIRED, Nested(lambda: (MissileSpec,)), "The spec that it takes. That may have a `then`."
+        REQUIRED,
+        Nested(lambda: (MissileSpec,)),
+        "The spec that the missile changes to. That spec may have a `then` of its own.",
     )
     after: float | None = param(
-        None, Number("s", slider=(0, 5)), "The time under the present spec. None: no timer."
+        None,
+        Number("s", slider=(0, 5)),
+        "The next phase starts after this long with the present spec. None: no timer.",
     )
     within: float | None = param(
-        None, Number("px", slider=(0, 600)), "The distance to its target's centre. None: any."
+        None,
+        Number("px", slider=(0, 600)),
+        "The next phase starts this near to the target's centre. None: distance never starts it.",
     )
 
     def __post_init__(self) -> None:
@@ -171,7 +178,11 @@ class Launch(Spec):
         Number("rad", 0, math.pi, (0, math.pi)),
         "The largest random error of aim, to either side.",
     )
-    inherit: float = param(0.0, Number("", 0, 1), "The share of its owner's velocity added.")
+    inherit: float = param(
+        0.0,
+        Number("", 0, 1),
+        "The share of the shooter's velocity that is added to the missile's at launch.",
+    )
     fade: float = param(
         1.0,
         Number("s", SMALLEST),
@@ -195,7 +206,8 @@ class Weave(Spec):
     calm: float = param(
         120.0,
         Number("px", SMALLEST),
-        "The swing fades out between twice this distance from the target and this distance.",
+        "It stops weaving at this distance from its target. The weave starts to fade at twice "
+        "this distance.",
     )
 
 
@@ -222,13 +234,14 @@ class Seeker(Spec):
     sticky: bool = param(
         True,
         Flag(),
-        "Keep a lock until the target is gone. False: drop it outside the limits, "
-        "and swap it for one that is a fifth better.",
+        "True: it keeps its target until that is gone. False: it drops a target that leaves these"
+        " limits, and changes to one that is 20% better, such as 20% nearer.",
     )
     on_lost: str = param(
         "retarget",
         Choice(("retarget", "straight", "last_place", "detonate")),
-        'What follows a lost lock. "last_place" flies there and explodes.',
+        'What it does after it loses its target. With "last_place", it flies to where the target '
+        "was, and explodes.",
     )
     prey: str = param(
         "targets",
@@ -241,7 +254,7 @@ class Seeker(Spec):
     keep_cone: float | None = param(
         None,
         Number("rad", 0, math.pi, (0, math.pi)),
-        "Any lock is lost beyond this angle from the nose. None: only `sticky` decides.",
+        "It loses a target that is more than this angle from its nose. None: no such limit.",
     )
     grace: float = param(
         0.0, Number("s", slider=(0, 3)), "For this long after launch, neither cone applies."
@@ -276,7 +289,12 @@ class MissileSpec(Spec):
     assist: bool = param(
         True, Flag(), "Help the rule to turn round, leave an orbit and hit on the first pass."
     )
-    lead: float = param(0.0, Number("", 0, 1, (0, 1)), "0 chases; 1 aims at the meeting point.")
+    lead: float = param(
+        0.0,
+        Number("", 0, 1, (0, 1)),
+        "How far it aims ahead of a moving target. 0 aims at where the target is now, and 1 at "
+        "where the two would meet.",
+    )
     damage: float = param(1.0, Number(slider=(0, 10)), "Health taken by a direct hit.")
     lifetime: float = param(
         10.0, Number("s", SMALLEST, slider=(0.5, 20)), "It explodes after this long."
@@ -286,12 +304,18 @@ class MissileSpec(Spec):
     targeting: str | Callable[[Any, Any], float | None] = param(
         "nearest",
         Choice(("nearest", "spread", "none", "owner", *PRIORITIES), or_function=True),
-        'How it picks a target. "owner" flies back, and is caught. '
-        "A function takes (missile, target) and returns a score, "
-        "highest first, or None to pass.",
+        'How it picks a target. With "owner", it flies back to its shooter. A function takes '
+        "(missile, target) and returns a score, or None to rule that target out. The highest "
+        "score wins.",
     )
-    seeker: Seeker = param(Seeker(), Nested((Seeker,)), "The limits on its locks.")
-    team: str | int | None = param(None, TEAM, "It passes through its team. None: its owner's.")
+    seeker: Seeker = param(
+        Seeker(),
+        Nested((Seeker,)),
+        "Which targets it can lock on to, by range, field of view and line of sight.",
+    )
+    team: str | int | None = param(
+        None, TEAM, "It passes through targets of this team. None: it takes its owner's team."
+    )
     friendly_fire: bool = param(False, Flag(), "It can hit its team, but never locks on them.")
 
     # How it flies.
@@ -303,7 +327,7 @@ class MissileSpec(Spec):
     predict: str = param(
         "straight",
         Choice(("straight", "curved")),
-        'What `lead` assumes. "curved" follows the target\'s fall, its bounces and its turn.',
+        'How `lead` predicts the target\'s path. "curved" follows its fall, bounces and turns.',
     )
     navigate: bool = param(False, Flag(), "It follows a route round the level.")
     min_speed: float | None = param(
@@ -318,7 +342,7 @@ class MissileSpec(Spec):
     curl: float = param(
         0.0,
         Number("rad/s", -checks.LARGEST, slider=(-math.tau, math.tau), usual=USUAL_SPIN),
-        "Its spin while it has no target.",
+        "How fast it turns while it has no target. With 0, it flies straight.",
     )
     orbit: float | None = param(
         None,
@@ -336,7 +360,7 @@ class MissileSpec(Spec):
         0.0, Number("mass*px/s", slider=(0, 1000)), "The impulse of a direct hit, along its flight."
     )
     fuse: float = param(
-        0.0, Number("px", slider=(0, 100)), "A gap this small to a hostile target counts as a hit."
+        0.0, Number("px", slider=(0, 100)), "Passing this near to a hostile target counts as a hit."
     )
     arming: float = param(
         0.0, Number("s", slider=(0, 2)), "It passes through targets for this long after launch."
@@ -377,8 +401,9 @@ class MissileSpec(Spec):
     collider: str = param(
         "always",
         Choice(("always", "on_hit")),
-        'When its shape is in a Space that the game can see. "always" lets raycasts and trigger '
-        'zones see it. "on_hit" is faster for a swarm.',
+        'With "always", its shape is in your Space for the whole flight, so raycasts and trigger '
+        'zones see it. With "on_hit", the shape is there only during a hit, which is faster for a'
+        " swarm.",
     )
     shape_filter: ShapeFilter | None = param(
         None, _FILTER, "Its pymunk collision filter. None: the world's."

@@ -53,7 +53,10 @@ class Drift(Spec):
     """Floats without weight, and rebounds from walls."""
 
     speed: float | None = param(
-        None, _SPEED, "Start each life at this speed in a seeded direction. None: as given."
+        None,
+        _SPEED,
+        "It starts each life at this speed, in a random direction. None: it starts with the "
+        "`velocity` that you gave it.",
     )
 
 
@@ -68,7 +71,9 @@ class Circling(Spec):
 
     center: tuple[float, float] = param(REQUIRED, PAIR, "What it goes round.")
     speed: float = param(
-        100.0, Number("px/s", -checks.LARGEST), "Along the circle; positive turns +x towards +y."
+        100.0,
+        Number("px/s", -checks.LARGEST),
+        "Its speed along the circle. A positive speed goes clockwise on a pygame screen.",
     )
 
 

@@ -29,7 +29,9 @@ class TargetSpec(Spec):
     )
     team: str | int | None = param(None, TEAM, "Missiles of this team ignore it. None: no team.")
     motion: Motion | None = param(
-        None, Nested(MOTIONS, "kind"), "None: it keeps its velocity, ignoring gravity and walls."
+        None,
+        Nested(MOTIONS, "kind"),
+        "How the library moves it. None: it keeps its velocity, and ignores gravity and walls.",
     )
     mass: float = param(1.0, Number("", SMALLEST), "Its mass, for blasts and collisions.")
 

@@ -48,7 +48,12 @@ class FixedTurn(Rule):
 class EasedTurn(Rule):
     """Turns by e * (1 - exp(-rate * dt)). It turns fast at first, then more slowly."""
 
-    rate: float = param(3.16, Number("1/s", slider=(0, 15)), "How fast the error decays.")
+    rate: float = param(
+        3.16,
+        Number("1/s", slider=(0, 15)),
+        "How quickly it turns to face its target. The angle that is left falls to 37% in 1 / rate"
+        " seconds.",
+    )
 
 
 @dataclass(frozen=True)
@@ -56,7 +61,11 @@ class Seek(Rule):
     """A fixed force pulls the velocity towards the wanted one. It slows in turns."""
 
     force: float = param(500.0, Number("px/s^2", slider=(0, 3000)), "The steering acceleration.")
-    accumulate: bool = param(False, Flag(), "Add each step's force to a running sum: wild swoops.")
+    accumulate: bool = param(
+        False,
+        Flag(),
+        "The steering force builds up from step to step, so it overshoots in wide swoops.",
+    )
 
 
 @dataclass(frozen=True)
