@@ -401,9 +401,8 @@ class MissileSpec(Spec):
     collider: str = param(
         "always",
         Choice(("always", "on_hit")),
-        'With "always", its shape is in your Space for the whole flight, so raycasts and trigger '
-        'zones see it. With "on_hit", the shape is there only during a hit, which is faster for a'
-        " swarm.",
+        'With "always", raycasts and trigger zones see its shape. With "on_hit", it has a shape '
+        "only as it hits, which is faster for a swarm.",
     )
     shape_filter: ShapeFilter | None = param(
         None, _FILTER, "Its pymunk collision filter. None: the world's."

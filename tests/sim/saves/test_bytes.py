@@ -72,7 +72,7 @@ def test_the_sample_of_format_1_opens_whole():
     assert len(only(ph.Hit, run(world, 2))) > 10
 
 
-@pytest.mark.parametrize("number", [2, 3])
+@pytest.mark.parametrize("number", range(2, container.VERSION + 1))
 def test_the_samples_of_later_formats_open_whole(number):
     data = SAMPLE.with_name(f"world-format-{number}.bin").read_bytes()
     world, (version, stored) = loaded(data), container.unpack(data)
