@@ -60,6 +60,15 @@ def test_the_specs_team_comes_first_and_a_shot_keeps_the_team_that_it_was_fired_
     assert (first.team, hired.team, second.team) == ("them", "us", "turncoats")
 
 
+def test_a_launcher_that_rides_a_missile_fires_for_that_missiles_team():
+    world = ph.World()
+    world.add_target((200, 100), US)
+    enemy = world.add_target((300, -300), THEM)
+    carrier = world.fire((0, 0), 0, unguided(speed=20, team="us"))
+    (shot,) = world.add_launcher((0, 0), mount=carrier).fire()
+    assert (shot.team, struck(run(world, 3))) == ("us", [enemy])
+
+
 def walled(**options):
     """An enemy 105 px away behind a long wall, and another 165 px away in the open."""
     world = ph.World(**options)
@@ -231,6 +240,18 @@ def test_a_turret_with_friendly_fire_does_not_shoot_through_an_ally():
     assert world.fired == 0
     other = world.add_target((0, 300), TOUGH)
     assert set(struck(run(world, 3))) == {other}
+
+
+def test_a_turret_that_is_given_its_target_also_waits_for_an_ally_to_leave_the_line():
+    world = ph.World()
+    ally = world.add_target((100, 0), dataclasses.replace(TOUGH, team="us"))
+    missile = ph.MissileSpec(team="us", friendly_fire=True)
+    turret = world.add_launcher((0, 0), dataclasses.replace(TURRET, missile=missile))
+    turret.target = enemy = world.add_target((200, 0), TOUGH)
+    run(world, 1)
+    assert world.fired == 0
+    ally.body.position = (100, 200)
+    assert set(struck(run(world, 2))) == {enemy}
 
 
 ROCKETS = ph.LauncherSpec(missile=unguided(speed=200), magazine=4, reload_time=3, cooldown=0.1)

@@ -140,6 +140,16 @@ def test_a_flare_rolls_once_for_each_missile(dt):
     assert sum(fooled(dt)) == pytest.approx(200, abs=30)
 
 
+@pytest.mark.parametrize("places", [[(100, 50), (200, -150)], [(200, -150), (100, 50)]])
+def test_of_two_flares_that_fool_it_a_missile_follows_the_older_wherever_that_is(places):
+    world = ph.World()
+    world.add_target((900, 0))
+    older, _ = (world.add_flare(place, ph.FlareSpec(chance=1, range=400)) for place in places)
+    missile = world.fire((0, 0), 0)
+    run(world, 0.1)
+    assert missile.target is older
+
+
 def test_a_flare_spares_its_team_and_frees_its_victims_when_it_burns_out():
     world = ph.World(seed=1)
     target = world.add_target((900, 0))

@@ -43,6 +43,18 @@ def test_a_respawn_waits_for_room_and_a_removal_cancels_it():
     assert [event.target for event in run(world, 0.5)] == [waits]
 
 
+def test_a_target_respawns_with_the_velocity_that_it_was_added_with():
+    world = ph.World()
+    target = world.add_target((0, 0), ph.TargetSpec(respawn=ph.Respawn(0.5)), velocity=(60, -30))
+    run(world, 1)
+    target.body.velocity = (0, 99)
+    target.destroy()
+    (back,) = only(ph.Respawned, run(world, 1.5))
+    seconds = world.time - back.time
+    assert target.velocity == (60, -30)
+    assert target.position == pytest.approx((60 * seconds, -30 * seconds))
+
+
 def test_a_tracked_body_respawns_by_moving():
     world = ph.World(seed=1)
     body, shape = ball(world.space, (100, 0), body_type=pymunk.Body.STATIC)
