@@ -4,7 +4,7 @@ import dataclasses
 import json
 
 import pytest
-from flying import DT, only, run
+from flying import DT, ball, only, run
 from pygame_sprites import sprite
 
 import physics_homing as ph
@@ -36,6 +36,16 @@ def test_a_dodgeable_shot_hits_a_player_who_stands_or_walks(speed):
     assert shot_at(lambda time: speed) == (True, False)
 
 
+def test_a_dodgeable_shot_that_has_lost_its_player_does_not_turn_on_another():
+    world = ph.World()
+    first, _ = world.add_target((300, 0)), world.add_target((600, 150))
+    missile = world.fire((0, 0), 0, ph.weapons.DODGEABLE)
+    run(world, 0.5)
+    first.body.position = (0, 300)
+    assert [type(event) for event in run(world, 6)] == [ph.LockLost, ph.Expired]
+    assert missile.position == pytest.approx((240 * 6, 0))
+
+
 def test_a_bullet_flies_straight_past_a_target_and_fizzles():
     world = ph.World()
     world.add_target((300, 40))
@@ -63,6 +73,15 @@ def test_a_grenade_falls_bounces_lower_and_bursts_on_its_timer():
     assert second.time - first.time < first.time / 2
     (burst,) = only(ph.Explosion, events)
     assert (burst.time, burst.radius) == pytest.approx((2, 90)) and burst.point.y > 30
+
+
+def test_a_grenade_hurts_and_throws_what_is_near_its_burst():
+    world = ph.World()
+    body, _ = ball(world.space, (420 * 2, 55))  # its surface is half the blast's radius away
+    target = world.track(body, ph.TargetSpec(health=10))
+    world.fire((0, 0), 0, ph.weapons.GRENADE)
+    run(world, 2.1)
+    assert (target.health, *body.velocity) == pytest.approx((10 - 3 / 2, 0, 300 / 2), abs=1e-6)
 
 
 @pytest.mark.parametrize("name", ph.weapons.__all__)

@@ -105,6 +105,30 @@ def test_a_veto_gives_no_impulse(phase, way):
     assert missile.position == pytest.approx((300, 0))
 
 
+@pytest.mark.parametrize("is_replayed", [False, True])
+def test_with_no_handler_the_elasticities_of_missile_and_crate_are_multiplied(is_replayed):
+    world = ph.World()
+    if is_replayed:
+        world.on_contact(lambda contact: None)
+    box = crate(world.space, (200, 0), elasticity=0.5)
+    world.fire((0, 0), 0, unguided(solid=ph.Solid(mass=1, elasticity=0.8)))
+    run(world, 1)
+    assert box.velocity == pytest.approx(((1 + 0.8 * 0.5) * 300 / (1 + 4), 0))
+
+
+@pytest.mark.parametrize("belt_speed", [-90, 90])
+def test_a_conveyor_belt_throws_a_shell_the_way_that_it_runs(belt_speed):
+    """A disc that grips leaves with a third of the belt's speed. The rest goes into its spin."""
+    world = ph.World()
+    belt = pymunk.Segment(world.space.static_body, (-500, 100), (500, 100), 5)
+    belt.elasticity, belt.friction, belt.surface_velocity = 1, 1, (belt_speed, 0)
+    world.space.add(belt)
+    solid = ph.Solid(elasticity=0.5, friction=1)
+    shell = world.fire((0, 0), (0, 1), unguided(drive="thrust", fuel=0, bounces=1, solid=solid))
+    assert len(only(ph.Bounced, run(world, 0.5))) == 1
+    assert shell.velocity == pytest.approx((belt_speed / 3, -150))
+
+
 @pytest.mark.parametrize("way", WAYS)
 def test_a_handler_may_change_the_elasticity(way):
     bench = Bench(way)

@@ -233,6 +233,15 @@ def test_a_slow_zone_changes_neither_the_reach_nor_the_pierces(drive, width):
     assert len(only(ph.Destroyed, run(world, 9))) == 2
 
 
+@pytest.mark.parametrize("rate", [0.25, 1, 2])
+def test_the_wait_before_a_rehit_counts_in_the_missiles_own_time(rate):
+    world = ph.World()
+    world.add_target((320, 0), dataclasses.replace(TOUGH, radius=300))
+    world.fire((0, 0), 0, unguided(pierce=2, rehit=0.2)).time_scale = rate
+    first, second, _ = only(ph.Hit, run(world, 0.7 / rate))
+    assert second.time - first.time == pytest.approx(0.2 / rate, abs=2 * DT)
+
+
 @pytest.mark.parametrize("drive", DRIVES)
 @pytest.mark.parametrize("rate", [0.25, 2])
 @pytest.mark.parametrize(
