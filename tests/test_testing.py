@@ -95,6 +95,16 @@ def test_handler_calls_are_recorded_in_order_before_their_events(speed, collider
         stage.assert_calls("start")
 
 
+def test_run_until_waits_for_a_new_call_and_not_for_one_that_run_has_passed():
+    stage, body = staged()
+    stage.world.track(body, TOUGH)
+    stage.world.space.on_collision(stage.world.collision_type, 1, begin=lambda *_: None)
+    stage.shoot(body)
+    stage.run(1)
+    second = stage.shoot(body)
+    assert stage.run_until(Like(HandlerCall, phase="begin")).missile is second
+
+
 def test_the_games_global_handler_still_decides_and_is_left_in_place():
     stage, body = staged()
     heard = []

@@ -121,6 +121,11 @@ def test_the_quickest_drive_is_named_when_all_hit_alike():
     )
 
 
+def test_the_time_to_hit_is_the_median_so_one_slow_missile_does_not_move_it():
+    verdict = staged(by_drive([140, 140, 590], [140, 140, 140], [440, 440, 440]))[2]
+    assert "thrust takes 1.50 s to hit, against 0.50 and 0.50 s" in verdict
+
+
 def test_three_games_or_one_drive_are_said_to_be_too_little():
     assert "too few runs" in staged(by_drive([None], [300], [300]), seeds=[1, 2, 3])[2]
     assert "only thrust was flown" in staged(by_drive([], [], [300]), drives="thrust")[2]

@@ -45,6 +45,11 @@ def test_each_way_to_win_and_to_lose_and_the_first_stands():
     assert outcomes([ME], lives=2, seconds=2) == [None, "won"]
 
 
+def test_exactly_the_goals_score_wins_and_one_point_less_does_not():
+    assert outcomes([FOE], score=10) == ["won", "won"]
+    assert outcomes([FOE], score=11) == [None, None]
+
+
 def test_a_goal_changes_nothing_in_a_scene_that_plays_itself():
     boss = load_scene("boss")
     scenes = [Scene(each, seed=2) for each in (boss, dataclasses.replace(boss, goal=None))]

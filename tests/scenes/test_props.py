@@ -43,6 +43,25 @@ def test_a_wind_speeds_up_a_body_by_its_force_over_its_mass(load):
     assert [each.velocity.x for each in bodies(scene)] == pytest.approx([100, 0])
 
 
+def test_winds_that_overlap_add_up(load):
+    spec = load("""bodies = [{ positions = [[100, 100]], mass = 2 }]
+        winds = [
+            { area = [0, 0, 900, 700], force = [200, 0] },
+            { area = [0, 0, 900, 700], force = [-40, 60] },
+        ]""")
+    scene = Scene(spec)
+    scene.run(1)
+    assert bodies(scene)[0].velocity == pytest.approx((80, 30))
+
+
+def test_damping_is_the_share_of_its_speed_and_its_spin_that_a_body_keeps_each_second(load):
+    scene = Scene(load("bodies = [{ positions = [[100, 100]], damping = 0.5 }]"))
+    (body,) = bodies(scene)
+    body.velocity, body.angular_velocity = (100, 0), 8
+    scene.run(2)
+    assert (*body.velocity, body.angular_velocity) == pytest.approx((25, 0, 2))
+
+
 def test_a_fallen_body_scores_once_and_a_rewind_takes_that_back(load):
     scene = Scene(load("gravity = [0, 600]\nbodies = [{ positions = [[9, 9]], points = 7 }]"))
     saved, _ = scene.save(), scene.run(2)

@@ -1,7 +1,7 @@
 """Which layers and objects a name picks."""
 
 import pytest
-from tiled_maps import boxes, tiles
+from tiled_maps import boxes, objects, tiles
 
 
 def group(name, *layers):
@@ -32,6 +32,18 @@ def test_an_object_may_be_in_only_one_of_two_layers_of_the_same_name(write):
         lefts(path, "Objects/wal")
     with pytest.raises(ValueError, match=r"no object .* 'wall'"):
         lefts(path, "Up/Objects/wall")
+
+
+def test_an_object_is_found_whichever_of_two_layers_of_the_same_name_holds_it(write):
+    first, second = things("Objects", (1, "coin")), things("Objects", (2, "wall"))
+    path = write(group("Up", first) + group("Down", second))
+    assert (lefts(path, "Objects/coin"), lefts(path, "Objects/wall")) == ([1], [2])
+
+
+def test_an_accented_class_is_found_however_its_accent_is_stored(write):
+    whole, parted = "b\u00e9ton", "be\u0301ton"
+    path = write(objects(f'type="{parted}" x="7" width="1" height="1">'))
+    assert lefts(path, f"walls/{whole}") == lefts(path, f"walls/{parted}") == [7]
 
 
 def test_a_name_may_have_a_slash_in_it(write):
