@@ -148,6 +148,17 @@ def test_untrack_loses_locks_and_destroys_nothing(kind):
     assert missile.target is None and not world.targets and enemy.alive()
 
 
+def test_a_killed_sprite_that_is_then_untracked_is_no_target_when_it_is_added_back():
+    world, group = ph.World(), pygame.sprite.Group()
+    hero = sprite((100, 0), group=group)
+    world.track(hero)
+    hero.kill()
+    world.step(DT)
+    world.untrack(hero)
+    group.add(hero)
+    assert not only(ph.Hit, shoot(world)) and not world.targets
+
+
 def test_clear_ends_missiles_flares_and_salvos_in_silence():
     world, group = armed()
     pod = world.add_launcher((0, 0), ph.LauncherSpec(salvo=9, interval=0.1, cooldown=0))

@@ -105,6 +105,17 @@ def test_a_moving_wall_gives_cover_and_is_still_ignored():
     assert enemy.alive and list(world.missiles) == [ghost]
 
 
+def test_a_wall_that_is_moving_shelters_a_target_from_a_blast():
+    wall = sprite((100, 0), (10, 400))
+    world = walled(wall)
+    sheltered, exposed = world.add_target((130, 0)), world.add_target((30, 0))
+    world.fire((70, 0), 0, unguided(speed=0, lifetime=0.5, blast=ph.Blast(80, falloff="none")))
+    for _ in range(40):
+        wall.rect.y += 1
+        world.step(DT)
+    assert (sheltered.alive, exposed.alive) == (True, False)
+
+
 @pytest.mark.parametrize("how", ["restore", "copy", "bytes"])
 @pytest.mark.parametrize("saved_at", [5, 25, 45, 70])
 def test_a_wall_moves_on_alike_after_a_save(how, saved_at):
@@ -140,3 +151,16 @@ def test_a_crater_changes_only_the_boxes_that_it_touches():
     (hit,) = only(ph.Hit, run(world, 0.5))
     assert hit.point == pytest.approx((660, 30))
     assert len(before - set(world.space.shapes)) == 1 < len(before)
+
+
+@pytest.mark.parametrize("is_dug", [False, True])
+def test_a_blast_goes_through_a_hole_that_was_dug_far_from_the_missile(is_dug):
+    wall = sprite((100, 0), (10, 400), mask=pygame.mask.Mask((10, 400), fill=True))
+    world = walled(wall, hitbox="mask")
+    enemy = world.add_target((140, 0))
+    world.step(DT)
+    if is_dug:
+        wall.mask.erase(pygame.mask.Mask((10, 100), fill=True), (0, 150))
+    world.fire((0, 0), 0, unguided(speed=0, lifetime=0.1, blast=ph.Blast(200, falloff="none")))
+    run(world, 0.2)
+    assert enemy.alive != is_dug
