@@ -7,7 +7,7 @@ import functools
 import pymunk
 import pytest
 from first_games import Game, Sprite
-from flying import DT, UNGUIDED, names, only, run
+from flying import DT, UNGUIDED, names, only, path, run
 
 import physics_homing as ph
 
@@ -147,3 +147,34 @@ def test_a_wall_that_was_out_of_the_space_at_a_restore_is_still_the_worlds():
     world.restore(saved)
     world.space.add(door.body, door)
     assert world.walls == [door]
+
+
+def test_a_target_that_hid_just_before_a_save_breaks_its_lock_again_after_a_restore():
+    world = ph.World()
+    target = world.add_target((900, 0))
+    missile = world.fire((0, 0), 0)
+    run(world, 0.1)
+    target.hidden = True
+    saved = world.save()
+    for _ in range(2):
+        assert missile.target is target
+        assert names(run(world, DT)) == ["LockLost"] and missile.target is None
+        world.restore(saved)
+
+
+def test_a_chase_of_a_body_whose_only_shape_is_a_target_for_a_while_is_the_same_after_a_restore():
+    def flight():
+        before = path(world, missile, 0.3)
+        world.untrack(shape)
+        return before + path(world, missile, 3)
+
+    world, body = ph.World(seed=1), pymunk.Body(body_type=pymunk.Body.KINEMATIC)
+    body.position, shape = (500, 0), pymunk.Circle(body, 10, (0, 80))
+    world.space.add(body, shape)
+    missile = world.fire((0, 0), 0, target=body)
+    world.track(shape)
+    run(world, 0.1)
+    saved, expected = world.save(), flight()
+    world.restore(saved)
+    assert flight() == expected
+    assert pymunk.Vec2d(*expected[-1][:2]).get_distance((500, 80)) < 20

@@ -6,7 +6,7 @@ import math
 import numpy as np
 import pygame
 import pytest
-from flying import DT, only, unguided
+from flying import DT, only, run, unguided
 from pygame_sprites import sprite
 
 import physics_homing as ph
@@ -81,6 +81,39 @@ def test_a_scrolled_world_goes_on_alike_after_a_save(how):
         twin.world = ph.World.from_bytes(data, names={"enemies": twin.enemies, "walls": twin.walls})
     twin.play(90)
     assert twin.world.save().digest == expected
+
+
+def test_a_drone_keeps_its_orbit_round_an_owner_that_scrolls():
+    def arms(scroll):
+        world, hero, found = ph.World(seed=1), sprite((0, 0)), []
+        world.track(hero)
+        drone = world.fire((0, 0), 0, ph.MissileSpec(targeting="owner", orbit=60), owner=hero)
+        for _ in range(120):
+            hero.rect.move_ip(scroll)
+            world.shift(scroll), world.step(DT)
+            found.append(drone.position - hero.rect.center)
+        return np.array(found)
+
+    scrolled = arms((-3, 1))
+    assert scrolled == pytest.approx(arms((0, 0)), abs=1e-3)
+    assert math.hypot(*scrolled[-1]) == pytest.approx(60, abs=5)
+
+
+def test_a_wall_that_scrolled_in_a_wrapping_arena_is_the_same_after_a_restore():
+    def ending():
+        (hit,) = only(ph.Hit, run(world, 1))
+        return hit.point, world.save().digest
+
+    world, wall = ph.World(wrap=(800, 600), seed=1), pygame.Rect(300, 50, 20, 100)
+    world.track_walls([wall])
+    world.step(DT)
+    wall.move_ip(-30, 0)
+    world.shift((-30, 0))
+    world.fire((100, 100), 0, unguided())
+    world.step(DT)
+    saved, expected = world.save(), ending()
+    world.restore(saved)
+    assert ending() == expected and expected[0] == pytest.approx((270, 100))
 
 
 def test_a_level_that_has_only_scrolled_is_not_fitted_again():

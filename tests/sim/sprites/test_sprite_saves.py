@@ -4,7 +4,7 @@ import copy
 
 import pygame
 import pytest
-from flying import DT, only, run
+from flying import DT, only, path, run
 from pygame_sprites import armed, sprite
 
 import physics_homing as ph
@@ -56,3 +56,59 @@ def test_asking_for_the_space_or_a_save_changes_no_hit(ask):
         return found
 
     assert hits(ask) == hits(id) != []
+
+
+@pytest.mark.parametrize("how", ["copy", "bytes"])
+def test_an_untracked_sprite_is_still_a_lost_target_and_no_stranger_after_a_save(how):
+    world, enemy = ph.World(), sprite((300, 0))
+    world.track(enemy, ph.TargetSpec(team="them"))
+    world.untrack(enemy)
+    if how == "copy":
+        world, enemy = copy.deepcopy((world, enemy))
+    else:
+        names = {"enemy": enemy}
+        world = ph.World.from_bytes(world.save().to_bytes(names), names=names)
+    assert world.fire((0, 0), 0, owner=enemy).team == "them"
+    missile = world.fire((0, 0), 0, target=enemy)
+    assert [lost.missile for lost in only(ph.LockLost, run(world, 0.1))] == [missile]
+
+
+def test_a_sprites_first_small_move_after_a_load_is_not_taken_for_a_jump():
+    """A move is small or not by the sprite's size, which must be known from the start."""
+    world, enemy = ph.World(seed=1), sprite((300, 0), (40, 40))
+    world.track(enemy)
+    world.fire((0, 0), 0, ph.MissileSpec(lead=1))
+    run(world, 0.1)
+    names = {"enemy": enemy}
+    loaded = ph.World.from_bytes(world.save().to_bytes(names), names=names)
+    enemy.rect.y += 3
+    world.step(DT), loaded.step(DT)
+    assert loaded.find(enemy).velocity == world.find(enemy).velocity != (0, 0)
+    assert path(loaded, loaded.missiles[0], 0.5) == path(world, world.missiles[0], 0.5)
+
+
+def test_a_save_does_not_depend_on_the_order_in_which_a_dead_sprite_listed_its_groups():
+    """A pygame Sprite may keep its groups in a set, whose order differs between two peers."""
+
+    class Enemy:
+        def __init__(self, groups):
+            self.rect, self.lists = pygame.Rect(0, 0, 20, 20), groups
+            for group in groups:
+                group.append(self)
+
+        def groups(self):
+            return [group for group in self.lists if self in group]
+
+        def kill(self):
+            for group in self.groups():
+                group.remove(self)
+
+    def saved(*order):
+        world, names = ph.World(seed=1), {"drawn": [], "solid": []}
+        enemy = names["enemy"] = Enemy([names[each] for each in order])
+        world.track(enemy, ph.TargetSpec(respawn=ph.Respawn(1))).destroy()
+        world.step(DT)
+        assert not enemy.groups()
+        return world.save().digest, world.save().to_bytes(names)
+
+    assert saved("drawn", "solid") == saved("solid", "drawn")
