@@ -124,8 +124,8 @@ class Room:
             target.path.start, target.edges = add(target.path.start, offset), reading.UNREAD
             if target.mover is not None:
                 self.roster.core.movers.follow(target.mover, False)
-        for group in [] if has_wrapped else self.roster.groups:
-            walls.expect_scroll(group, offset)
+        for group in self.roster.groups:
+            walls.expect_scroll(group, offset, has_wrapped)
 
     def enter_space(self) -> None:
         """The game can now see the Space."""

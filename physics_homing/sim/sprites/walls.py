@@ -108,12 +108,16 @@ def remove(roster: Roster, member: Member) -> None:
             group.refit(member.sprite)
 
 
-def expect_scroll(group: Group, offset: Vec) -> None:
-    """So that walls which have only scrolled look unchanged."""
-    for looks in group.fitted_to or []:
+def expect_scroll(group: Group, offset: Vec, has_wrapped: bool) -> None:
+    """A wall that scrolls too will look unchanged. Any other wall is fitted again."""
+    is_whole = offset[0].is_integer() and offset[1].is_integer()
+    for member in group.members.values() if group.is_walls else []:
+        looks = member.fitted_to
         box: Any = looks[0] if type(looks) is tuple else looks
-        if hasattr(box, "move_ip"):
+        if hasattr(box, "move_ip") and not has_wrapped and (is_whole or type(box.x) is float):
             box.move_ip(offset)
+        else:
+            member.fitted_to = group.fitted_to = None
 
 
 def is_jump(core: Core, goal: Vec, start: Vec, size: Vec, recent_move: float) -> bool:

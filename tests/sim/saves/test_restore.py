@@ -231,8 +231,9 @@ def test_a_force_in_each_step_does_not_depend_on_the_frame_rate(fps):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ph.scenes.list_scenes())
+@pytest.mark.parametrize("name", sorted({*ph.scenes.list_scenes()} - {"demolition"}))
 def test_a_scene_is_restored_and_copied(name):
+    """pymunk cannot repeat a pile of crates exactly, so `test_props` tests that scene's rewind."""
     scene = ph.scenes.Scene(ph.scenes.load_scene(name), seed=3)
     seconds = 0.3 if name == "swarm" else 2
     scene.run(seconds)

@@ -2,6 +2,7 @@
 
 import copy
 import math
+import types
 
 import numpy as np
 import pygame
@@ -138,3 +139,16 @@ def test_trails_explosions_and_drawn_walls_scroll_too():
         return pygame.surfarray.array3d(screen).astype(int)
 
     assert np.abs(picture(-3) - picture(0)).sum() < picture(0).sum() / 50
+
+
+@pytest.mark.parametrize("offset", [(-3, 0), (-0.5, 0)])
+@pytest.mark.parametrize("kind", [pygame.Rect, list])
+def test_a_wall_that_does_not_scroll_stays_where_its_rect_is(kind, offset):
+    world = ph.World()
+    world.track_walls([types.SimpleNamespace(rect=kind((200, -50, 20, 100)))])
+    for _ in range(20):
+        world.shift(offset)
+        world.advance(1 / 60)
+    world.fire((100, 0), 0)
+    (hit,) = (event for event in world.advance(0.5) if isinstance(event, ph.Hit))
+    assert hit.point.x == pytest.approx(200)
