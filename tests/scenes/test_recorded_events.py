@@ -9,13 +9,15 @@ import physics_homing as ph
 
 RECORDED = Path(__file__).parent / "data" / "events.json"
 SECONDS, MOST_EVENTS = 12, 400
+# Falling crates magnify the last digit of a sine, which differs between platforms.
+SHORTER = {"demolition": 2.5}
 
 
 def events_of(name):
     """[kind, step, missile, target, x, y] for each event. A field that is absent is None."""
     scene = ph.scenes.Scene(ph.scenes.load_scene(name), seed=7)
     rows = []
-    while scene.world.time < SECONDS and len(rows) < MOST_EVENTS:
+    while scene.world.time < SHORTER.get(name, SECONDS) and len(rows) < MOST_EVENTS:
         for event in scene.step():
             if name == "swarm" and isinstance(event, ph.Locked | ph.LockLost):
                 continue
