@@ -87,12 +87,20 @@ def extensions(paths):
         target_dir=str(BUILD / "c"),
     )
     library.include_dirs.append(str(BUILD / "c" / "physics_homing"))
+    check_generated_code(library.sources)
     library.sources = bundled(library.sources, CORES)
     for module in (library, *stubs):
         # With -Werror, one new warning from a newer compiler would give a plain build.
         flags = [flag for flag in module.extra_compile_args if flag != "-Werror"]
         module.extra_compile_args = flags if os.name == "nt" else flags + GCC_FLAGS
     return [library, *stubs]
+
+
+def check_generated_code(sources):
+    """mypyc 2.5 sometimes negates only half of its test for a `Final` tuple of floats."""
+    for source in sources:
+        if b"!= -113.0 && PyErr_Occurred()" in Path(source).read_bytes():
+            sys.exit(f"mypyc has miscompiled a Final tuple of floats in {source}: drop that Final.")
 
 
 def bundled(sources, count):

@@ -44,3 +44,12 @@ def test_each_source_is_in_one_bundle_and_the_bundles_are_even(setup, tmp_path):
 def test_any_later_librt_may_run_the_build():
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     assert [each for each in project["dependencies"] if "librt" in each] == ["librt>=0.17"]
+
+
+def test_a_miscompiled_constant_stops_the_build(setup, tmp_path):
+    source = tmp_path / "module.c"
+    source.write_text("if (unlikely(r1.f0 == -113.0 && PyErr_Occurred())) {")
+    setup["check_generated_code"]([source])
+    source.write_text("if (likely(r1.f0 != -113.0 && PyErr_Occurred())) goto L4;")
+    with pytest.raises(SystemExit, match=r"module\.c: drop that Final"):
+        setup["check_generated_code"]([source])

@@ -12,7 +12,7 @@ Layered = tuple[Any, Any]  # a group, and a sprite's layer in it or None
 
 _MISSING: Final = object()
 _LARGEST: Final = 1e9
-UNREAD: Final = (nan, nan, nan, nan)  # edges that differ from all others
+UNREAD: Box = (nan, nan, nan, nan)  # edges that differ from all others
 
 
 def is_sprite(thing: Any) -> bool:

@@ -129,7 +129,8 @@ class TargetState(Lockable):
         return self.body
 
     def place(self) -> Vec:
-        x, y = self.body.local_to_world(self.aim_offset) if self.part else self.body.position
+        body: Any = self.body  # a subclass of the game's may give a Vector2
+        x, y = body.local_to_world(self.aim_offset) if self.part else body.position
         return float(x), float(y)
 
     def place_at_death(self) -> Vec | None:
