@@ -96,7 +96,7 @@ def test_a_pivot_puts_the_tip_of_a_bolt_on_the_missile():
     bolt, screen = pygame.Surface((40, 4)), pygame.Surface((100, 100))
     bolt.fill("white")
     ph.view.Sprite(bolt, pivot=(40, 2)).draw(screen, (50, 50), 1.5708)
-    (box,) = pygame.mask.from_threshold(screen, "white", (99, 99, 99)).get_bounding_rects()
+    (box,) = pygame.mask.from_threshold(screen, (255,) * 3, (99, 99, 99)).get_bounding_rects()
     assert (box.centerx, box.top, box.bottom) == pytest.approx((50, 10, 50), abs=1)
 
 
