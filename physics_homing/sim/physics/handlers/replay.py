@@ -44,8 +44,8 @@ def replay(
         keys.append(((b, a), True))
     keys += [((a, None), False), ((b, None), True), ((None, None), False)]
 
-    is_lent = ours.space is None and contact.body.space is space
-    if is_lent:
+    is_outside_space = ours.space is None and contact.body.space is space
+    if is_outside_space:
         space.add(ours)
     deferred_work.set_locked(space, True)
     try:
@@ -60,7 +60,7 @@ def replay(
                         errors.append(error)
     finally:
         deferred_work.set_locked(space, False)
-        if is_lent:
+        if is_outside_space:
             deferred_work.remove_now(space, ours)
     if "pre_solve" in phases:
         contact.is_vetoed = handler_calls.is_vetoed(arbiter)
